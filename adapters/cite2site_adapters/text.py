@@ -1,0 +1,64 @@
+"""Plain prose, and the base of every format that is addressed by line."""
+
+import re
+from bisect import bisect_right
+from dataclasses import dataclass
+from functools import cached_property
+
+from .decoding import decode
+from .protocol import AdapterError, Document, Options, Region
+
+_LINES = re.compile(r"\s*L?(\d{1,12})\s*(?:(?:[-–—:]|\.\.)\s*L?(\d{1,12})\s*)?", re.IGNORECASE)
+
+
+class TextDocument(Document):
+    def __init__(self, data: bytes, name: str, options: Options) -> None:
+        decoded = decode(data, options.get("encoding"))
+        self.name = name
+        self.text = decoded.text
+        if decoded.encoding:
+            self.options = {"encoding": decoded.encoding}
+        if decoded.guessed:
+            self.warnings = ["It is not UTF-8 and was read as Windows-1252. If that is wrong, use --encoding."]
+
+    @cached_property
+    def _starts(self) -> list[int]:
+        return [0, *(match.end() for match in re.finditer("\n", self.text))]
+
+    def line(self, offset: int) -> int:
+        return bisect_right(self._starts, offset)
+
+    def address(self, start: int, end: int) -> str:
+        first, last = self.line(start), self.line(max(start, end - 1))
+        return f"line {first}" if first == last else f"lines {first}-{last}"
+
+    def region(self, kind: str, value: str) -> Region:
+        if kind != "lines":
+            return super().region(kind, value)
+        match = _LINES.fullmatch(value)
+        if not match:
+            raise AdapterError("range_invalid", f"{value!r} is not a range of lines.", "Write it as 12-15, or 12.")
+        first, last = int(match[1]), int(match[2] or match[1])
+        count = self.line(len(self.text) - 1)
+        if not 1 <= first <= last <= count:
+            raise AdapterError(
+                "range_invalid",
+                f"The range of lines {first}-{last} does not fit: the file has {count}.",
+                "Lines count from 1, and both ends are included.",
+            )
+        end = self._starts[last] if last < len(self._starts) else len(self.text)
+        return Region(self._starts[first - 1], end, "lines")
+
+
+@dataclass
+class TextAdapter:
+    name: str
+    document: type[TextDocument]
+    version: str = "1"
+    family: str = "text"
+
+    def read(self, data: bytes, name: str, options: Options) -> Document:
+        return self.document(data, name, options)
+
+
+ADAPTER = TextAdapter("text", TextDocument)

@@ -1,0 +1,1 @@
+"""Receipt + document -> where the words are now. Pure: no I/O."""

@@ -1,0 +1,49 @@
+"""How cleanly a position falls between tokens, so that `50` is never found in `500`, `-50` or `50.5`."""
+
+import re
+import unicodedata
+from functools import cache
+
+from .stream import SPACELESS
+
+IN_WORD, IN_TOKEN, CLEAN = 0, 1, 2
+"""Between two letters or digits; beside a sign, point, hyphen or apostrophe of a longer token; between tokens."""
+
+_WORD_JOINS = "'-_\u2010\u2011"
+_NUMBER_JOINS = ".,:/\u2013\u2044\u066b\u066c\uff0e"
+_SIGNS = "-+±\u2212\u2013\uff0d\uff0b"
+_NUMBER_ENDS = "%‰\uff05⁻⁺"
+_THOUSANDS = re.compile(r"(?<!\d)\d{1,3} \d{3}(?!\d)")
+
+
+@cache
+def _is_word(char: str) -> bool:
+    if char.isascii():
+        return char.isalnum()
+    return (char.isalnum() or unicodedata.category(char)[0] == "M") and not re.match(f"[{SPACELESS}]", char)
+
+
+def edge(text: str, at: int, code: bool) -> int:
+    """Grade the position `at` of a stream, whose margins keep every index in range."""
+    before, after = text[at - 1], text[at]
+    if (_is_word(before) or (code and before == "_")) and (_is_word(after) or (code and after == "_")):
+        return IN_WORD
+    if _joins(text, at) or _joins(text, at - 1) or (before.isdigit() and after in _NUMBER_ENDS):
+        return IN_TOKEN
+    if after.isdigit() and (before in _SIGNS or before == "."):
+        return IN_TOKEN
+    if before in _SIGNS and text[at + 1].isdigit() and (after == "." or unicodedata.category(after) == "Sc"):
+        return IN_TOKEN
+    return CLEAN
+
+
+def _joins(text: str, at: int) -> bool:
+    """Whether the character at `at` ties its two neighbours into one token."""
+    before, char, after = text[at - 1], text[at], text[at + 1]
+    if char in _WORD_JOINS:
+        return _is_word(before) and _is_word(after)
+    if not (before.isdigit() and after.isdigit()):
+        return False
+    if char == " ":
+        return any(_THOUSANDS.match(text, start) for start in range(at - 3, at))
+    return char in _NUMBER_JOINS

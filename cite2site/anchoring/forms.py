@@ -1,0 +1,58 @@
+"""Compared forms and their hashes: what must be equal for a passage to pass."""
+
+from hashlib import sha256
+
+from cite2site_adapters import Document
+
+from ..ledger.receipt import Form
+
+# Looking further back than any real line's start would make a minified file cost its size for each citation.
+_LONGEST_LINE = 4096
+
+
+def digest(text: str) -> str:
+    return sha256(text.encode("utf-8", "surrogatepass")).hexdigest()
+
+
+def content_hash(text: str) -> str:
+    return f"sha256:{digest(text)}"
+
+
+def form_at(document: Document, start: int, end: int) -> Form:
+    spans = document.code_spans(start, end)
+    return "prose" if not spans else "code" if spans == [(start, end)] else "mixed"
+
+
+def compared_form(document: Document, start: int, end: int, words: str, form: Form) -> str:
+    """`words` is the same range in the stream."""
+    if form == "prose":
+        return words
+    if form == "code":
+        return _code_form(document.text, start, end)
+    return "\0".join([words, *(_code_form(document.text, *span) for span in document.code_spans(start, end))])
+
+
+def _code_form(text: str, start: int, end: int) -> str:
+    """The lines without trailing white space, and without the indentation that they all share."""
+    lines = [line.rstrip() for line in text[start:end].split("\n")]
+    if len(lines) > 1:
+        lead = _line_before(text, start)
+        lines[0] = lead[: len(lead) - len(lead.lstrip())] + lines[0]
+    indents = {line[: len(line) - len(line.lstrip())] for line in lines if line} or {""}
+    low, high = min(indents), max(indents)
+    shared = next((at for at, char in enumerate(low) if char != high[at]), len(low))
+    return "\n".join(line[shared:] for line in lines)
+
+
+def _line_before(text: str, at: int) -> str:
+    floor = max(0, at - _LONGEST_LINE)
+    newline = text.rfind("\n", floor, at)
+    return text[newline + 1 : at] if newline >= 0 or not floor else "…"
+
+
+def fills_lines(text: str, start: int, end: int) -> bool:
+    while end < len(text) and text[end] != "\n":
+        if not text[end].isspace():
+            return False
+        end += 1
+    return not _line_before(text, start).strip()

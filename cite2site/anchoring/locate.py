@@ -1,0 +1,157 @@
+"""Decide where each fingerprint's words are now. `docs/anchoring.md` gives the rules in prose."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from msgspec import Struct
+
+from cite2site_adapters import Span
+
+from ..ledger.receipt import LEAST_WIDTH, Fingerprint
+from .fingerprint import keyed_hash, own_probe, side_matches
+from .frames import enclosed, find_frames
+from .passages import Passages
+
+DISTINCTIVE = 32
+"""A shorter passage can turn up by chance, so it needs its surroundings."""
+_MOST_SHOWN = 10
+
+Reason = Literal["absent", "replaced", "twins", "short", "cut_short"]
+
+
+class Anchor(NamedTuple):
+    mark: Fingerprint
+    start: int
+    end: int
+
+
+class Verdict(Struct, gc=False):
+    """Spans are source offsets."""
+
+    span: Span | None = None
+    """Set only when the citation passes."""
+    reason: Reason | None = None
+    """Set only when it does not."""
+    sides: int = 0
+    """How many of the two sides are as they were."""
+    inner_sides: int = 0
+    """How many of those are text, and not the edge of the file."""
+    places: Sequence[Span] = ()
+    """Where a person should look, best first."""
+    words: str | None = None
+    """The passage as it stands in the stream, if it was found at all."""
+
+
+def locate(passages: Passages, anchors: Sequence[Anchor]) -> list[Verdict]:
+    verdicts = [_in_place(passages, anchor) for anchor in anchors]
+    pending = {index: anchors[index].mark for index, verdict in enumerate(verdicts) if verdict is None}
+    hits = passages.scan(own_probe(mark) for mark in pending.values())
+    search = _Search(passages)
+    unsure: dict[Passages, list[tuple[int, list[int]]]] = defaultdict(list)
+    for index, mark in pending.items():
+        places = hits[own_probe(mark)]
+        if len(places) > passages.limit:
+            verdicts[index] = Verdict(reason="cut_short")
+            continue
+        within, copies, twins = search.copies(mark, places)
+        verdict = verdicts[index] = twins or _choose(within, anchors[index], copies)
+        if copies and verdict.sides < 2 and mark.left and mark.right:
+            unsure[within].append((index, copies))
+    for within, group in unsure.items():
+        _check_replaced(within, [(verdicts[index], pending[index], copies) for index, copies in group])
+    return [verdict for verdict in verdicts if verdict]
+
+
+def _in_place(passages: Passages, anchor: Anchor) -> Verdict | None:
+    """Words and both sides at the recorded offset: any other such place is a later copy."""
+    mark = anchor.mark
+    if mark.scope or not (mark.left and mark.right) or anchor.end > len(passages.document.text):
+        return None
+    start = passages.stream.from_source(anchor.start, anchor.end)[0]
+    if passages.is_copy(start, mark) and all(_sides(passages, mark, start)):
+        return _found(passages, mark, start, (True, True))
+    return None
+
+
+class _Search:
+    """Checks probe hits, once for all the citations that quote the same words."""
+
+    def __init__(self, passages: Passages) -> None:
+        self._passages = passages
+        self._copies: dict[object, list[int]] = {}
+        self._scopes: dict[object, dict[str, set[Span]]] = {}
+
+    def copies(self, mark: Fingerprint, places: list[int]) -> tuple[Passages, list[int], Verdict | None]:
+        passages = self._passages
+        key = (mark.digest, mark.form, own_probe(mark), mark.edges, mark.unit)
+        if key not in self._copies:
+            self._copies[key] = [at for at in places if passages.is_copy(at, mark)]
+        copies = self._copies[key]
+        if not mark.scope or not copies:
+            return passages, copies, None
+        words = passages.text[copies[0] : copies[0] + mark.length]
+        if key not in self._scopes:
+            scopes = self._scopes[key] = defaultdict(set)
+            for at in copies:
+                if scope := passages.document.scope(*passages.stream.to_source(at, at + mark.length)):
+                    for name in scope.keys:
+                        scopes[keyed_hash("scope", name, words)].add((scope.start, scope.end))
+        spans = sorted(self._scopes[key].get(mark.scope, ()))
+        if len(spans) != 1:
+            return passages, [], Verdict(reason="twins", places=spans[:_MOST_SHOWN], words=words) if spans else None
+        part = passages.part(*spans[0])
+        return part, [at for at in part.find(words) if part.is_copy(at, mark)], None
+
+
+def _choose(passages: Passages, anchor: Anchor, copies: list[int]) -> Verdict:
+    mark = anchor.mark
+    if not copies:
+        return Verdict(reason="absent")
+    sides = {at: _sides(passages, mark, at) for at in copies} if mark.left or mark.right else {}
+    by_both = [at for at, pair in sides.items() if all(pair)]
+    by_one = [at for at, pair in sides.items() if any(pair)]
+    alone = mark.copies == len(copies) == 1
+    if len(by_both) == 1:
+        return _found(passages, mark, by_both[0], (True, True))
+    if len(by_one) == 1 and len(copies) >= mark.copies and mark.length >= LEAST_WIDTH:
+        return _found(passages, mark, by_one[0], sides[by_one[0]])
+    if alone and mark.length >= DISTINCTIVE:
+        return _found(passages, mark, copies[0], (False, False))
+    was = passages.stream.from_source(anchor.start, anchor.end)[0]
+    likeliest = sorted(by_both or by_one or copies, key=lambda at: abs(at - was))[:_MOST_SHOWN]
+    return Verdict(
+        reason="short" if alone else "twins",
+        places=[passages.stream.to_source(at, at + mark.length) for at in dict.fromkeys([*likeliest, *copies[:3]])],
+        words=passages.text[copies[0] : copies[0] + mark.length],
+    )
+
+
+def _sides(passages: Passages, mark: Fingerprint, start: int) -> tuple[bool, bool]:
+    text, end = passages.text, start + mark.length
+    words = text[start:end]
+    return side_matches(mark.left, text, "left", start, words), side_matches(mark.right, text, "right", end, words)
+
+
+def _found(passages: Passages, mark: Fingerprint, start: int, sides: tuple[bool, bool]) -> Verdict:
+    text, end = passages.text, start + mark.length
+    inner = (sides[0] and text[start - 2] != "\0") + (sides[1] and text[end + 1] != "\0")
+    span = passages.stream.to_source(start, end)
+    return Verdict(span, sides=sum(sides), inner_sides=inner, words=text[start:end])
+
+
+def _check_replaced(passages: Passages, group: list[tuple[Verdict | None, Fingerprint, list[int]]]) -> None:
+    """Fail the words that stand in new surroundings while their old surroundings enclose others."""
+    frames = find_frames(passages, [(mark, passages.text[at[0] : at[0] + mark.length]) for _, mark, at in group])
+    for (verdict, mark, copies), frame in zip(group, frames, strict=True):
+        assert verdict is not None
+        others = enclosed(passages, frame, copies, mark.length)
+        if len(others) > mark.frames:
+            verdict.reason = "replaced"
+        elif frame.cut_short:
+            verdict.reason = verdict.reason or "cut_short"
+        else:
+            continue
+        replacements = [passages.stream.to_source(*span) for span in others[:_MOST_SHOWN]]
+        verdict.places = [*replacements, *([verdict.span] if verdict.span else verdict.places)]
+        verdict.span = None

@@ -1,0 +1,113 @@
+"""A document made ready for searching: its stream, and what counts as a copy of a passage in it."""
+
+import sys
+from collections.abc import Iterable
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from cite2site_adapters import Document, Span
+
+from ..ledger.receipt import Fingerprint
+from .edges import CLEAN, edge
+from .forms import compared_form, digest, fills_lines
+from .probes import Probe, probe_of
+from .stream import Stream
+
+if TYPE_CHECKING:
+    from .scanner import Scanner
+    from .suggest import Suggester
+
+MOST_COPIES = 10_000
+"""A search stops here and says so, which keeps a file of one repeated line from costing its size squared."""
+
+# Characters that str.find reads in the time that numpy takes to load.
+_PLAIN_SEARCH = 200_000_000
+
+
+class Passages:
+    """Positions are the stream's, except where a name says `source`."""
+
+    def __init__(self, document: Document, within: Span | None = None) -> None:
+        self.document = document
+        start, end = within or (0, len(document.text))
+        self.stream = Stream(document.text[start:end], start, document.hyphenated)
+        self.text = self.stream.text
+        self.whole = within is None
+        # Equal values are the rule in a table, and their keys tell them apart cheaply.
+        self.limit = sys.maxsize if document.scoped and self.whole else MOST_COPIES
+        self._found: dict[str, list[int]] = {}
+        self._parts: dict[Span, Passages] = {}
+
+    def part(self, start: int, end: int) -> "Passages":
+        """One scope, by its source offsets, as if it were the whole document."""
+        if (start, end) not in self._parts:
+            self._parts[start, end] = Passages(self.document, (start, end))
+        return self._parts[start, end]
+
+    @cached_property
+    def hash(self) -> str:
+        return digest(self.document.text)
+
+    @cached_property
+    def suggester(self) -> "Suggester":
+        from .suggest import Suggester
+
+        return Suggester(self)
+
+    @cached_property
+    def _scanner(self) -> "Scanner":
+        from .scanner import Scanner
+
+        return Scanner(self.text)
+
+    def scan(self, probes: Iterable[Probe]) -> dict[Probe, list[int]]:
+        wanted = set(probes)
+        return self._scanner.find(wanted, self.limit) if wanted else {}
+
+    def expect(self, needles: Iterable[str]) -> None:
+        """Announce many calls of `find`, so that one pass can serve them all."""
+        wanted = {needle for needle in needles if needle and needle not in self._found}
+        if len(wanted) > 20 and len(wanted) * len(self.text) > _PLAIN_SEARCH:
+            probes = {needle: probe_of(needle) for needle in wanted}
+            hits = self.scan(probes.values())
+            for needle, probe in probes.items():
+                places = hits[probe]
+                cut = len(places) > self.limit
+                self._found[needle] = places if cut else [at for at in places if self.text.startswith(needle, at)]
+
+    def find(self, needle: str) -> list[int]:
+        """Every start of `needle`. A list longer than `limit` was cut short and means nothing else."""
+        if needle not in self._found:
+            places: list[int] = []
+            at = self.text.find(needle)
+            while at >= 0 and len(places) <= self.limit:
+                places.append(at)
+                at = self.text.find(needle, at + 1)
+            self._found[needle] = places
+        return self._found[needle]
+
+    def edges(self, start: int, end: int, code: bool) -> tuple[int, int]:
+        return edge(self.text, start, code), edge(self.text, end, code)
+
+    def source_span(self, start: int, end: int) -> Span | None:
+        """None where the span splits one source character, such as a ligature."""
+        span = self.stream.to_source(start, end)
+        return span if self.stream.from_source(*span) == (start, end) else None
+
+    def is_copy(self, start: int, mark: Fingerprint) -> bool:
+        """The one test that can pass a citation: the same compared form, with the same edges and unit."""
+        end = start + mark.length
+        words = self.text[start:end]
+        if len(words) != mark.length or words[0] in " \0" or words[-1] in " \0":
+            return False
+        if mark.form == "prose" and digest(words) != mark.digest:
+            return False
+        left, right = self.edges(start, end, mark.form == "code")
+        was_left, was_right = mark.edges or (CLEAN, CLEAN)
+        if left < was_left or right < was_right or not (span := self.source_span(start, end)):
+            return False
+        if mark.unit == "lines" and not fills_lines(self.document.text, *span):
+            return False
+        if mark.unit == "scope" and not self.whole and self.stream.trim(0, len(self.text)) != (start, end):
+            return False
+        return mark.form == "prose" or digest(compared_form(self.document, *span, words, mark.form)) == mark.digest

@@ -1,0 +1,214 @@
+"""Suggest what a passage has become. Similarity only ever points a person somewhere: it passes nothing."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from itertools import accumulate, pairwise
+from math import log
+from typing import NamedTuple
+
+from rapidfuzz.distance import Indel
+
+from cite2site_adapters import Span
+
+from .frames import Frame
+from .passages import Passages
+from .stream import SPACELESS
+
+_TOKEN = re.compile(f"[^\\W_{SPACELESS}]+|[^ \\0]")
+_SENTENCE_END = re.compile(r"""[.!?:;][)\]"'*_`]*(?= )|[。！？；：][」』）"']*""")
+
+LIKE = 0.5
+"""Lower finds more rewritten passages, and offers more strangers in place of deleted ones."""
+# Each of these is added to a likeness: a passage in its old place may have changed more and still be itself.
+_PER_SIDE = 0.08
+_IN_ORDER = 0.05
+# Indexing costs about a second a megabyte, so a larger file is searched only around the old place.
+_WHOLE_FILE = 2_000_000
+_NEARBY = 10_000
+_MOST_TOKENS = 20_000
+_REGIONS = 6
+_COMMON = 200
+
+
+class Lost(NamedTuple):
+    """A passage to look for. Positions are the stream's."""
+
+    words: str
+    frame: Frame = Frame()
+    between: Span | None = None
+    """The gap between the citations that stood before and after it."""
+    near: int = 0
+    was: Span = (0, 0)
+    """Its recorded source offsets."""
+    fills_lines: bool = False
+
+
+class _Index:
+    def __init__(self, text: str, start: int, end: int) -> None:
+        matches = list(_TOKEN.finditer(text, start, end))
+        self.starts, self.ends = [match.start() for match in matches], [match.end() for match in matches]
+        self.tokens = [match[0].lower() for match in matches]
+        self.counts = Counter(self.tokens)
+        self.pairs: dict[tuple[str, str], list[int]] = defaultdict(list)
+        for at, pair in enumerate(pairwise(self.tokens)):
+            self.pairs[pair].append(at)
+        self.weights = {token: self.weight(token) for token in self.counts}
+        self.sums = [0.0, *accumulate(map(self.weights.__getitem__, self.tokens))]
+
+    def weight(self, token: str) -> float:
+        """Rare words say more about where a passage went than common ones do."""
+        rarity = log(2 + (len(self.tokens) + 200) / (self.counts[token] + 2))
+        return rarity if token.isalnum() else rarity / 2
+
+
+class Suggester:
+    def __init__(self, passages: Passages, standing: Sequence[tuple[int, int, Span]] = ()) -> None:
+        """`standing` has the recorded offsets and the present span of each citation that still holds."""
+        self._passages = passages
+        self._standing = sorted((now, (start, end)) for start, end, now in standing)
+        self._index: _Index | None = None
+        self.cut_short = len(passages.text) > _WHOLE_FILE
+
+    def suggest(self, lost: Lost, least: float = LIKE) -> list[Span]:
+        """Up to three places like the lost words, best first, in source offsets."""
+        index = self._index_near(lost)
+        query = [token.lower() for token in _TOKEN.findall(lost.words)]
+        if not query or not index.tokens or len(query) > _MOST_TOKENS:
+            return []
+        weights = [index.weight(token) for token in query]
+        scored = []
+        for first in self._regions(index, query, lost):
+            if found := self._align(index, query, weights, first, lost):
+                scored.append(found)
+        chosen: list[Span] = []
+        for score, span in sorted(scored, key=lambda found: (-found[0], found[1])):
+            if score >= least and all(span[1] <= start or end <= span[0] for start, end in chosen):
+                chosen.append(span)
+        return [self._passages.stream.to_source(*span) for span in chosen[:3]]
+
+    def _index_near(self, lost: Lost) -> _Index:
+        text = self._passages.text
+        if self.cut_short:
+            seeds = [*lost.frame.lefts[:2], *lost.frame.rights[:2]] or [lost.near]
+            near = min(seeds, key=lambda at: abs(at - lost.near))
+            return _Index(text, max(0, near - _NEARBY - len(lost.words)), near + _NEARBY + len(lost.words))
+        self._index = self._index or _Index(text, 0, len(text))
+        return self._index
+
+    def _regions(self, index: _Index, query: list[str], lost: Lost) -> list[int]:
+        """Guess the token at which the passage begins: pairs of tokens vote, and so do its old sides."""
+        band = max(4, len(query) // 2)
+        votes: dict[int, float] = defaultdict(float)
+        for at, pair in enumerate(pairwise(query)):
+            places = index.pairs.get(pair, ())
+            if len(places) <= _COMMON:
+                for bucket in {(place - at) // band for place in places}:
+                    votes[bucket] += 1 / (1 + log(len(places)))
+        best = sorted(votes, key=lambda bucket: -votes[bucket])[:_REGIONS]
+        firsts = [bucket * band + band // 2 for bucket in best]
+        firsts += [bisect_left(index.starts, at) for at in _nearest(lost.frame.lefts, lost.near)]
+        firsts += [bisect_left(index.starts, at) - len(query) for at in _nearest(lost.frame.rights, lost.near)]
+        return list(dict.fromkeys([*firsts, bisect_left(index.starts, lost.near)]))
+
+    def _align(
+        self, index: _Index, query: list[str], weights: list[float], first: int, lost: Lost
+    ) -> tuple[float, Span] | None:
+        slack = len(query) // 2 + 4
+        low, high = first - slack, first + len(query) + slack
+        # A wide window scatters the matches of common words, so align again in the part that held.
+        for _ in range(2):
+            core = _core(index, query, weights, max(0, low), max(0, high))
+            if not core:
+                return None
+            low, high = core.low - core.skipped_before - 1, core.high + core.skipped_after + 1
+        assert core
+        last = len(index.tokens) - 1
+        start = self._start(index.starts[core.low], index.starts[min(last, max(0, low + 1))], lost)
+        end = self._end(index.ends[core.high - 1], index.ends[min(last, high - 2)], lost)
+        start, end = self._passages.stream.trim(start, end)
+        low, high = bisect_left(index.starts, start), bisect_right(index.ends, end)
+        shared = sum(sum(weights[block.a : block.a + block.size]) for block in _blocks(query, index.tokens[low:high]))
+        score = 2 * shared / (sum(weights) + index.sums[high] - index.sums[low])
+        score += _PER_SIDE * ((start in lost.frame.lefts) + (end in lost.frame.rights))
+        if self._taken(start, end, lost):
+            return None
+        if lost.between and lost.between[0] <= start and end <= lost.between[1]:
+            score += _IN_ORDER
+        return score, (start, end)
+
+    def _taken(self, start: int, end: int, lost: Lost) -> bool:
+        """Whether these words are another citation's: a lookalike, and not what this one became."""
+        at = bisect_left(self._standing, ((start, start),))
+        return any(
+            2 * (min(end, now[1]) - max(start, now[0])) > end - start
+            and (was[1] <= lost.was[0] or lost.was[1] <= was[0])
+            for now, was in self._standing[max(0, at - 2) : at + 2]
+        )
+
+    def _start(self, matched: int, guess: int, lost: Lost) -> int:
+        reach = matched - guess + max(40, len(lost.words) // 3)
+        if sides := [at for at in lost.frame.lefts if matched - reach <= at <= matched]:
+            return sides[-1]
+        breaks = self._breaks(matched - reach, matched) if not lost.words[0].islower() or guess < matched else []
+        return min(breaks, key=lambda at: abs(at - guess), default=guess)
+
+    def _end(self, matched: int, guess: int, lost: Lost) -> int:
+        reach = guess - matched + max(40, len(lost.words) // 3)
+        if sides := [at for at in lost.frame.rights if matched <= at <= matched + reach]:
+            return sides[0]
+        breaks = self._breaks(matched, matched + reach) if not lost.words[-1].isalnum() or guess > matched else []
+        return min(breaks, key=lambda at: abs(at - guess), default=guess)
+
+    def _breaks(self, start: int, end: int) -> list[int]:
+        """Where a sentence, a paragraph or a line of code ends, between two positions."""
+        passages = self._passages
+        start, end = max(1, start - 1), min(len(passages.text), end + 1)
+        first, last = passages.stream.to_source(start, end)
+        source = passages.document.text
+        first, last = max(0, first), min(len(source), last)
+        code = passages.document.code_spans(first, last) == [(first, last)]
+        gaps = re.compile(r"\n" if code else r"\n(?=[ \t>]*(?:\n|[-*+#|] |\d+[.)] ))").finditer(source, first, last + 8)
+        breaks = [passages.stream.from_source(*gap.span())[0] for gap in gaps]
+        breaks += [passages.stream.from_source(at, at)[0] for at in (0, len(source)) if first <= at <= last]
+        if not code:
+            breaks += [match.end() for match in _SENTENCE_END.finditer(passages.text, max(0, start - 4), end + 1)]
+        return [at for at in breaks if start <= at <= end]
+
+
+class _Core(NamedTuple):
+    low: int
+    high: int
+    skipped_before: int
+    skipped_after: int
+
+
+class _Block(NamedTuple):
+    a: int
+    b: int
+    size: int
+
+
+def _blocks(query: list[str], tokens: list[str]) -> list[_Block]:
+    return [_Block(m.a, m.b, m.size) for m in Indel.editops(query, tokens).as_matching_blocks() if m.size]
+
+
+def _core(index: _Index, query: list[str], weights: list[float], low: int, high: int) -> _Core | None:
+    """The run of matches that is worth most, where text between two matches costs a third of its weight."""
+    best, best_score = None, 0.0
+    score, opening, reached = 0.0, None, low
+    for block in _blocks(query, index.tokens[low:high]):
+        at = low + block.b
+        score -= (index.sums[at] - index.sums[reached]) / 3
+        if opening is None or score <= 0:
+            score, opening = 0.0, block
+        score += sum(weights[block.a : block.a + block.size])
+        reached = at + block.size
+        if score > best_score:
+            best, best_score = _Core(low + opening.b, reached, opening.a, len(query) - block.a - block.size), score
+    return best
+
+
+def _nearest(places: Sequence[int], near: int) -> list[int]:
+    return sorted(places, key=lambda at: abs(at - near))[:3]

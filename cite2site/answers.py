@@ -1,0 +1,175 @@
+"""What operations return, and what `--json` prints. `schemas/` is generated from these types."""
+
+from collections.abc import Sequence
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from .findings import Finding
+from .ledger.events import AnyEvent
+from .ledger.receipt import Place
+from .publish.records import CandidateRecord, CitationRecord, NameRecord, ReceiptRecord
+from .replay.outcome import Status
+from .replay.policy import Privacy
+
+MatchKind = Literal["exact", "contains", "contained_by", "overlaps"]
+
+
+class Answer(Struct, kw_only=True):
+    ok: bool = True
+
+
+class Problem(Struct):
+    code: str
+    message: str
+    hint: str
+    details: dict[str, Any]
+
+
+class Refusal(Struct):
+    ok: Literal[False]
+    error: Problem
+
+
+class InitAnswer(Answer, kw_only=True):
+    path: str
+    created: bool
+
+
+class CiteAnswer(Answer, kw_only=True):
+    citation_id: str | None
+    """None in a dry run that would make a new citation."""
+    existing: bool
+    text: str
+    """The source's own words."""
+    current: Place
+    content_hash: str
+    preferred_handle: str | None
+    dry_run: bool
+    warnings: list[str]
+
+
+class Created(Struct):
+    client_item_id: str
+    citation_id: str | None
+    existing: bool
+    current: Place
+
+
+class Rejected(Struct):
+    client_item_id: str
+    row: int
+    code: str
+    message: str
+    hint: str
+    details: dict[str, Any]
+
+
+class BatchAnswer(Answer, kw_only=True):
+    batch_id: str | None
+    """None if nothing was recorded."""
+    created: list[Created]
+    rejected: list[Rejected]
+    dry_run: bool
+    warnings: list[str]
+
+
+class ChangeAnswer(Answer, kw_only=True):
+    citation_id: str
+    recorded: bool
+    """False if it was so already."""
+    preferred_handle: str | None
+    aliases: list[str]
+    tags: Sequence[str]
+    retracted: bool
+
+
+class AcceptAnswer(ChangeAnswer, kw_only=True):
+    text: str
+    current: Place
+    content_hash: str
+    warnings: list[str]
+
+
+class Move(Struct):
+    citation_id: str
+    preferred_handle: str | None
+    was: Place
+    current: Place
+
+
+class MovesAnswer(Answer, kw_only=True):
+    moves: list[Move]
+    recorded: bool
+    token: str
+    """Confirms exactly these moves."""
+
+
+class StatusAnswer(Answer, kw_only=True):
+    privacy: Privacy
+    summary: dict[Status, int]
+    citations: list[CitationRecord]
+
+
+class ShowAnswer(Answer, kw_only=True):
+    citation: CitationRecord
+    text: str | None
+    """The accepted words, where they stand or could be recovered."""
+    candidates: list[CandidateRecord]
+    receipts: list[ReceiptRecord]
+    names: list[NameRecord]
+
+
+class LogAnswer(Answer, kw_only=True):
+    heads: list[str]
+    events: list[AnyEvent]
+    citations: list[CitationRecord] | None = None
+    """With `at`: the ledger as it then stood, replayed against the files as they are now."""
+
+
+class Match(Struct):
+    citation_id: str
+    preferred_handle: str | None
+    status: Status
+    match_kind: MatchKind
+    """How the citation relates to the range asked about."""
+    place: Place
+    actions: list[str]
+
+
+class LookupAnswer(Answer, kw_only=True):
+    range: Place
+    matches: list[Match]
+    requires_picker: bool
+    actions: list[str]
+    """What can be done with the range itself."""
+
+
+class CheckAnswer(Answer, kw_only=True):
+    findings: list[Finding]
+    summary: dict[Status, int]
+    not_checked: int
+    events: int
+    heads: list[str]
+
+
+class ExportAnswer(Answer, kw_only=True):
+    out: str
+    privacy: Privacy
+    citations: int
+    files: int
+    warnings: list[str]
+
+
+class RepairAnswer(Answer, kw_only=True):
+    restored: list[str]
+    """Segments brought back from Git."""
+    set_aside: list[str]
+    """Damaged segments, moved to `local/damaged/`. Their intact events stay in the ledger."""
+    lost: list[str]
+    """Events recorded as gone."""
+    dry_run: bool
+
+
+class RootsAnswer(Answer, kw_only=True):
+    roots: dict[str, str]

@@ -1,0 +1,126 @@
+"""The entry point: find the command, run it, and turn every failure into a refusal."""
+
+import gc
+import io
+import os
+import sys
+from importlib import import_module
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperGroup
+
+from .. import __version__
+from ..errors import C2SError
+from .options import Common, expanded
+from .output import call, refuse, say
+
+# Only the command that runs is imported and built: together they would cost more than a small `status` does.
+COMMANDS = {
+    "init": "setup",
+    "cite-selection": "cite",
+    "preflight-selection": "cite",
+    "cite-batch": "cite",
+    "status": "read",
+    "citations": "read",
+    "show": "read",
+    "log": "read",
+    "lookup-actions": "read",
+    "check": "verify",
+    "accept-current": "accept",
+    "relocate": "accept",
+    "set-handle": "maintain",
+    "retract": "maintain",
+    "restore": "maintain",
+    "note": "maintain",
+    "tag": "maintain",
+    "export": "publish",
+    "repair": "verify",
+    "root": "setup",
+}
+
+
+def _typer(**settings: Any) -> typer.Typer:
+    return typer.Typer(rich_markup_mode=None, context_settings={"help_option_names": ["-h", "--help"]}, **settings)
+
+
+class _Commands(TyperGroup):
+    def list_commands(self, ctx: Any) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: Any, cmd_name: str) -> Any:
+        if cmd_name not in COMMANDS:
+            self.commands = dict.fromkeys(COMMANDS, self)  # for typer's "did you mean"
+            return None
+        target = getattr(import_module(f".{COMMANDS[cmd_name]}", __package__), cmd_name.replace("-", "_"))
+        if isinstance(target, tuple):
+            summary, members = target
+            single = _typer(add_completion=False, name=cmd_name, help=summary)
+        else:
+            single, members = _typer(add_completion=False), {cmd_name: target}
+        for name, function in members.items():
+            single.command(name)(expanded(function))
+        return typer.main.get_command(single)
+
+
+def _version(asked: bool) -> None:
+    if asked:
+        say(f"c2s {__version__}")
+        raise typer.Exit
+
+
+def c2s(
+    version: Annotated[bool, typer.Option("--version", callback=_version, is_eager=True, help="Print it.")] = False,
+) -> None:
+    """Cite passages of files without touching them, and check that the words are still there.
+
+    \b
+    Example:
+      c2s init
+      c2s cite-selection --artifact notes.md --quote "The gate closes at six."
+      c2s check
+
+    Exit status: 0 done, 1 check found problems, 2 refused, 3 damaged ledger.
+    """
+
+
+app = _typer(cls=_Commands)
+app.callback()(expanded(c2s))
+
+
+def run(args: list[str]) -> int:
+    """Run one command line, and return its exit status."""
+    call.reset(Common(json="--json" in args))
+    try:
+        status = typer.main.get_command(app).main(args or ["--help"], "c2s", standalone_mode=False)
+        sys.stdout.flush()
+        return status if isinstance(status, int) else 0
+    except C2SError as error:
+        return refuse(error)
+    except typer.TyperException as error:
+        context = getattr(error, "ctx", None)
+        return refuse(
+            C2SError("usage", error.format_message(), f"See `{context.command_path if context else 'c2s'} --help`.")
+        )
+    except typer.Abort:
+        return refuse(C2SError("declined", "Stopped."))
+    except BrokenPipeError:
+        # The reader has gone, as `head` does. Python would complain as it flushed at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except MemoryError:
+        return refuse(C2SError("out_of_memory", "There is not enough memory for this.", "Split the work or the file."))
+    except Exception as error:
+        if os.environ.get("C2S_DEBUG"):
+            raise
+        hint = "Please report it, with what C2S_DEBUG=1 prints."
+        return refuse(C2SError("internal_error", f"Cite2Site failed with {type(error).__name__}.", hint))
+
+
+def main() -> None:
+    # A ledger is many small objects with no cycles, which the collector would walk again and again.
+    gc.set_threshold(200_000, 100, 100)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    sys.exit(run(sys.argv[1:]))

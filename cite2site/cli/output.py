@@ -1,0 +1,146 @@
+"""Where everything is printed: JSON for programs, colour on a terminal, and plain text in a pipe."""
+
+import os
+import re
+import sys
+import time
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any, TextIO, TypeVar
+
+import msgspec
+import typer
+
+from ..errors import C2SError
+from .options import Common, Writer
+
+if TYPE_CHECKING:
+    from ..repository import Repository
+
+_Answer = TypeVar("_Answer")
+Piece = str | tuple[str, str]
+"""Text, or text and its style: a colour, `bold` or `dim`."""
+
+# Ledgers and files come from anywhere, and must not be able to drive the terminal or reorder its text.
+_CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_CONTROL_IN_JSON = re.compile(rb"\x7f|\xc2[\x80-\x9f]")
+_PATIENCE = 0.7
+_MOST_REJECTIONS = 20
+
+
+class Call:
+    """The settings of the command line that is running."""
+
+    def reset(self, common: Common) -> None:
+        self.repo, self.json = os.environ.get("C2S_REPO") or None, common.json or _json_by_default()
+        self.project: str | None = None
+        self._began = time.monotonic()
+        self._bar: Any = None
+
+    def update(self, common: Common) -> None:
+        self.repo, self.json = common.repo or self.repo, common.json or self.json
+
+    @property
+    def interactive(self) -> bool:
+        return not self.json and sys.stdin is not None and sys.stdin.isatty() and sys.stdout.isatty()
+
+    def open(self, writer: Writer | None = None) -> "Repository":
+        from ..ledger.events import Actor
+        from ..repository import Repository
+
+        actor = Actor(writer.actor_kind or "user", writer.actor_id) if writer else None
+        progress = self._progress if sys.stderr.isatty() and not self.json else None
+        repository = Repository(self.repo, actor=actor, cwd=".", progress=progress)
+        self.project = str(repository.project)
+        return repository
+
+    def _progress(self, label: str, done: int, total: int) -> None:
+        if self._bar is None and time.monotonic() - self._began > _PATIENCE:
+            from rich.console import Console
+            from rich.progress import Progress
+
+            self._bar = Progress(console=Console(stderr=True), transient=True, redirect_stdout=False)
+            self._bar.add_task(label)
+            self._bar.start()
+        if self._bar:
+            self._bar.update(self._bar.task_ids[0], description=label, completed=done, total=total)
+
+    def quiet(self) -> None:
+        if self._bar:
+            self._bar.stop()
+        self._bar, self._began = None, time.monotonic()
+
+
+call = Call()
+
+
+def _json_by_default() -> bool:
+    return os.environ.get("C2S_FORMAT", "").strip().lower() == "json"
+
+
+def coloured(stream: TextIO) -> bool:
+    return stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+
+
+def harmless(text: str) -> str:
+    return _CONTROL.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
+
+
+def say(*pieces: Piece, error: bool = False) -> None:
+    call.quiet()
+    stream = sys.stderr if error else sys.stdout
+    if coloured(stream):
+        typer.echo("".join(_styled(*(piece if isinstance(piece, tuple) else (piece, ""))) for piece in pieces), stream)
+    else:
+        stream.write(harmless("".join(piece if isinstance(piece, str) else piece[0] for piece in pieces)) + "\n")
+
+
+def _styled(text: str, style: str) -> str:
+    flags: dict[str, Any] = {
+        word: True for word in style.split() if word in ("bold", "dim", "strikethrough", "underline")
+    }
+    colour = next((word for word in style.split() if word not in flags), None)
+    return typer.style(harmless(text), fg=colour, **flags) if style else harmless(text)
+
+
+def print_json(values: Iterable[object]) -> None:
+    """One document a line."""
+    sys.stdout.flush()
+    for value in values:
+        data = msgspec.json.encode(value)
+        if b"\x7f" in data or b"\xc2" in data:
+            data = _CONTROL_IN_JSON.sub(lambda match: b"\\u%04x" % match[0][-1], data)
+        sys.stdout.buffer.write(data + b"\n")
+    sys.stdout.buffer.flush()
+
+
+def emit(answer: _Answer, render: Callable[[_Answer], None]) -> None:
+    if call.json:
+        print_json([answer])
+        return
+    for warning in getattr(answer, "warnings", ()):
+        say(("warning: ", "yellow bold"), warning, error=True)
+    render(answer)
+
+
+def refuse(error: C2SError) -> int:
+    rejected = error.details.get("rejected", [])
+    if call.json:
+        problem = {"code": error.code, "message": error.message, "hint": error.hint, "details": error.details}
+        # A refused batch keeps the fields of a recorded one, so that one reader serves for both.
+        batch = {"batch_id": None, "created": [], "rejected": rejected} if rejected else {}
+        print_json([{"ok": False, "error": problem, **batch}])
+        return error.exit_status
+    say(("error", "red bold"), (f" [{error.code}]", "dim"), f": {error.message}", error=True)
+    say_rejected(rejected, skip_message=1)
+    if error.hint:
+        say(("hint: ", "cyan"), error.hint, error=True)
+    return error.exit_status
+
+
+def say_rejected(rejected: list[Any], skip_message: int = 0) -> None:
+    for number, row in enumerate(rejected[:_MOST_REJECTIONS]):
+        if number >= skip_message:
+            say("  ", row.message, (f" [{row.code}]", "dim"), error=True)
+        say((f"    {row.hint}", "dim"), error=True)
+    if len(rejected) > _MOST_REJECTIONS:
+        say(f"  … and {len(rejected) - _MOST_REJECTIONS} more; --json lists them all.", error=True)

@@ -1,0 +1,122 @@
+"""The shapes that several commands show to people: places, quotations, tables and word diffs."""
+
+import os
+import re
+import sys
+from collections.abc import Mapping, Sequence
+
+from ..anchoring.stream import SPACELESS
+from ..ledger.receipt import Place
+from ..publish.records import CitationRecord
+from ..replay.outcome import Status
+from ..replay.problems import root_of
+from .output import Piece, call, coloured, harmless, say
+
+COLOURS = {"resolved": "green", "moved": "yellow", "ambiguous": "yellow", "unavailable": "yellow", "retracted": "dim"}
+
+
+def status_piece(status: str) -> tuple[str, str]:
+    return status, COLOURS.get(status, "red")
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"
+
+
+def path_of(artifact: str) -> str:
+    """From the current folder, so that an editor or a terminal can open it."""
+    if call.project is None or root_of(artifact):
+        return artifact
+    try:
+        return os.path.relpath(os.path.join(call.project, artifact))
+    except ValueError:  # another drive
+        return os.path.join(call.project, artifact)
+
+
+def where(place: Place) -> str:
+    path = path_of(place.artifact)
+    return f"{path}:{place.line}" if place.line else f"{path} ({place.address})"
+
+
+def quotation(*pieces: Piece) -> None:
+    """Text behind a margin, so that it cannot be taken for the program's own output."""
+    margin = ("  │ " if coloured(sys.stdout) else "  | ", "dim")
+    line: list[Piece] = [margin]
+    for piece in pieces:
+        text, style = piece if isinstance(piece, tuple) else (piece, "")
+        first, *others = text.split("\n")
+        line.append((first, style))
+        for other in others:
+            say(*line)
+            line = [margin, (other, style)]
+    say(*line)
+
+
+def word_diff(old: str, new: str) -> None:
+    from rapidfuzz.distance import Indel
+
+    token = re.compile(f"(?:[^\\W{SPACELESS}]+(?:[.,'’][^\\W{SPACELESS}]+)*|\\S)\\s*")
+    before, after = token.findall(old), token.findall(new)
+    # Rewrapping is noise beside changed words, but where only spacing changed, that is the news.
+    spacing = old.split() == new.split()
+    keys = [[word if spacing else word.rstrip() for word in words] for words in (before, after)]
+    pieces: list[Piece] = []
+    gone, come = "", ""
+    for step in [*Indel.opcodes(*keys), None]:
+        if step and step.tag != "equal":
+            gone += "".join(before[step.src_start : step.src_end])
+            come += "".join(after[step.dest_start : step.dest_end])
+            continue
+        for text, marks, style in ((gone, "[-%s-]", "red"), (come, "{+%s+}", "green")):
+            if text:
+                pieces.append((marks % (text if spacing else text.rstrip()), style))
+        last = come or gone
+        pieces.append("" if spacing else last[len(last.rstrip()) :])
+        gone, come = "", ""
+        if step:
+            pieces.append("".join(after[step.dest_start : step.dest_end]))
+    quotation(*pieces)
+
+
+def table(header: Sequence[str], rows: Sequence[Sequence[Piece]]) -> None:
+    """Columns on a terminal; tab-separated, without the header, in a pipe."""
+    cells = [[(" ".join(c.split("\n")), "") if isinstance(c, str) else c for c in row] for row in rows]
+    if not sys.stdout.isatty():
+        for row in cells:
+            say("\t".join(text.replace("\t", " ") for text, _ in row).rstrip("\t"))
+        return
+    from rich.cells import cell_len
+
+    used = [column for column in range(len(header)) if any(row[column][0] for row in cells)]
+    cells.insert(0, [(title, "bold") for title in header])
+    widths = {column: max(cell_len(harmless(row[column][0])) for row in cells) for column in used[:-1]}
+    for row in cells if used else ():
+        pieces: list[Piece] = []
+        for column in used:
+            pieces += [
+                row[column],
+                " " * (widths[column] + 2 - cell_len(harmless(row[column][0]))) if column in widths else "",
+            ]
+        say(*pieces)
+
+
+def citation_table(records: Sequence[CitationRecord]) -> None:
+    rows: list[list[Piece]] = []
+    for record in records:
+        remarks = [flag.replace("_", " ") for flag in record.flags]
+        remarks += [f"also in {where(place)}" for place in record.elsewhere[:1]]
+        place = record.current or next(iter(record.candidates), record.locator)
+        words = " ".join((record.text or "").split())
+        extra = record.link or (words[:60] + "…" * (len(words) > 60)) or record.content_hash or ""
+        name = record.preferred_handle or ""
+        rows.append(
+            [status_piece(record.status), record.citation_id, name, where(place), (", ".join(remarks), "dim"), extra]
+        )
+    table(["STATUS", "ID", "HANDLE", "PLACE", "NOTES", "CONTENT"], rows)
+
+
+def summary(counts: Mapping[Status, int]) -> list[Piece]:
+    pieces: list[Piece] = [count(sum(counts.values()), "citation")]
+    for status, number in counts.items():
+        pieces += [", " if len(pieces) > 1 else ": ", (f"{number} {status}", status_piece(status)[1])]
+    return pieces

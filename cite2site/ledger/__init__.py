@@ -1,0 +1,1 @@
+"""Events, segments, locking and verification."""

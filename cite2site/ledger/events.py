@@ -1,0 +1,95 @@
+"""The events of the ledger. `docs/format.md` specifies them; `schemas/event.json` is generated from them."""
+
+import secrets
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from .receipt import Count, Receipt
+
+FORMAT = 1
+ID_ALPHABET = "23456789ABCDEFGHIJKLMNPQRSTUVWXYZ"
+
+# IDs, handles and tags become file names, so a ledger from elsewhere must not be able to choose others.
+HANDLE_PATTERN = r"^[A-Za-z0-9](?:[A-Za-z0-9._-]{0,62}[A-Za-z0-9_-])?(?!\n)$"
+Key = Annotated[str, Meta(pattern=f"^[{ID_ALPHABET}]{{10}}$", max_length=10)]
+Handle = Annotated[str, Meta(pattern=HANDLE_PATTERN)]
+ActorKind = Literal["user", "agent", "machine"]
+AcceptAction = Literal["cite", "accept", "relocate"]
+HandleAction = Literal["bind", "rename", "alias", "retire"]
+
+
+def new_key() -> str:
+    number = secrets.randbelow(len(ID_ALPHABET) ** 10)
+    return "".join(ID_ALPHABET[number // len(ID_ALPHABET) ** place % len(ID_ALPHABET)] for place in range(10))
+
+
+class Actor(Struct, frozen=True, gc=False, omit_defaults=True, forbid_unknown_fields=True):
+    kind: ActorKind
+    id: str | None = None
+
+
+class Event(Struct, kw_only=True, gc=False, omit_defaults=True, forbid_unknown_fields=True, tag_field="type"):
+    """The fields of every event. The writer fills them in as it seals a segment."""
+
+    id: str = ""
+    v: int = 0
+    clock: Count = 0
+    parents: tuple[str, ...] = ()
+    time: str = ""
+    actor: Actor | None = None
+    batch_id: Key | None = None
+
+
+class CitationAccepted(Event, tag="citation-accepted"):
+    citation_id: Key
+    action: AcceptAction
+    receipt: Receipt
+    supersedes: tuple[str, ...] = ()
+    """The acceptances that its writer saw in force. Two that neither supersedes were concurrent."""
+
+
+class HandleBound(Event, tag="handle-bound"):
+    citation_id: Key
+    handle: Handle
+    action: Literal["bind", "rename", "alias"]
+
+
+class HandleRetired(Event, tag="handle-retired"):
+    citation_id: Key
+    handle: Handle
+
+
+class Retracted(Event, tag="retracted"):
+    citation_id: Key
+    reason: str | None = None
+    supersedes: tuple[str, ...] = ()
+
+
+class Restored(Event, tag="restored"):
+    citation_id: Key
+    reason: str | None = None
+    supersedes: tuple[str, ...] = ()
+
+
+class Noted(Event, tag="noted"):
+    citation_id: Key
+    note: str | None = None
+    label: str | None = None
+    """Replaces the label; empty removes it."""
+
+
+class Tagged(Event, tag="tagged"):
+    citation_id: Key
+    add: tuple[str, ...] = ()
+    remove: tuple[str, ...] = ()
+
+
+class LossRecorded(Event, tag="loss-recorded"):
+    """Someone accepted that these events, or the rest of these segments, are gone."""
+
+    events: tuple[str, ...] = ()
+    segments: tuple[str, ...] = ()
+
+
+AnyEvent = CitationAccepted | HandleBound | HandleRetired | Retracted | Restored | Noted | Tagged | LossRecorded

@@ -1,0 +1,70 @@
+"""A receipt: one reading of an artifact, with fingerprints in place of the words. See `docs/format.md`."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+LEAST_WIDTH = 16
+MOST_WIDTH = 4096
+"""Copies that are alike for longer than this on a side cannot be told apart by that side."""
+
+Bits16 = Annotated[int, Meta(ge=0, le=0xFFFF)]
+Count = Annotated[int, Meta(ge=0, le=1 << 40)]
+Form = Literal["prose", "code", "mixed"]
+
+
+class Side(Struct, frozen=True, gc=False, array_like=True, forbid_unknown_fields=True):
+    """One side's surroundings. Neither hash can be tested without the passage's own words."""
+
+    width: Annotated[int, Meta(ge=LEAST_WIDTH, le=MOST_WIDTH)]
+    probe: Bits16
+    hash: str
+
+
+class Fingerprint(Struct, frozen=True, gc=False, omit_defaults=True, forbid_unknown_fields=True):
+    form: Form
+    digest: str
+    length: Annotated[int, Meta(ge=1, le=1 << 40)]
+    probes: tuple[Bits16, Bits16]
+    left: Side | None = None
+    """None where no width told this copy from the others."""
+    right: Side | None = None
+    edges: tuple[int, int] | None = None
+    """None where both ends fell cleanly between tokens."""
+    unit: Literal["lines", "scope"] | None = None
+    copies: Count = 1
+    """This one included; 0 where there were too many to count."""
+    frames: Count = 0
+    """How often the same two sides already enclosed other words."""
+    scope: str | None = None
+
+
+class Place(Struct, frozen=True, gc=False, omit_defaults=True, forbid_unknown_fields=True):
+    """A range of an artifact's canonical text."""
+
+    artifact: str
+    start: Count
+    end: Count
+    address: str
+    line: int | None = None
+
+    def __str__(self) -> str:
+        return f"{self.artifact}:{self.line}" if self.line else f"{self.artifact} ({self.address})"
+
+
+class Receipt(Struct, frozen=True, gc=False, omit_defaults=True, forbid_unknown_fields=True):
+    """One reading of an artifact, dated by its event."""
+
+    place: Place
+    adapter: str
+    adapter_version: str
+    normaliser: int
+    extent: str
+    request_hash: str
+    """Of what was asked for."""
+    document_hash: str
+    """Of the whole canonical text that was read."""
+    content_hash: str
+    """Of the passage exactly as it stood."""
+    fingerprint: Fingerprint
+    options: dict[str, str] | None = None

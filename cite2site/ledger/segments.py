@@ -1,0 +1,99 @@
+"""Segments as bytes: sealing events into one, and verifying one. No I/O."""
+
+import re
+from collections.abc import Sequence
+from hashlib import sha256
+from typing import NamedTuple
+
+import msgspec
+
+from ..errors import C2SError
+from .events import FORMAT, Actor, AnyEvent
+
+_NAME = re.compile(r"(\d{10,})-([0-9a-f]{24})")
+_OPENING = b'{"id":"'
+_BODY = len(_OPENING) + 64 + len(b'",')
+_decoder: msgspec.json.Decoder[AnyEvent] = msgspec.json.Decoder(AnyEvent)
+_encoder = msgspec.json.Encoder()
+
+
+class Segment(NamedTuple):
+    name: str
+    events: list[AnyEvent]
+    """Those that verified."""
+    damage: str | None = None
+
+
+def seal(events: Sequence[AnyEvent], heads: Sequence[str], clock: int, time: str, actor: Actor) -> tuple[str, bytes]:
+    """Chain new events onto `heads`, giving each its ID. Returns the segment's name and bytes."""
+    lines, parents = [], tuple(heads)
+    for event in events:
+        clock += 1
+        event.id, event.v, event.clock, event.parents = "", FORMAT, clock, parents
+        event.time, event.actor = event.time or time, event.actor or actor
+        body = _encoder.encode(event)
+        event.id = sha256(body).hexdigest()
+        lines.append(b'%s%s",%s\n' % (_OPENING, event.id.encode(), body[1:]))
+        parents = (event.id,)
+    return segment_name(events), b"".join(lines)
+
+
+def segment_name(events: Sequence[AnyEvent]) -> str:
+    return f"{events[0].clock:010}-{events[-1].id[:24]}.jsonl"
+
+
+def named_event(name: str) -> str | None:
+    """The start of the ID of the event that a segment of this name ends with."""
+    match = _NAME.match(name)
+    return match[2] if match else None
+
+
+def lines_of(data: bytes) -> list[bytes]:
+    return data.removeprefix(b"\xef\xbb\xbf").splitlines()
+
+
+def parse(name: str, data: bytes) -> Segment:
+    events, damage = [], None
+    for number, raw in enumerate(lines_of(data), 1):
+        if not (line := raw.strip()):
+            continue
+        actual = sha256(b"{" + line[_BODY:]).hexdigest()
+        if line[:_BODY] != b'%s%s",' % (_OPENING, actual.encode()):
+            damage = damage or f"line {number} does not match its hash"
+        elif event := _decode(name, number, line, actual):
+            events.append(event)
+        else:
+            damage = damage or f"line {number} is not a valid event"
+    return Segment(name, events, damage or _cut(name, events))
+
+
+def _decode(name: str, number: int, line: bytes, actual: str) -> AnyEvent | None:
+    try:
+        event = _decoder.decode(line)
+    except msgspec.ValidationError as error:
+        # Its hash is right, so it was written this way: skipping it could hide a retraction.
+        raise _newer(name, number, str(error)) from None
+    except (ValueError, RecursionError):
+        return None
+    if event.v > FORMAT:
+        raise _newer(name, number, f"it has format {event.v}, and this release reads {FORMAT}")
+    return event if event.id == actual and event.v > 0 else None
+
+
+def _newer(name: str, number: int, why: str) -> C2SError:
+    return C2SError(
+        "format_newer",
+        f"Line {number} of events/{name} is an event of a newer format or another program: {why}.",
+        "Upgrade Cite2Site. Events are never skipped.",
+    )
+
+
+def _cut(name: str, events: list[AnyEvent]) -> str | None:
+    """A segment's name gives its first clock and last event, so any lost line shows."""
+    if not (match := _NAME.match(name)):
+        return None
+    last = next((event for event in reversed(events) if event.id.startswith(match[2])), None)
+    if last is None:
+        return "it was cut short: its last event is gone"
+    clocks = {event.clock for event in events if int(match[1]) <= event.clock <= last.clock}
+    return None if len(clocks) == last.clock - int(match[1]) + 1 else "lines were cut out of it"

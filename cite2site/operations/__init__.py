@@ -1,0 +1,1 @@
+"""The operations behind `Repository`, one module for each kind of work."""

@@ -1,0 +1,217 @@
+"""Give a citation new words or a new place. Words are never taken because they lie at the old offsets."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import asdict
+
+from cite2site_adapters import Region
+
+from ..anchoring.forms import content_hash, digest, fills_lines
+from ..anchoring.locate import locate
+from ..anchoring.select import trimmed
+from ..answers import AcceptAnswer, Move, MovesAnswer
+from ..errors import C2SError
+from ..ledger.events import AcceptAction, AnyEvent, CitationAccepted
+from ..ledger.receipt import Place, Receipt
+from ..publish.records import CandidateRecord
+from ..replay.outcome import Candidate, Outcome, anchor_of, place_in
+from ..replay.problems import acceptances_disagree
+from ..replay.state import Citation, in_force
+from ..requests import Selection
+from . import remarks
+from .reading import Reading, has_hash, options_of
+from .session import Session
+
+
+def offers(citation: Citation, outcome: Outcome) -> list[CandidateRecord]:
+    """What could be accepted for a citation as things stand."""
+    candidates = outcome.candidates
+    if outcome.current and outcome.text:
+        candidates = [Candidate(outcome.current, outcome.text, outcome.document_hash)]
+    return [
+        CandidateRecord(
+            **asdict(each.place), text=each.text, content_hash=content_hash(each.text), token=_token(citation, each)
+        )
+        for each in candidates
+    ]
+
+
+def _token(citation: Citation, candidate: Candidate) -> str:
+    place = candidate.place
+    seen = " ".join(event.id for event in in_force(citation.acceptances))
+    return digest(f"{seen}\0{candidate.document_hash}\0{place.artifact}\0{place.start}\0{place.end}")[:24]
+
+
+def accept_current(
+    session: Session, ref: str, artifact: str | None, selection: Selection, token: str | None
+) -> AcceptAnswer:
+    citation = _active(session, ref)
+    if selection.is_given or artifact:
+        if token:
+            raise C2SError("selection_invalid", "There is both a token and a selection.", "Give one of them.")
+        reading = _reading(session, citation, artifact and session.files.roots.name_of(artifact), selection)
+        return _record(session, citation, reading, reading.select(selection), selection, "accept")
+    outcome = session.outcome(citation)
+    offered = offers(citation, outcome)
+    expected = selection.expected_content_hash
+    if token is None and expected is None:
+        raise _unconfirmed(citation, outcome, offered)
+    chosen = [
+        offer.place
+        for offer in offered
+        if token in (None, offer.token) and (expected is None or has_hash(offer.text, expected))
+    ]
+    reading = _reading(session, citation, chosen[0].artifact if chosen else None, selection)
+    judged = {outcome.document_hash, *(candidate.document_hash for candidate in outcome.candidates)}
+    if chosen and reading.passages.hash not in judged:
+        raise _unstable(reading.artifact)
+    if not chosen and token is None and expected is not None:
+        chosen = _at_old_place(citation, reading, expected)
+    if len(chosen) > 1:
+        message = f"{len(chosen)} places have the expected content hash."
+        raise C2SError("selection_ambiguous", message, "Choose one with --token or --lines.", candidates=offered)
+    if not chosen:
+        raise C2SError(
+            "token_stale" if token else "content_hash_mismatch",
+            "The file or the citation has changed since that token was given."
+            if token
+            else "No candidate has the expected content hash.",
+            f"Look again with `c2s show {citation.id}`.",
+            candidates=offered,
+        )
+    return _record(session, citation, reading, Region(chosen[0].start, chosen[0].end), selection, "accept")
+
+
+def _at_old_place(citation: Citation, reading: Reading, expected: str) -> list[Place]:
+    """Where no candidate can be had, as in a clone, the caller's hash still names the words."""
+    was = citation.receipt.place
+    text = reading.document.text[was.start : was.end]
+    if not text.strip() or not has_hash(text, expected):
+        return []
+    region = trimmed(reading.passages, Region(was.start, was.start + len(text)))
+    return [place_in(reading.artifact, reading.document, (region.start, region.end))]
+
+
+def _unconfirmed(citation: Citation, outcome: Outcome, offered: list[CandidateRecord]) -> C2SError:
+    if not offered:
+        message = f"Citation {citation.name} is {outcome.status}, and there is nothing to suggest in its place."
+        return C2SError("no_candidate", message, "Select the new words with --quote or --lines, or retract it.")
+    return C2SError(
+        "confirmation_required",
+        f"Nothing was accepted. The words that would be are at {offered[0].place}.",
+        f"If they are right, add --token {offered[0].token}; or select others with --quote or --lines.",
+        text=offered[0].text,
+        content_hash=offered[0].content_hash,
+        accepted_text=outcome.accepted_text,
+        candidates=offered,
+    )
+
+
+def relocate(session: Session, ref: str, artifact: str | None, selection: Selection) -> AcceptAnswer:
+    citation = _active(session, ref)
+    name = artifact and session.files.roots.name_of(artifact)
+    if not name and not selection.is_given:
+        outcome = session.outcome(citation)
+        if not outcome.current:
+            known = f"The words are in {outcome.elsewhere[0].artifact}. " if outcome.elsewhere else ""
+            message = f"Citation {citation.name} is {outcome.status}, so its new place is not known."
+            raise C2SError("no_candidate", message, f"{known}Name the file with --artifact.")
+        name = outcome.current.artifact
+    reading = _reading(session, citation, name, selection)
+    if selection.is_given:
+        region = reading.select(selection)
+        start, end = reading.passages.stream.from_source(region.start, region.end)
+        mark = citation.receipt.fingerprint
+        same = end - start == mark.length and reading.passages.is_copy(start, mark)
+    else:
+        verdict = locate(reading.passages, [anchor_of(citation)])[0]
+        if verdict.span is None and verdict.words:
+            message = f"The words are in {reading.artifact}, but nothing shows which place is the cited one."
+            raise C2SError("selection_ambiguous", message, "Select it with --lines, or --quote and --occurrence.")
+        region, same = Region(*verdict.span or (0, 0)), verdict.span is not None
+    if not same:
+        raise C2SError(
+            "words_differ",
+            f"The accepted words of {citation.name} are not there, and relocating never changes them.",
+            f"To accept other words, use `c2s accept-current {citation.id}` with --artifact and a selection.",
+        )
+    return _record(session, citation, reading, region, selection, "relocate")
+
+
+def relocate_moved(session: Session, token: str | None, dry_run: bool) -> MovesAnswer:
+    moves = [
+        Move(citation.id, citation.preferred_handle, citation.receipt.place, outcome.current)
+        for citation_id, outcome in session.outcomes(explaining=False).items()
+        if outcome.status == "moved" and outcome.current and (citation := session.state.citations[citation_id])
+    ]
+    listed = digest(repr([(move.citation_id, move.current) for move in moves]))[:24]
+    if token not in (None, listed):
+        raise C2SError("token_stale", "The moves have changed since they were listed.", "List them again.")
+    groups: dict[tuple[str, str], list[Move]] = {}
+    for move in moves if not dry_run else ():
+        groups.setdefault((move.current.artifact, move.was.artifact), []).append(move)
+    for (artifact, _), group in groups.items():
+        citations = [session.state.citations[move.citation_id] for move in group]
+        reading = _reading(session, citations[0], artifact, Selection())
+        verdicts = locate(reading.passages, [anchor_of(citation) for citation in citations])
+        if [verdict.span for verdict in verdicts] != [(move.current.start, move.current.end) for move in group]:
+            raise _unstable(artifact)
+        regions = [Region(move.current.start, move.current.end) for move in group]
+        for citation, receipt in zip(
+            citations, _receipts(session, citations, reading, regions, Selection()), strict=True
+        ):
+            session.add(_event(citation, receipt, "relocate"))
+    return MovesAnswer(moves=moves, recorded=bool(session.events), token=listed)
+
+
+def _unstable(artifact: str) -> C2SError:
+    return C2SError("artifact_unstable", f"{artifact} changed as it was being read.", "Try again.")
+
+
+def _active(session: Session, ref: str) -> Citation:
+    citation = session.state.find(ref)
+    if citation.retracted:
+        hint = f"Run `c2s restore {citation.id}` first."
+        raise C2SError("citation_retracted", f"Citation {citation.name} is retracted.", hint, citation_id=citation.id)
+    return citation
+
+
+def _reading(session: Session, citation: Citation, artifact: str | None, selection: Selection) -> Reading:
+    receipt = citation.receipt
+    artifact = artifact or citation.artifact
+    adapter = selection.adapter or (receipt.adapter if artifact == citation.artifact else None)
+    return Reading(session.files, artifact, adapter, (receipt.options or {}) | options_of(selection))
+
+
+def _receipts(
+    session: Session, citations: Sequence[Citation], reading: Reading, regions: Sequence[Region], selection: Selection
+) -> list[Receipt]:
+    chosen = []
+    for citation, region in zip(citations, regions, strict=True):
+        unit = citation.receipt.fingerprint.unit
+        if region.unit is None and (unit != "lines" or fills_lines(reading.document.text, region.start, region.end)):
+            region = region._replace(unit=unit)
+        chosen.append((region, selection))
+        session.texts[content_hash(reading.text(region))] = reading.text(region)
+    return reading.receipts(chosen)
+
+
+def _event(citation: Citation, receipt: Receipt, action: AcceptAction) -> CitationAccepted:
+    return CitationAccepted(citation.id, action, receipt, tuple(event.id for event in in_force(citation.acceptances)))
+
+
+def _record(
+    session: Session, citation: Citation, reading: Reading, region: Region, selection: Selection, action: AcceptAction
+) -> AcceptAnswer:
+    (receipt,) = _receipts(session, [citation], reading, [region], selection)
+    old = citation.receipt
+    kept = ("place", "document_hash", "fingerprint", "adapter", "adapter_version", "normaliser", "options")
+    repeat = all(getattr(old, name) == getattr(receipt, name) for name in kept) and not acceptances_disagree(citation)
+    events: list[AnyEvent] = [] if repeat else [_event(citation, receipt, action)]
+    return AcceptAnswer(
+        **asdict(remarks.record(session, citation, events)),
+        text=reading.text(region),
+        current=receipt.place,
+        content_hash=receipt.content_hash,
+        warnings=reading.warnings,
+    )

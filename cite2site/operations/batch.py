@@ -1,0 +1,66 @@
+"""Turn the rows of a batch into requests. A bad row becomes that row's refusal."""
+
+import re
+from typing import Any, get_args
+
+import msgspec
+
+from ..errors import C2SError
+from ..requests import BatchMode, BatchRequest, CiteRequest
+from .cite import Row
+from .rows import RawRow, column_name, read_table
+
+_COLUMNS = (*CiteRequest.__struct_fields__, "tag")
+_TEXT = {"client_item_id", "lines", "quote", "handle", "label", "note"}
+_YES_NO = {"yes": True, "y": True, "x": True, "no": False, "n": False}
+
+
+def read_batch(request: BatchRequest | bytes, mode: BatchMode | None) -> tuple[list[Row], BatchMode]:
+    if isinstance(request, BatchRequest):
+        raw = [RawRow(number, msgspec.structs.asdict(item)) for number, item in enumerate(request.items, 1)]
+        settings: dict[str, Any] = {"mode": request.mode}
+    else:
+        raw, settings = read_table(request, "artifact", _COLUMNS)
+    mode = mode or settings.get("mode", "all_or_nothing")
+    if mode not in get_args(BatchMode):
+        raise C2SError("batch_invalid", f"{mode!r} is not a mode.", "Use all_or_nothing or partial.")
+    if unknown := settings.keys() - {"mode", "schema_version"}:
+        raise C2SError("batch_invalid", f"The request has an unknown key {min(unknown)!r}.", "Use mode and items.")
+    return [_row(row) for row in raw], mode
+
+
+def _row(raw: RawRow) -> Row:
+    given = raw.fields.get("client_item_id") if isinstance(raw.fields, dict) else None
+    row_id = str(raw.number if given is None else given).encode(errors="replace").decode()
+    try:
+        if not isinstance(raw.fields, dict):
+            raise ValueError(raw.problem or "It is not an object.")
+        request = msgspec.convert(_flat(raw.fields), CiteRequest, strict=False)
+        msgspec.json.encode(request)  # JSON can spell half of a surrogate pair, which no file can hold
+    except (ValueError, msgspec.ValidationError) as error:
+        why = str(error).replace("Object contains unknown", "Unknown").replace("Object missing required", "Missing")
+        why = why.replace("`$.", "`").replace(" | null", "").rstrip(".")
+        return Row(raw.number, row_id, C2SError("row_invalid", f"{why}.", "The fields have the names of the flags."))
+    return Row(raw.number, row_id, request)
+
+
+def _flat(fields: dict[str, Any]) -> dict[str, Any]:
+    flat = {column_name(name): value for name, value in fields.items() if value is not None}
+    if isinstance(artifact := flat.get("artifact"), dict):
+        flat |= {"artifact": artifact.get("uri"), "adapter": artifact.get("adapter") or flat.get("adapter")}
+    if isinstance(locator := flat.get("locator"), dict):
+        del flat["locator"]
+        flat |= {name: value for name, value in locator.items() if name in _COLUMNS and name != "encoding"}
+    if isinstance(flat.get("metadata"), dict):
+        flat |= {name: value for name, value in flat.pop("metadata").items() if value is not None}
+    tags: list[object] = []
+    for value in (flat.pop("tags", ()), flat.pop("tag", ())):
+        if isinstance(value, str):
+            value = [tag for tag in re.split("[,;\n]", value) if tag.strip()]
+        tags += value if isinstance(value, list | tuple) else [value]
+    for name in _TEXT & flat.keys():
+        if type(flat[name]) is int:
+            flat[name] = str(flat[name])
+    if isinstance(answer := flat.get("handle_from_first_line"), str):
+        flat["handle_from_first_line"] = _YES_NO.get(answer.lower(), answer)
+    return flat | {"tags": tags}

@@ -1,0 +1,82 @@
+"""`check`: every hash, every parent and every citation."""
+
+from collections.abc import Iterator, Sequence
+
+from ..answers import CheckAnswer
+from ..findings import Finding, Severity
+from ..ledger.ledger import Ledger
+from ..ledger.segments import Segment, named_event, parse
+from ..publish.site import summarise
+from ..replay.problems import citation_findings, handle_findings, not_checked
+from ..workspace.git import Git
+from .session import Session
+
+_ORDER = {"error": 0, "warning": 1, "info": 2}
+_REPAIR = "to restore from Git what it has, and record the rest as lost."
+
+
+def check(session: Session, since: str | None, expect_heads: Sequence[str]) -> CheckAnswer:
+    ledger, state, policy = session.ledger, session.state, session.policy.check
+    findings = list(_ledger_findings(session, since, expect_heads))
+    outcomes = session.outcomes(explaining=False)
+    findings += [*handle_findings(state), *citation_findings(state, outcomes, policy)]
+    findings.sort(key=lambda finding: (_ORDER[finding.severity], finding.path or "", finding.line or 0))
+    return CheckAnswer(
+        ok=all(finding.severity != "error" for finding in findings),
+        findings=findings,
+        summary=summarise([outcome.status for outcome in outcomes.values()]),
+        not_checked=sum(not_checked(state.citations[key], outcome, policy) for key, outcome in outcomes.items()),
+        events=len(ledger.events),
+        heads=ledger.heads,
+    )
+
+
+def segments_at(git: Git, ref: str, ledger: Ledger) -> list[tuple[Segment, bytes]]:
+    """The segments at a commit that hold events which the ledger lacks. Names may differ; events count."""
+    here = {name for name in ledger.segments if named_event(name) and name not in ledger.damage}
+    tree = {
+        name: blob for name, blob in git.tree(ref, "events").items() if name.endswith(".jsonl") and name not in here
+    }
+    found = [
+        (parse(name, data or b""), data or b"") for name, data in zip(tree, git.blobs(list(tree.values())), strict=True)
+    ]
+    return [
+        (segment, data)
+        for segment, data in found
+        if ledger.lacks(event.id for event in segment.events) or not data  # unreadable is not the same as equal
+    ]
+
+
+def _ledger_findings(session: Session, since: str | None, expect_heads: Sequence[str]) -> Iterator[Finding]:
+    ledger, git = session.ledger, session.git
+    for parent in ledger.missing_parents:
+        message = f"The event {parent[:12]} is gone, though later events name it: a segment was deleted or left out."
+        yield Finding("parent_missing", "error", message, f"Run `c2s repair` {_REPAIR}")
+    for head in expect_heads:
+        if not ledger.starting_with(head):
+            message = f"The expected event {head} is not in the ledger."
+            yield Finding("head_missing", "error", message, "Pull the missing commits, or restore .c2s/events/.")
+    for segment, _ in segments_at(git, since, ledger) if since else ():
+        count = len(ledger.lacks(event.id for event in segment.events)) or "The"
+        message = f"{count} event(s) that {segment.name} held at {since} are gone."
+        yield Finding("events_removed", "error", message, f"Run `c2s repair --since {since}` {_REPAIR}")
+    # Some events going may be a rollback that someone meant. All of them going leaves nothing to check.
+    severity: Severity = "warning" if ledger.events else "error"
+    if not git.present:
+        for head in ledger.lacks(session.folder.store.heads_seen()):
+            message = f"The event {head[:12]} was written here and is gone: the newest segments were removed."
+            yield Finding("head_gone", severity, message, "Restore .c2s/events/, or record the loss with `c2s repair`.")
+    elif (tracked := git.tracked("events")) is not None:
+        if untracked := set(ledger.segments) - tracked:
+            message = f"Git does not track {len(untracked)} segment(s) yet, so no clone has their events."
+            yield Finding("segments_untracked", "warning", message, "Run `git add .c2s`, and commit.")
+        if deleted := deleted_segments(tracked, ledger):
+            message = f"{len(deleted)} segment(s) that Git tracks are deleted, such as {deleted[0]}."
+            yield Finding("segments_deleted", severity, message, f"Run `c2s repair` {_REPAIR}")
+
+
+def deleted_segments(tracked: set[str], ledger: Ledger) -> list[str]:
+    if not (gone := tracked - set(ledger.segments)):
+        return []
+    here = {event_id[:24] for event_id in ledger.by_id}
+    return sorted(name for name in gone - ledger.written_off if named_event(name) and named_event(name) not in here)

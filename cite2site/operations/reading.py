@@ -1,0 +1,119 @@
+"""One reading of an artifact, from which passages are selected and receipts are made."""
+
+from collections.abc import Sequence
+from hashlib import sha256
+
+import msgspec
+
+from cite2site_adapters import Options, Region
+
+from ..anchoring.forms import content_hash
+from ..anchoring.passages import Passages
+from ..anchoring.record import fingerprints
+from ..anchoring.select import QuoteNotFound, add_nearest, by_address, by_offsets, by_quote, trimmed
+from ..anchoring.stream import NORMALISER, loosen
+from ..errors import C2SError
+from ..ledger.receipt import Receipt
+from ..replay.outcome import place_in
+from ..requests import Selection
+from ..workspace.artifacts import choose_adapter
+from ..workspace.evidence import Files
+
+# A hint may point at a poorer likeness than a candidate does: the caller has only to read it.
+_NEAR_ENOUGH = 0.3
+
+
+def options_of(selection: Selection) -> dict[str, str]:
+    return {"encoding": selection.encoding} if selection.encoding else {}
+
+
+class Reading:
+    def __init__(self, files: Files, artifact: str, adapter: str | None, options: Options) -> None:
+        self.artifact = artifact
+        self.document = files.read(artifact, adapter, options)
+        self.adapter = choose_adapter(artifact, adapter)
+        self.passages = Passages(self.document)
+        self.warnings = [f"{artifact}: {warning}" for warning in self.document.warnings]
+
+    def text(self, region: Region) -> str:
+        return self.document.text[region.start : region.end]
+
+    def expect(self, selections: Sequence[Selection]) -> None:
+        self.passages.expect(loosen(each.quote, self.document.hyphenated) for each in selections if each.quote)
+
+    def range(self, selection: Selection) -> Region:
+        """What a selection names, which may be empty or have white space at its ends."""
+        offsets = selection.start is not None or selection.end is not None
+        addresses = selection.addresses
+        if offsets + len(addresses) > 1 or (offsets and selection.quote is not None) or not selection.is_given:
+            hint = "Give one of --quote TEXT, --lines A-B, or --start N with --end N."
+            what = "more than one selection" if selection.is_given else "no selection"
+            raise C2SError("selection_invalid", f"There is {what}.", hint)
+        if selection.occurrence is not None and selection.quote is None:
+            raise C2SError("selection_invalid", "An occurrence counts quotes, and there is none.", "Add --quote.")
+        if offsets:
+            if selection.start is None or selection.end is None:
+                raise C2SError("selection_invalid", "A range needs both of its ends.", "Give --start and --end.")
+            return by_offsets(self.document, selection.start, selection.end)
+        within = next((by_address(self.document, *address) for address in addresses.items()), None)
+        if within and selection.quote is None:
+            return within
+        try:
+            return by_quote(self.passages, selection.quote or "", selection.occurrence, within)
+        except QuoteNotFound as error:
+            from ..anchoring.suggest import Lost
+
+            for span in self.passages.suggester.suggest(Lost(error.words), _NEAR_ENOUGH)[:1]:
+                add_nearest(error, self.document, span)
+            raise
+
+    def select(self, selection: Selection) -> Region:
+        region = trimmed(self.passages, self.range(selection))
+        expected = selection.expected_content_hash
+        if expected is not None and not has_hash(self.text(region), expected):
+            # Callers hash what they selected, which may end in a line break.
+            asked = self.text(self.range(selection))
+            if not has_hash(asked, expected):
+                raise hash_mismatch(self.text(region))
+        return region
+
+    def receipts(self, chosen: Sequence[tuple[Region, Selection]]) -> list[Receipt]:
+        marks = fingerprints(self.passages, [region for region, _ in chosen])
+        if any(not (mark.left or mark.right) for mark in marks):
+            self.warnings.append(
+                f"{self.artifact}: a passage stands in a long run of copies, so any edit to the file will make it "
+                "ambiguous. Cite something that tells it apart."
+            )
+        return [
+            Receipt(
+                place_in(self.artifact, self.document, (region.start, region.end)),
+                self.adapter.name,
+                self.adapter.version,
+                NORMALISER,
+                self.document.extent,
+                _request_hash(self.artifact, selection),
+                self.passages.hash,
+                content_hash(self.text(region)),
+                mark,
+                dict(self.document.options) or None,
+            )
+            for (region, selection), mark in zip(chosen, marks, strict=True)
+        ]
+
+
+def _request_hash(artifact: str, selection: Selection) -> str:
+    asked = [artifact, selection.quote, selection.occurrence, selection.addresses, selection.start, selection.end]
+    return sha256(msgspec.json.encode(asked)).hexdigest()[:32]
+
+
+def has_hash(text: str, expected: str) -> bool:
+    return content_hash(text) == f"sha256:{expected.strip().lower().removeprefix('sha256:')}"
+
+
+def hash_mismatch(text: str) -> C2SError:
+    return C2SError(
+        "content_hash_mismatch",
+        "The words there do not have the expected content hash.",
+        "The file may have changed since you read it. Look again.",
+        content_hash=content_hash(text),
+    )

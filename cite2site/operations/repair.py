@@ -1,0 +1,102 @@
+"""`repair`: restore segments from Git, and record what cannot be restored. Nothing is thrown away."""
+
+import os
+from collections.abc import Iterator
+from hashlib import sha256
+
+from ..answers import RepairAnswer
+from ..ledger.events import AnyEvent, LossRecorded
+from ..ledger.ledger import Ledger
+from ..ledger.segments import Segment, lines_of, named_event, parse, segment_name
+from .check import deleted_segments, segments_at
+from .session import Session
+
+
+class _Repair:
+    """Works out the ledger as it should be, before anything is written."""
+
+    def __init__(self, session: Session, restore: bool) -> None:
+        self.store, self._git, self._restore = session.folder.store, session.git, restore
+        self.segments = {name: parse(name, self.store.bytes_of(name)) for name in self.store.names()}
+        self.damaged = sorted(name for name, segment in self.segments.items() if segment.damage)
+        self.restored: dict[str, bytes] = {}
+        self.salvaged: dict[str, bytes] = {}
+        self._versions = self._git.versions("events") if restore else []
+
+    @property
+    def ledger(self) -> Ledger:
+        return Ledger(self.segments.values())
+
+    def take(self, name: str, data: bytes | None) -> bool:
+        if not (self._restore and data and named_event(name)) or (segment := parse(name, data)).damage:
+            return False
+        self.segments[name], self.restored[name] = segment, data
+        return True
+
+    def from_git(self, name: str) -> bool:
+        blobs = [blob for known, blob in self._versions if known == name]
+        return any(self.take(name, data) for data in self._git.blobs(blobs))
+
+    def parents_from_git(self) -> None:
+        """A parent is the last event of its segment, whose name therefore shows it."""
+        by_event = {named_event(name): name for name, _ in self._versions}
+        wanted = self.ledger.missing_parents
+        while wanted:
+            name = by_event.pop(wanted.pop()[:24], None)
+            if name and name not in self.segments and self.from_git(name):
+                wanted += self.segments[name].events[0].parents
+
+    def salvage(self, name: str) -> None:
+        """Keep each unbroken run of a damaged segment's events as a segment of its own."""
+        events = self.segments.pop(name).events
+        lines = {line.strip()[7:71].decode("latin-1"): line.strip() for line in _intact(self.store.bytes_of(name))}
+        for run in _runs(events):
+            part = segment_name(run)
+            self.salvaged[part] = b"".join(lines[event.id] + b"\n" for event in run)
+            self.segments[part] = Segment(part, run)
+
+
+def _intact(data: bytes) -> list[bytes]:
+    return [line for line in lines_of(data) if parse("", line).events]
+
+
+def _runs(events: list[AnyEvent]) -> Iterator[list[AnyEvent]]:
+    run: list[AnyEvent] = []
+    for event in Ledger([Segment("", events)]).events:
+        if run and (event.parents != (run[-1].id,) or event.clock != run[-1].clock + 1):
+            yield run
+            run = []
+        run.append(event)
+    if run:
+        yield run
+
+
+def repair(session: Session, since: str | None, restore: bool, dry_run: bool) -> RepairAnswer:
+    work, git = _Repair(session, restore), session.git
+    set_aside = [name for name in work.damaged if not work.from_git(name)]
+    for name in set_aside:
+        work.salvage(name)
+    removed = []
+    for segment, data in segments_at(git, since, work.ledger) if since else ():
+        if not work.take(segment.name, data):
+            removed += [event.id for event in segment.events]
+    deleted = deleted_segments(git.tracked("events") or set(), work.ledger)
+    gone = [name for name in deleted if name not in set_aside and not work.from_git(name)]
+    work.parents_from_git()
+    ledger, store = work.ledger, work.store
+    lost = ledger.lacks([*ledger.missing_parents, *removed, *([] if git.present else store.heads_seen())])
+    if not dry_run:
+        for name in work.damaged:
+            data = store.bytes_of(name)
+            kept = session.folder.local / "damaged" / f"{sha256(data).hexdigest()[:8]}-{name}"
+            kept.parent.mkdir(exist_ok=True)
+            kept.unlink(missing_ok=True)
+            kept.write_bytes(data)
+        for name, data in (work.salvaged | work.restored).items():
+            store.put(name, data)
+        if lost or set_aside or gone:
+            store.append([LossRecorded(tuple(lost), (*set_aside, *gone))], ledger.heads, ledger.clock, session.actor)
+        # Last, so that a repair which is killed leaves the damage in sight.
+        for name in set(set_aside) - work.salvaged.keys():
+            os.unlink(store.events / name)
+    return RepairAnswer(restored=sorted(work.restored), set_aside=set_aside, lost=[*lost, *gone], dry_run=dry_run)

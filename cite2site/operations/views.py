@@ -1,0 +1,164 @@
+"""The operations that only read: status, show, log and lookup."""
+
+from collections.abc import Iterable, Mapping
+
+from ..answers import LogAnswer, LookupAnswer, Match, MatchKind, ShowAnswer, StatusAnswer
+from ..errors import C2SError
+from ..ledger.events import HandleRetired
+from ..ledger.receipt import Place
+from ..publish.disclosure import disclose
+from ..publish.records import CitationRecord, NameRecord, ReceiptRecord
+from ..publish.site import summarise
+from ..replay.outcome import STATUSES, Outcome, Status, place_in
+from ..replay.policy import Privacy
+from ..replay.projection import project, resolve
+from ..replay.state import Citation, State
+from ..requests import Selection
+from .accept import offers
+from .reading import Reading, options_of
+from .remarks import clean_tags
+from .session import Session
+
+_ALWAYS = ["show", "set-handle", "note", "tag"]
+
+
+def records(
+    session: Session, citations: Iterable[Citation], outcomes: Mapping[str, Outcome], privacy: Privacy
+) -> list[CitationRecord]:
+    """In the order in which they were first cited."""
+    citations = list(citations)
+    if privacy == "snippet":
+        for citation in citations:
+            _recover(session, citation, outcomes[citation.id], search_git=False)
+    return [disclose(citation, outcomes[citation.id], session.policy.publish, privacy) for citation in citations]
+
+
+def _recover(session: Session, citation: Citation, outcome: Outcome, search_git: bool) -> None:
+    """The accepted words of a citation whose file could not be looked at."""
+    if outcome.text is None and outcome.accepted_text is None:
+        files, receipt = session.files, citation.receipt
+        outcome.accepted_text = (
+            files.accepted_texts([receipt])[0] if search_git else files.quotes.get(receipt.content_hash)
+        )
+
+
+def status(
+    session: Session,
+    privacy: Privacy | None,
+    artifact: str | None = None,
+    handle: str | None = None,
+    tag: str | None = None,
+    wanted: Status | None = None,
+    batch: str | None = None,
+) -> StatusAnswer:
+    mode = session.policy.publish.choose(privacy)
+    if wanted is not None and wanted not in STATUSES:
+        raise C2SError("usage", f"{wanted!r} is not a status.", f"Use one of: {', '.join(STATUSES)}.")
+    citations = list(session.state.citations.values())
+    if artifact is not None:
+        citations = under(session, citations, artifact)
+    if handle is not None:
+        owners = session.state.owners(handle.strip())
+        citations = [citation for citation in citations if citation.id in owners]
+    if tag is not None:
+        tags = clean_tags([tag])
+        citations = [citation for citation in citations if tags.issubset(citation.tags)]
+    if batch is not None:
+        batch = batch.strip().upper()
+        citations = [citation for citation in citations if citation.acceptances[0].batch_id == batch]
+    outcomes = session.outcomes({citation.artifact for citation in citations})
+    found = records(session, (c for c in citations if wanted in (None, outcomes[c.id].status)), outcomes, mode)
+    return StatusAnswer(privacy=mode, summary=summarise([record.status for record in found]), citations=found)
+
+
+def under(session: Session, citations: Iterable[Citation], path: str) -> list[Citation]:
+    """Those of a file, or of any file in a folder."""
+    name = session.files.roots.name_of(path)
+    prefix = name.removesuffix(".") if name == "." or name.endswith((":.", ":")) else f"{name}/"
+    return [citation for citation in citations if citation.artifact == name or citation.artifact.startswith(prefix)]
+
+
+def show(session: Session, ref: str) -> ShowAnswer:
+    citation = session.state.find(ref)
+    outcome = session.outcome(citation)
+    _recover(session, citation, outcome, search_git=True)
+    record = disclose(citation, outcome, session.policy.publish, "owner")
+    return ShowAnswer(
+        citation=record,
+        text=record.text,
+        candidates=offers(citation, outcome) if outcome.status != "resolved" else [],
+        receipts=[ReceiptRecord(e.id, e.time, e.actor, e.action, e.receipt) for e in citation.acceptances],
+        names=[
+            NameRecord(
+                event.handle,
+                "retired"
+                if isinstance(event, HandleRetired)
+                else ("preferred" if event.handle == citation.preferred_handle else "alias"),
+                event.time,
+            )
+            for event in (citation.names or {}).values()
+        ],
+    )
+
+
+def log(session: Session, ref: str | None, at: str | None, limit: int | None) -> LogAnswer:
+    events, heads, found = session.ledger.events, session.ledger.heads, None
+    only = None if ref is None else session.state.find(ref).id
+    if at is not None:
+        heads = session.ledger.starting_with(at)
+        if len(heads) != 1:
+            what = "More than one event begins" if heads else "No event begins"
+            raise C2SError("event_not_found", f"{what} with {at!r}.", "`c2s log` lists them.")
+        events = session.ledger.history_of(heads[0])
+        then = State(events)
+        outcomes = project(then.by_artifact(), session.files, session.progress)
+        citations = [citation for citation in then.citations.values() if only in (None, citation.id)]
+        found = records(session, citations, outcomes, session.policy.publish.mode)
+    if only:
+        events = [event for event in events if getattr(event, "citation_id", None) == only]
+    return LogAnswer(
+        heads=heads, events=events if limit is None else events[max(0, len(events) - limit) :], citations=found
+    )
+
+
+def lookup(session: Session, path: str, selection: Selection) -> LookupAnswer:
+    artifact = session.files.roots.name_of(path)
+    citations = session.state.by_artifact({artifact}).get(artifact, [])
+    like = citations[-1].receipt if citations else None
+    options = ((like and like.options) or {}) | options_of(selection)
+    reading = Reading(session.files, artifact, selection.adapter or (like.adapter if like else None), options)
+    region = reading.range(selection)
+    citable = bool(reading.text(region).strip())
+    region = reading.select(selection) if citable else region
+    matches = []
+    for citation, outcome in zip(
+        citations, resolve(artifact, reading.document, citations, session.files, True), strict=True
+    ):
+        places = [outcome.current] if outcome.current else [candidate.place for candidate in outcome.candidates]
+        for place in places or [citation.receipt.place]:
+            if kind := _relation(place, region.start, region.end):
+                state = "retracted" if citation.retracted else outcome.status
+                repairs = {"retracted": ["restore"], "resolved": ["relocate", "retract"]}
+                actions = _ALWAYS + repairs.get(state, ["accept-current", "relocate", "retract"])
+                matches.append(Match(citation.id, citation.preferred_handle, state, kind, place, actions))
+                break
+    matches.sort(
+        key=lambda match: (match.match_kind != "exact", match.place.end - match.place.start, match.citation_id)
+    )
+    cited = any(match.match_kind == "exact" and match.status in ("resolved", "retracted") for match in matches)
+    return LookupAnswer(
+        range=place_in(artifact, reading.document, (region.start, region.end)),
+        matches=matches,
+        requires_picker=len(matches) > 1,
+        actions=["cite-selection"] if citable and not cited else [],
+    )
+
+
+def _relation(place: Place, start: int, end: int) -> MatchKind | None:
+    if (place.start, place.end) == (start, end):
+        return "exact"
+    if place.start <= start and end <= place.end:
+        return "contains"
+    if start <= place.start and place.end <= end:
+        return "contained_by"
+    return "overlaps" if place.start < end and start < place.end else None

@@ -1,0 +1,1 @@
+"""Projection -> records and files. Nothing leaves without passing through `disclosure`."""

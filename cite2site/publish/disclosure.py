@@ -1,0 +1,58 @@
+"""The one place where the policy decides what a citation gives away."""
+
+from typing import Literal
+from urllib.parse import quote
+
+from ..ledger.events import HandleBound
+from ..ledger.receipt import Place
+from ..replay.outcome import Outcome
+from ..replay.policy import Privacy, PublishPolicy
+from ..replay.problems import root_of
+from ..replay.state import Citation
+from .records import CitationRecord, NoteRecord
+
+Audience = Privacy | Literal["owner"]
+"""`owner` is the person who asked for one citation's words, and can read its file anyway."""
+
+
+def disclose(citation: Citation, outcome: Outcome, policy: PublishPolicy, audience: Audience) -> CitationRecord:
+    first, last = citation.acceptances[0], citation.acceptances[-1]
+    place = last.receipt.place
+    record = CitationRecord(
+        citation.id,
+        outcome.status,
+        citation.preferred_handle,
+        [name for name in citation.handles(HandleBound) if name != citation.preferred_handle],
+        place.artifact,
+        place,
+        outcome.current,
+        [candidate.place for candidate in outcome.candidates],
+        outcome.elsewhere,
+        outcome.flags,
+        outcome.reason,
+        citation.tags,
+        first.batch_id,
+        first.time,
+        last.time,
+    )
+    if audience == "metadata_only":
+        return record
+    owner = audience == "owner"
+    if audience != "owner":
+        policy.choose(audience)
+    record.content_hash, record.length = last.receipt.content_hash, place.end - place.start
+    if owner or audience == "snippet":
+        record.text = outcome.text or outcome.accepted_text
+    if audience == "private_link" and outcome.current:
+        record.link = _link(outcome.current, policy.link_base)
+    if owner or policy.allow_labels:
+        record.label = citation.label
+    if owner or policy.allow_notes:
+        record.notes = [NoteRecord(event.time, event.note or "", event.actor) for event in citation.notes]
+    return record
+
+
+def _link(place: Place, base: str) -> str | None:
+    if root_of(place.artifact):
+        return None
+    return (base and f"{base.rstrip('/')}/") + quote(place.artifact) + (f"#L{place.line}" if place.line else "")

@@ -1,0 +1,74 @@
+"""A citation as callers and exports see it."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from msgspec import Struct
+
+from ..ledger.events import Actor
+from ..ledger.receipt import Place, Receipt
+from ..replay.outcome import Status
+
+
+class NoteRecord(Struct):
+    time: str
+    text: str
+    actor: Actor | None
+
+
+class CitationRecord(Struct, gc=False, omit_defaults=True):
+    citation_id: str
+    status: Status
+    preferred_handle: str | None
+    aliases: Sequence[str]
+    artifact: str
+    locator: Place
+    """Where it was when last accepted."""
+    current: Place | None
+    candidates: Sequence[Place]
+    """What it may have become, best first."""
+    elsewhere: Sequence[Place]
+    """Other files that hold the words."""
+    flags: Sequence[str]
+    reason: str | None
+    tags: Sequence[str]
+    batch_id: str | None
+    created_at: str
+    accepted_at: str
+    # The policy decides whether the rest are present.
+    content_hash: str | None = None
+    length: int | None = None
+    text: str | None = None
+    link: str | None = None
+    label: str | None = None
+    notes: Sequence[NoteRecord] | None = None
+
+
+class CandidateRecord(Struct):
+    artifact: str
+    start: int
+    end: int
+    address: str
+    line: int | None
+    text: str
+    content_hash: str
+    token: str
+    """Accepts these words, for as long as the file and the citation stay as they are."""
+
+    @property
+    def place(self) -> Place:
+        return Place(self.artifact, self.start, self.end, self.address, self.line)
+
+
+class ReceiptRecord(Struct):
+    event_id: str
+    time: str
+    actor: Actor | None
+    action: str
+    receipt: Receipt
+
+
+class NameRecord(Struct):
+    handle: str
+    role: Literal["preferred", "alias", "retired"]
+    since: str

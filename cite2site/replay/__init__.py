@@ -1,0 +1,1 @@
+"""Events + documents + policy -> projection. Pure: all reading is done by the `Evidence` passed in."""

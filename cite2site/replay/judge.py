@@ -1,0 +1,95 @@
+"""Turn the verdicts on one document into outcomes, with suggestions for those that fail."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+
+from cite2site_adapters import Span
+
+from ..anchoring.forms import content_hash
+from ..anchoring.frames import find_frames
+from ..anchoring.locate import Reason, Verdict
+from ..anchoring.passages import Passages
+from ..anchoring.stream import loosen
+from .outcome import Candidate, Evidence, Outcome, Status, place_in
+from .state import Citation
+
+_FAILURES: dict[Reason, tuple[Status, str]] = {
+    "absent": ("changed", "the accepted words are no longer in the file"),
+    "replaced": ("changed", "other words stand in its place, and the accepted ones only somewhere else in the file"),
+    "twins": ("ambiguous", "the words have or had copies, and their surroundings no longer single out the cited one"),
+    "short": ("ambiguous", "the words are too few to be known without their surroundings, which have changed"),
+    "cut_short": ("ambiguous", "the search was cut short, as the file has too many places like it"),
+}
+
+
+def judge(artifact: str, passages: Passages, citation: Citation, verdict: Verdict) -> Outcome:
+    if verdict.span is None:
+        status, reason = _FAILURES[verdict.reason or "absent"]
+        return Outcome(status, reason=reason, flags=("search_cut_short",) if verdict.reason == "cut_short" else ())
+    receipt, document = citation.receipt, passages.document
+    text = document.text[verdict.span[0] : verdict.span[1]]
+    mark = receipt.fingerprint
+    flags: tuple[str, ...] = ("shifted",) if verdict.span[0] != receipt.place.start else ()
+    if content_hash(text) != receipt.content_hash:
+        flags += ("reformatted",)
+    if verdict.sides < (mark.left is not None) + (mark.right is not None):
+        flags += ("new_surroundings",)
+    return Outcome("resolved", place_in(artifact, document, verdict.span), text, passages.hash, flags)
+
+
+def explain(
+    artifact: str, passages: Passages, cases: Sequence[tuple[Citation, Verdict, Outcome]], evidence: Evidence
+) -> None:
+    """Give candidates to the failing ones among a document's citations. No status changes here."""
+    failing = [case for case in cases if case[2].current is None]
+    if not failing:
+        return
+    texts = evidence.accepted_texts([citation.receipt for citation, _, _ in failing])
+    for (_, _, outcome), text in zip(failing, texts, strict=True):
+        outcome.accepted_text = text
+    guesses = suggestions(passages, cases)
+    for citation, verdict, outcome in failing:
+        spans = list(dict.fromkeys([*guesses.get(citation.id, ()), *verdict.places]))
+        text = passages.document.text
+        outcome.candidates = [
+            Candidate(place_in(artifact, passages.document, span), text[span[0] : span[1]], passages.hash)
+            for span in spans
+        ]
+        if outcome.accepted_text and not spans and verdict.reason == "absent":
+            outcome.flags += ("search_cut_short",) if citation.id not in guesses else ("nothing_like_it",)
+
+
+def suggestions(passages: Passages, cases: Sequence[tuple[Citation, Verdict, Outcome]]) -> dict[str, list[Span]]:
+    """What each absent passage has become, by citation. One left out could not be searched for in full."""
+    hyphenated = passages.document.hyphenated
+    known = [
+        (citation, loosen(text, hyphenated) if (text := outcome.accepted_text) else verdict.words)
+        for citation, verdict, outcome in cases
+        if verdict.reason in (None, "absent") and outcome.current is None
+    ]
+    lost = [(citation, words) for citation, words in known if words]
+    if not lost:
+        return {}
+    from ..anchoring.suggest import Lost, Suggester
+
+    standing = sorted(
+        (citation.receipt.place.start, citation.receipt.place.end, passages.stream.from_source(*verdict.span))
+        for citation, verdict, _ in cases
+        if verdict.span
+    )
+    suggester = Suggester(passages, standing)
+    frames = find_frames(passages, [(citation.receipt.fingerprint, words) for citation, words in lost])
+    found = {}
+    for (citation, words), frame in zip(lost, frames, strict=True):
+        was = citation.receipt.place
+        index = bisect_left(standing, (was.start,))
+        before, after = standing[index - 1] if index else None, standing[index] if index < len(standing) else None
+        between = (before[2][0] if before else 0, after[2][1] if after else len(passages.text))
+        near = passages.stream.from_source(was.start, was.start)[0]
+        if before:
+            near += before[2][0] - passages.stream.from_source(before[0], before[0])[0]
+        lines = citation.receipt.fingerprint.unit == "lines"
+        spans = suggester.suggest(Lost(words, frame, between, near, (was.start, was.end), lines))
+        if spans or not suggester.cut_short:
+            found[citation.id] = spans
+    return found

@@ -1,0 +1,88 @@
+"""What replay finds for one citation, and what it needs from outside to find it."""
+
+from collections.abc import Iterator, Sequence
+from typing import Literal, Protocol, get_args
+
+from msgspec import Struct
+
+from cite2site_adapters import Document, Span
+
+from ..anchoring.locate import Anchor
+from ..errors import C2SError
+from ..ledger.receipt import Place, Receipt
+from .state import Citation
+
+Status = Literal["resolved", "changed", "ambiguous", "moved", "missing", "unavailable", "unsupported", "retracted"]
+STATUSES: tuple[Status, ...] = get_args(Status)
+
+
+class Unreadable(C2SError):
+    """A refusal when citing, and a status in a replay."""
+
+    def __init__(self, status: Status, code: str, message: str, hint: str = "") -> None:
+        super().__init__(code, message, hint)
+        self.status = status
+
+
+class Candidate(Struct, frozen=True, gc=False):
+    """Words that a person might accept in place of the cited ones."""
+
+    place: Place
+    text: str
+    document_hash: str
+
+
+class Outcome(Struct, gc=False):
+    """Holds source text: only `publish.disclosure` may turn it into something to show."""
+
+    status: Status
+    current: Place | None = None
+    text: str | None = None
+    """The words at `current`."""
+    document_hash: str = ""
+    """Of the document that holds `current`."""
+    flags: tuple[str, ...] = ()
+    reason: str | None = None
+    """Why it does not pass, without source text."""
+    candidates: Sequence[Candidate] = ()
+    elsewhere: Sequence[Place] = ()
+    accepted_text: str | None = None
+    """The accepted words, where they no longer stand and could be recovered."""
+
+
+class Neighbours(Protocol):
+    cut_short: bool
+    """Valid once the documents have been read."""
+
+    def __iter__(self) -> Iterator[tuple[str, Document]]: ...
+
+
+class Evidence(Protocol):
+    def document(self, artifact: str, receipt: Receipt) -> Document:
+        """Read an artifact as the receipt's artifact was read, or raise Unreadable."""
+        ...
+
+    def neighbours(self, receipts: Sequence[Receipt]) -> Neighbours:
+        """The files to which these passages, all of one `territory`, may have gone."""
+        ...
+
+    def territory(self, receipt: Receipt) -> object:
+        """Equal for receipts that have the same neighbours."""
+        ...
+
+    def reads_alike(self, receipt: Receipt) -> bool:
+        """Whether the adapter is still the version that wrote the receipt."""
+        ...
+
+    def accepted_texts(self, receipts: Sequence[Receipt]) -> list[str | None]:
+        """The accepted words of receipts of one artifact, where they are kept. Verified by hash."""
+        ...
+
+
+def anchor_of(citation: Citation) -> Anchor:
+    receipt = citation.receipt
+    return Anchor(receipt.fingerprint, receipt.place.start, receipt.place.end)
+
+
+def place_in(artifact: str, document: Document, span: Span) -> Place:
+    return Place(artifact, *span, document.address(*span), document.line(span[0]))

@@ -1,0 +1,50 @@
+"""What may be published, and what fails `check`. `policy/` has the commented files."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from ..errors import C2SError
+
+Privacy = Literal["metadata_only", "hash_only", "snippet", "private_link"]
+Level = Literal["off", "info", "warning", "error"]
+
+
+class PublishPolicy(Struct, frozen=True, forbid_unknown_fields=True):
+    mode: Privacy = "metadata_only"
+    allow_snippet: bool = False
+    allow_private_link: bool = False
+    allow_notes: bool = False
+    allow_labels: bool = False
+    link_base: str = ""
+    push_quotes: bool = False
+
+    def __post_init__(self) -> None:
+        if not self.allows(self.mode):
+            raise ValueError(f"mode = {self.mode!r} also needs allow_{self.mode} = true")
+        if self.link_base and not self.link_base.startswith(("https://", "http://", "file://")):
+            raise ValueError("link_base must begin with https://, http:// or file://")
+
+    def allows(self, mode: str) -> bool:
+        allowed = {"metadata_only": True, "hash_only": True}
+        return (allowed | {"snippet": self.allow_snippet, "private_link": self.allow_private_link}).get(mode, False)
+
+    def choose(self, asked: Privacy | None) -> Privacy:
+        if asked and not self.allows(asked):
+            raise C2SError(
+                "privacy_not_allowed",
+                f"The repository's policy does not allow the privacy mode {asked!r}.",
+                f"Use metadata_only or hash_only, or set allow_{asked} = true in .c2s/policy.toml.",
+            )
+        return asked or self.mode
+
+
+class CheckPolicy(Struct, frozen=True, forbid_unknown_fields=True):
+    moved: Literal["warning", "error"] = "error"
+    new_surroundings: Level = "off"
+    unchecked_roots: tuple[str, ...] = ()
+
+
+class Policy(Struct, frozen=True, forbid_unknown_fields=True):
+    publish: PublishPolicy = PublishPolicy()
+    check: CheckPolicy = CheckPolicy()

@@ -1,0 +1,95 @@
+"""The findings that follow from the state and the outcomes alone."""
+
+from collections.abc import Iterator, Mapping
+
+from ..findings import Finding, Severity
+from ..ledger.events import CitationAccepted
+from .outcome import Outcome
+from .policy import CheckPolicy
+from .state import Citation, State, in_force
+
+_HINTS = {
+    "changed": "See what became of it with `c2s show {id}`; then `c2s accept-current {id}` or `c2s retract {id}`.",
+    "ambiguous": "See the places with `c2s show {id}`; then choose one with `c2s accept-current {id}`.",
+    "moved": "Confirm the new place with `c2s relocate {id}`, or all moves with `c2s relocate --moved`.",
+    "missing": "Bring the file back, or run `c2s relocate {id} --artifact PATH` or `c2s retract {id}`.",
+    "unavailable": "Map the root with `c2s root add NAME PATH`, or fix the file's permissions.",
+    "unsupported": "Replace the file with one that can be read, or run `c2s retract {id}`.",
+}
+
+
+def root_of(artifact: str) -> str | None:
+    head, colon, _ = artifact.partition(":")
+    return head if colon and "/" not in head else None
+
+
+def not_checked(citation: Citation, outcome: Outcome, policy: CheckPolicy) -> bool:
+    return outcome.status == "unavailable" and root_of(citation.artifact) in policy.unchecked_roots
+
+
+def citation_findings(state: State, outcomes: Mapping[str, Outcome], policy: CheckPolicy) -> Iterator[Finding]:
+    cited: dict[object, Citation] = {}
+    for citation_id, outcome in outcomes.items():
+        citation = state.citations[citation_id]
+        if len(citation.acceptances) > 1 or len(citation.standings) > 1:
+            yield from _conflicts(citation, outcome)
+        if outcome.status == "resolved":
+            if policy.new_surroundings != "off" and "new_surroundings" in outcome.flags:
+                hint = f"If it still means the same, run `c2s accept-current {citation.id}`."
+                what = "has new text beside it"
+                yield _about(citation, outcome, "new_surroundings", policy.new_surroundings, what, hint)
+            if (first := cited.setdefault(outcome.current, citation)) is not citation:
+                hint = f"Keep one: `c2s retract {citation.id}`."
+                yield _about(citation, outcome, "citation_duplicate", "warning", f"repeats {first.name}", hint)
+        elif not_checked(citation, outcome, policy):
+            yield _about(citation, outcome, "not_checked", "info", f"was not checked: {outcome.reason}", "")
+        elif outcome.status != "retracted":
+            severity = policy.moved if outcome.status == "moved" else "error"
+            hint = _HINTS[outcome.status].format(id=citation.id)
+            what = f"is {outcome.status}: {outcome.reason}"
+            yield _about(citation, outcome, f"citation_{outcome.status}", severity, what, hint)
+
+
+def handle_findings(state: State) -> Iterator[Finding]:
+    for handle, holders in state.holders.items():
+        if len(holders) > 1 and len(owners := state.owners(handle)) > 1:
+            yield Finding(
+                "handle_conflict",
+                "error",
+                f"The handle {handle} was given to {' and '.join(owners)} on different branches.",
+                f"Take it from one: `c2s set-handle --citation-id {owners[-1]} --handle {handle} --action retire`.",
+                owners[-1],
+            )
+
+
+def acceptances_disagree(citation: Citation) -> bool:
+    return len({_meaning(event) for event in in_force(citation.acceptances)}) > 1
+
+
+def standings_disagree(citation: Citation) -> bool:
+    return len({type(event) for event in in_force(citation.standings)}) > 1
+
+
+def _meaning(event: CitationAccepted) -> object:
+    """Offsets differ between branches that agree, so only twins are told apart by place."""
+    mark = event.receipt.fingerprint
+    place = (mark.left, mark.right) if mark.copies != 1 else None
+    return event.receipt.place.artifact, mark.digest, mark.scope, place
+
+
+def _conflicts(citation: Citation, outcome: Outcome) -> Iterator[Finding]:
+    if not citation.retracted and acceptances_disagree(citation):
+        hint = f"Settle it with `c2s accept-current {citation.id}`."
+        what = "was accepted with different words or places on different branches"
+        yield _about(citation, outcome, "acceptance_conflict", "error", what, hint)
+    if standings_disagree(citation):
+        hint = f"Settle it with `c2s retract {citation.id}` or `c2s restore {citation.id}`."
+        what = "was retracted on one branch and restored on another"
+        yield _about(citation, outcome, "retraction_conflict", "error", what, hint)
+
+
+def _about(citation: Citation, outcome: Outcome, code: str, severity: Severity, what: str, hint: str) -> Finding:
+    place = outcome.current if outcome.current and outcome.status == "resolved" else citation.receipt.place
+    name = f"{citation.preferred_handle} ({citation.id})" if citation.preferred_handle else citation.id
+    message = f"Citation {name} {what.rstrip('.')}."
+    return Finding(code, severity, message, hint, citation.id, place.artifact, place.line)

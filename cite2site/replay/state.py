@@ -1,0 +1,139 @@
+"""Fold the events into what the ledger says, before any artifact is looked at."""
+
+from collections.abc import Container, Iterable, Mapping, Sequence
+from typing import TypeVar
+
+from msgspec import Struct
+
+from ..errors import C2SError
+from ..ledger.events import AnyEvent, CitationAccepted, HandleBound, HandleRetired, Noted, Restored, Retracted, Tagged
+from ..ledger.receipt import Receipt
+
+Naming = HandleBound | HandleRetired
+_Superseding = TypeVar("_Superseding", bound=CitationAccepted | Retracted | Restored)
+
+
+class Citation(Struct, gc=False):
+    id: str
+    acceptances: tuple[CitationAccepted, ...]
+    standings: tuple[Retracted | Restored, ...] = ()
+    names: Mapping[str, Naming] | None = None
+    """The latest event for each name it ever had, by lower-case name."""
+    preferred_handle: str | None = None
+    tags: tuple[str, ...] = ()
+    notes: tuple[Noted, ...] = ()
+    label: str | None = None
+
+    @property
+    def receipt(self) -> Receipt:
+        """The one in force."""
+        return self.acceptances[-1].receipt
+
+    @property
+    def artifact(self) -> str:
+        return self.acceptances[-1].receipt.place.artifact
+
+    @property
+    def retracted(self) -> bool:
+        return bool(self.standings) and isinstance(self.standings[-1], Retracted)
+
+    @property
+    def name(self) -> str:
+        """What to call it in a message."""
+        return self.preferred_handle or self.id
+
+    def handles(self, kind: type[Naming]) -> list[str]:
+        return (
+            [event.handle for _, event in sorted(self.names.items()) if isinstance(event, kind)] if self.names else []
+        )
+
+
+class State:
+    def __init__(self, events: Sequence[AnyEvent]) -> None:
+        self.citations: dict[str, Citation] = {}
+        self.holders: dict[str, dict[str, Naming]] = {}
+        """For each lower-case name, the latest event of each citation that ever had it."""
+        # Acceptances first: where a citation's first one is lost, its names and notes precede the next.
+        rest = []
+        for event in events:
+            if isinstance(event, CitationAccepted):
+                self.apply(event)
+            else:
+                rest.append(event)
+        for event in rest:
+            self.apply(event)
+
+    def apply(self, event: AnyEvent) -> None:
+        citation = self.citations.get(getattr(event, "citation_id", ""))
+        if isinstance(event, CitationAccepted):
+            if citation:
+                citation.acceptances += (event,)
+            else:
+                self.citations[event.citation_id] = Citation(event.citation_id, (event,))
+        elif citation is None:
+            return
+        elif isinstance(event, Naming):
+            self._name(citation, event)
+        elif isinstance(event, Retracted | Restored):
+            citation.standings += (event,)
+        elif isinstance(event, Tagged):
+            citation.tags = tuple(sorted({*citation.tags, *event.add} - set(event.remove)))
+        elif isinstance(event, Noted):
+            if event.note is not None:
+                citation.notes += (event,)
+            if event.label is not None:
+                citation.label = event.label or None
+
+    def _name(self, citation: Citation, event: Naming) -> None:
+        key = event.handle.lower()
+        citation.names = {**(citation.names or {}), key: event}
+        self.holders.setdefault(key, {})[citation.id] = event
+        was_preferred = (citation.preferred_handle or "").lower() == key
+        if isinstance(event, HandleRetired):
+            citation.preferred_handle = None if was_preferred else citation.preferred_handle
+        elif event.action != "alias" or was_preferred:
+            citation.preferred_handle = event.handle
+
+    def owners(self, handle: str, kind: type[Naming] = HandleBound) -> list[str]:
+        """The citations that have this name, or with `HandleRetired`, that gave it up."""
+        return [owner for owner, event in self.holders.get(handle.lower(), {}).items() if isinstance(event, kind)]
+
+    def find(self, ref: str) -> Citation:
+        """The citation with this ID, handle or alias."""
+        ref = ref.strip()
+        if citation := self.citations.get(ref.upper()):
+            return citation
+        owners = self.owners(ref)
+        if len(owners) == 1:
+            return self.citations[owners[0]]
+        if owners:
+            message = f"The handle {ref!r} was given to {' and '.join(owners)} on different branches."
+            raise C2SError("handle_conflict", message, "Name the one you mean by its ID.", citation_ids=owners)
+        if former := self.owners(ref, HandleRetired):
+            message = f"The handle {ref!r} is retired. It named {former[-1]}."
+            raise C2SError("handle_retired", message, "Name the citation by its ID.", citation_ids=former)
+        from difflib import get_close_matches
+
+        close = get_close_matches(ref.lower(), self.holders, 1)
+        hint = f"Did you mean {close[0]!r}?" if close else "`c2s citations` lists them."
+        raise C2SError("citation_not_found", f"No citation has the ID or handle {ref!r}.", hint)
+
+    def by_artifact(self, artifacts: Container[str] | None = None) -> dict[str, list[Citation]]:
+        groups: dict[str, list[Citation]] = {}
+        for citation in self.citations.values():
+            artifact = citation.artifact
+            if artifacts is None or artifact in artifacts:
+                groups.setdefault(artifact, []).append(citation)
+        return groups
+
+
+def in_force(events: Iterable[_Superseding]) -> list[_Superseding]:
+    """Those of one citation's events that no later one had seen. More than one means concurrent writers."""
+    live: list[_Superseding] = []
+    seen: set[str] = set()
+    for event in events:
+        # If what it superseded is lost, there is no telling what that had seen: take it to be everything.
+        live = [old for old in live if old.id not in event.supersedes] if seen.issuperset(event.supersedes) else []
+        live.append(event)
+        seen.add(event.id)
+    return live

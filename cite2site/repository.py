@@ -1,0 +1,265 @@
+"""The public API. Every surface, the command line included, is a thin layer over this class."""
+
+import errno
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Unpack
+
+import msgspec
+
+from . import answers
+from .errors import C2SError
+from .ledger.events import Actor, HandleAction, HandleBound
+from .operations import accept, check, cite, names, remarks, views
+from .operations.session import Session
+from .replay.outcome import Status
+from .replay.policy import Privacy
+from .replay.projection import Progress
+from .requests import BatchMode, BatchRequest, CiteArgs, CiteRequest, Selection, SelectionArgs
+from .workspace.folder import NAME, Folder
+
+StrPath = str | os.PathLike[str]
+
+
+@contextmanager
+def _refusing() -> Iterator[None]:
+    """Give the system's errors a code too."""
+    try:
+        yield
+    except OSError as error:
+        full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+        raise C2SError(
+            "disk_full" if full else "io_error",
+            f"{error.strerror or error}{f': {error.filename}' if error.filename else ''}. Nothing was recorded.",
+            "Free some space, and try again." if full else "Check the path and its permissions, and try again.",
+        ) from error
+    except UnicodeEncodeError as error:
+        raise C2SError("usage", "An argument is not valid Unicode text.", "Pass it as UTF-8.") from error
+
+
+class Repository:
+    """A `.c2s/` folder and the files it cites.
+
+    Each call reads the ledger afresh, so one instance may serve threads and see other processes' writes.
+    A refusal raises `C2SError` and records nothing. `ref` is a citation's ID, handle or alias.
+    """
+
+    def __init__(
+        self,
+        path: StrPath | None = None,
+        *,
+        actor: Actor | None = None,
+        cwd: StrPath | None = None,
+        progress: Progress | None = None,
+    ) -> None:
+        """Open the repository at `path`, or the nearest one at or above the current folder.
+
+        Relative artifact paths start from the project's folder; with `cwd`, from there first.
+        """
+        with _refusing():
+            self._cwd = None if cwd is None else Path(os.path.realpath(cwd))
+            self._folder = Folder.find(Path(path or cwd or "."), walk=path is None)
+        try:
+            self._actor = msgspec.convert(msgspec.to_builtins(actor or Actor("user")), Actor)
+        except msgspec.ValidationError as error:
+            raise C2SError(
+                "usage", f"The actor is not valid: {error}.", "Its kind is user, agent or machine."
+            ) from None
+        self._progress = progress
+
+    @classmethod
+    def init(cls, path: StrPath = ".", *, policy: str = "metadata_only", actor: Actor | None = None) -> "Repository":
+        """Make a repository in a folder, or open the one that is there. `policy` names a shipped policy."""
+        return cls(cls.create(path, policy=policy).path, actor=actor)
+
+    @staticmethod
+    def create(path: StrPath = ".", *, policy: str = "metadata_only") -> answers.InitAnswer:
+        """As `init`, but say what was done."""
+        with _refusing():
+            real = Path(os.path.realpath(path))
+            folder = Folder(real if real.name == NAME else real / NAME)
+            return answers.InitAnswer(path=str(folder.path), created=folder.create(policy))
+
+    @property
+    def project(self) -> Path:
+        """The folder that holds `.c2s/`."""
+        return self._folder.project
+
+    @contextmanager
+    def _reading(self) -> Iterator[Session]:
+        with _refusing():
+            yield Session(self._folder, self._cwd, self._actor, self._progress)
+
+    @contextmanager
+    def _writing(self, dry_run: bool = False) -> Iterator[Session]:
+        with self._reading() as session, session.writing(dry_run):
+            yield session
+
+    def cite_selection(
+        self, artifact: StrPath, *, dry_run: bool = False, **args: Unpack[CiteArgs]
+    ) -> answers.CiteAnswer:
+        """Cite a passage. One that is cited already returns its citation, so a retry is safe."""
+        with self._writing(dry_run) as session:
+            return cite.cite_one(session, CiteRequest(artifact=os.fspath(artifact), **args), dry_run)
+
+    def preflight_selection(self, artifact: StrPath, **args: Unpack[CiteArgs]) -> answers.CiteAnswer:
+        """What `cite_selection` would do. Writes nothing."""
+        return self.cite_selection(artifact, dry_run=True, **args)
+
+    def cite_batch(
+        self, request: BatchRequest | bytes, *, mode: BatchMode | None = None, dry_run: bool = False
+    ) -> answers.BatchAnswer:
+        """Cite many passages as one operation. Bytes are JSON, JSON Lines or CSV."""
+        from .operations.batch import read_batch
+
+        rows, mode = read_batch(request, mode)
+        with self._writing(dry_run) as session:
+            return cite.cite_many(session, rows, mode, dry_run)
+
+    def set_handle(
+        self,
+        ref: str,
+        handle: str,
+        *,
+        action: HandleAction = "bind",
+        previous_handle: str | None = None,
+        reuse: bool = False,
+    ) -> answers.ChangeAnswer:
+        """Bind, rename, alias or retire a name. `reuse` allows one that another citation retired."""
+        with self._writing() as session:
+            citation = session.state.find(ref)
+            events = names.naming(session.state, citation, handle, action, previous_handle, reuse)
+            return remarks.record(session, citation, events)
+
+    def accept_current(
+        self, ref: str, *, artifact: StrPath | None = None, token: str | None = None, **args: Unpack[SelectionArgs]
+    ) -> answers.AcceptAnswer:
+        """Accept new words, named by a selection, a candidate's token or an expected content hash.
+
+        With none of them it raises `confirmation_required`, whose details hold the candidates.
+        """
+        with self._writing() as session:
+            return accept.accept_current(session, ref, _path(artifact), Selection(**args), token)
+
+    def relocate(
+        self, ref: str, *, artifact: StrPath | None = None, **args: Unpack[SelectionArgs]
+    ) -> answers.AcceptAnswer:
+        """Record a new place for the same words: the given one, or the one that replay found."""
+        with self._writing() as session:
+            return accept.relocate(session, ref, _path(artifact), Selection(**args))
+
+    def relocate_moved(self, *, token: str | None = None, dry_run: bool = False) -> answers.MovesAnswer:
+        """Confirm every `moved` citation. A dry run's token confirms exactly what it listed."""
+        with self._writing(dry_run) as session:
+            return accept.relocate_moved(session, token, dry_run)
+
+    def retract(self, ref: str, *, reason: str | None = None) -> answers.ChangeAnswer:
+        """Withdraw a citation. Its receipts and names stay."""
+        return self._stand(ref, True, reason)
+
+    def restore(self, ref: str, *, reason: str | None = None) -> answers.ChangeAnswer:
+        """Undo a retraction."""
+        return self._stand(ref, False, reason)
+
+    def _stand(self, ref: str, retract: bool, reason: str | None) -> answers.ChangeAnswer:
+        with self._writing() as session:
+            citation = session.state.find(ref)
+            return remarks.record(session, citation, remarks.standing(citation, retract, reason))
+
+    def note(self, ref: str, note: str | None = None, *, label: str | None = None) -> answers.ChangeAnswer:
+        """Add a note, or replace the label. An empty label removes it."""
+        if not (note or "").strip() and label is None:
+            raise C2SError("note_empty", "The note is empty.", "Give --note or --label.")
+        with self._writing() as session:
+            citation = session.state.find(ref)
+            return remarks.record(session, citation, remarks.noting(citation, note, label))
+
+    def tag(self, ref: str, add: Sequence[str] = (), *, remove: Sequence[str] = ()) -> answers.ChangeAnswer:
+        """Add and remove tags."""
+        if not add and not remove:
+            raise C2SError("tag_invalid", "No tag was given.", "Give --tag or --remove.")
+        with self._writing() as session:
+            citation = session.state.find(ref)
+            return remarks.record(session, citation, remarks.tagging(citation, add, remove))
+
+    def status(self, *, privacy: Privacy | None = None) -> answers.StatusAnswer:
+        """Every citation against the files as they are now."""
+        return self.citations(privacy=privacy)
+
+    def citations(
+        self,
+        *,
+        artifact: StrPath | None = None,
+        handle: str | None = None,
+        tag: str | None = None,
+        status: Status | None = None,
+        batch: str | None = None,
+        privacy: Privacy | None = None,
+    ) -> answers.StatusAnswer:
+        """The citations that match every filter. `artifact` may be a folder."""
+        with self._reading() as session:
+            return views.status(session, privacy, _path(artifact), handle, tag, status, batch)
+
+    def names(self) -> list[str]:
+        """Every handle and alias in use, and the ID of each citation that has none. Reads no artifact."""
+        with self._reading() as session:
+            return [
+                name for each in session.state.citations.values() for name in each.handles(HandleBound) or [each.id]
+            ]
+
+    def show(self, ref: str) -> answers.ShowAnswer:
+        """One citation in full, with its words whatever the policy."""
+        with self._reading() as session:
+            return views.show(session, ref)
+
+    def log(self, ref: str | None = None, *, at: str | None = None, limit: int | None = None) -> answers.LogAnswer:
+        """The events, oldest first. `at` stops at an event, and adds the state as its writer left it."""
+        with self._reading() as session:
+            return views.log(session, ref, at, limit)
+
+    def lookup_actions(self, artifact: StrPath, **args: Unpack[SelectionArgs]) -> answers.LookupAnswer:
+        """What is cited at a range, which may be empty, and what can be done there."""
+        with self._reading() as session:
+            return views.lookup(session, os.fspath(artifact), Selection(**args))
+
+    def check(self, *, since: str | None = None, expect_heads: Sequence[str] = ()) -> answers.CheckAnswer:
+        """Verify the ledger and every citation. Problems are findings; damage raises `LedgerDamaged`."""
+        with self._reading() as session:
+            return check.check(session, since, expect_heads)
+
+    def export(self, out: StrPath | None = None, *, privacy: Privacy | None = None) -> answers.ExportAnswer:
+        """Write JSON and a MkDocs site, by default to `.c2s/site/`."""
+        from .operations.export import export
+
+        with self._reading() as session:
+            return export(session, out, privacy)
+
+    def repair(self, *, since: str | None = None, restore: bool = True, dry_run: bool = False) -> answers.RepairAnswer:
+        """Restore damaged and missing segments from Git, and record the rest as lost."""
+        from .operations.repair import repair
+
+        with self._writing(dry_run) as session:
+            return repair(session, since, restore, dry_run)
+
+    def roots(self) -> answers.RootsAnswer:
+        """The named roots that are mapped on this machine."""
+        with self._reading() as session:
+            return answers.RootsAnswer(roots={name: str(path) for name, path in session.files.roots.mapped.items()})
+
+    def add_root(self, name: str, path: StrPath) -> answers.RootsAnswer:
+        """Map a name to a folder on this machine, so that `name:file` can be cited."""
+        with self._writing() as session:
+            session.files.roots.map(name, path)
+        return self.roots()
+
+    def remove_root(self, name: str) -> answers.RootsAnswer:
+        """Unmap a root. Its citations become `unavailable` here."""
+        with self._writing() as session:
+            session.files.roots.map(name, None)
+        return self.roots()
+
+
+def _path(path: StrPath | None) -> str | None:
+    return None if path is None else os.fspath(path)

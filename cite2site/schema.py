@@ -1,0 +1,39 @@
+"""Generate `schemas/` from the types: `python -m cite2site.schema FOLDER`."""
+
+import sys
+from pathlib import Path
+
+import msgspec
+
+from . import answers
+from .ledger.events import AnyEvent
+from .publish.site import Export
+from .replay.policy import Policy
+from .requests import BatchRequest, CiteRequest
+from .workspace.folder import Config
+
+
+def schemas() -> dict[str, bytes]:
+    """Each schema by its file name."""
+    types: dict[str, object] = {
+        "event": AnyEvent,
+        "config": Config,
+        "policy": Policy,
+        "export": Export,
+        "request-cite": CiteRequest,
+        "request-batch": BatchRequest,
+        "answer-refusal": answers.Refusal,
+    }
+    for name, kind in vars(answers).items():
+        if isinstance(kind, type) and issubclass(kind, answers.Answer) and kind is not answers.Answer:
+            types[f"answer-{name.removesuffix('Answer').lower()}"] = kind
+    dialect = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
+    return {
+        f"{name}.json": msgspec.json.format(msgspec.json.encode(dialect | msgspec.json.schema(kind))) + b"\n"
+        for name, kind in types.items()
+    }
+
+
+if __name__ == "__main__":
+    for file_name, data in schemas().items():
+        Path(sys.argv[1], file_name).write_bytes(data)

@@ -1,0 +1,138 @@
+"""The `.c2s/` folder: finding it, making it, and reading its settings."""
+
+import os
+import tomllib
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+from msgspec import Struct
+
+from cite2site_adapters import AdapterError
+from cite2site_adapters.decoding import decode
+
+from ..errors import C2SError
+from ..ledger.events import FORMAT
+from ..ledger.store import Store
+from ..replay.policy import Policy
+
+NAME = ".c2s"
+_Settings = TypeVar("_Settings")
+_CONFIG = f"""\
+# The format of this repository. Do not edit it.
+format = {FORMAT}
+
+# How far to look for a file that has moved. Past either limit its citations are `missing`.
+[search]
+max_files = 20000
+max_megabytes = 200
+"""
+
+
+class SearchLimits(Struct, frozen=True, forbid_unknown_fields=True):
+    max_files: int = 20_000
+    max_megabytes: float = 200
+
+
+class Config(Struct, frozen=True, forbid_unknown_fields=True):
+    format: int
+    search: SearchLimits = SearchLimits()
+
+
+class Folder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.project = path.parent
+        self.local = path / "local"
+        self.store = Store(path / "events", self.local)
+
+    @classmethod
+    def find(cls, start: Path, walk: bool) -> "Folder":
+        """`start` is the `.c2s` folder or the one that holds it; with `walk`, any folder below that."""
+        start = Path(os.path.realpath(start))
+        above = [start, *start.parents] if walk else [start]
+        for path in [start, *(folder / NAME for folder in above)]:
+            if path.name == NAME and path.is_dir():
+                return cls(path).checked()
+        where = f"{start} or above it" if walk else str(start)
+        raise C2SError("repository_not_found", f"There is no {NAME} in {where}.", "Run `c2s init`, or give --repo.")
+
+    def checked(self) -> "Folder":
+        for part in ("", "events", "quotes", "local", "local/lock", "site", "config.toml", "policy.toml"):
+            if (self.path / part).is_symlink():
+                raise C2SError(
+                    "repository_invalid", f"{NAME}/{part} is a link, which could lead anywhere.", "Remove the link."
+                )
+        if not (self.path / "config.toml").is_file():
+            raise C2SError("repository_invalid", f"{NAME}/config.toml is missing.", "Restore it, or run `c2s init`.")
+        self.config()
+        return self
+
+    def create(self, policy: str) -> bool:
+        """Returns whether it is new. The config comes last, so a killed `init` can simply be run again."""
+        if (self.path / "config.toml").exists():
+            self.checked()
+            return False
+        if (self.path / "project.json").exists():
+            raise C2SError(
+                "format_old", f"{NAME} was made by Cite2Site 1.0.", "Rename that folder, then run `c2s init`."
+            )
+        files = {".gitattributes": b"* -text\n", "policy.toml": shipped_policy(policy), "config.toml": _CONFIG.encode()}
+        self.store.events.mkdir(parents=True, exist_ok=True)
+        temporary = self.private("local") / f"init-{os.getpid()}"
+        for name, data in files.items():
+            if not (self.path / name).exists():
+                temporary.write_bytes(data)
+                os.replace(temporary, self.path / name)
+        return True
+
+    def private(self, name: str) -> Path:
+        """A folder that Git ignores. A clone lacks it, so every writer comes through here."""
+        ignore = self.path / name / ".gitignore"
+        if ignore.is_symlink():
+            ignore.unlink()
+        if not ignore.is_file() or ignore.read_bytes().strip() != b"*":
+            ignore.parent.mkdir(exist_ok=True)
+            ignore.write_bytes(b"*\n")
+        return ignore.parent
+
+    def config(self) -> Config:
+        table = self._table("config")
+        if isinstance(version := table.get("format"), int) and version > FORMAT:
+            message = f"This repository has format {version}, and this release reads {FORMAT}."
+            raise C2SError("format_newer", message, "Upgrade Cite2Site.")
+        return _convert(table, Config, "config")
+
+    def policy(self) -> Policy:
+        if not (self.path / "policy.toml").exists():
+            return Policy()
+        return _convert(self._table("policy"), Policy, "policy")
+
+    def _table(self, name: str) -> dict[str, object]:
+        try:
+            return tomllib.loads(decode((self.path / f"{name}.toml").read_bytes()).text)
+        except (tomllib.TOMLDecodeError, AdapterError, RecursionError) as error:
+            raise _invalid(name, str(error)) from None
+
+
+def _convert(table: dict[str, object], kind: type[_Settings], name: str) -> _Settings:
+    try:
+        return msgspec.convert(table, kind)
+    except msgspec.ValidationError as error:
+        why = str(error).replace("Object contains unknown field", "unknown key").replace("`$.", "`")
+        raise _invalid(name, why) from None
+
+
+def _invalid(name: str, why: str) -> C2SError:
+    message = f"{NAME}/{name}.toml is not valid: {why.rstrip('.')}."
+    return C2SError(f"{name}_invalid", message, "Correct the file. docs/policy.md lists every key.")
+
+
+def shipped_policy(name: str) -> bytes:
+    package = Path(__file__).parent.parent
+    # Inside the package in a wheel, and beside it in a checkout.
+    folder = package / "policy" if (package / "policy").is_dir() else package.parent / "policy"
+    known = sorted(path.stem for path in folder.glob("*.toml"))
+    if name not in known:
+        raise C2SError("policy_invalid", f"There is no shipped policy {name!r}.", f"Use one of: {', '.join(known)}.")
+    return (folder / f"{name}.toml").read_bytes()

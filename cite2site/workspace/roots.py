@@ -1,0 +1,147 @@
+"""Artifact names, and the folders they may lie in. Nothing outside the roots is ever read."""
+
+import json
+import os
+import re
+import unicodedata
+from functools import cached_property
+from pathlib import Path, PurePosixPath
+
+from ..errors import C2SError
+from ..replay.outcome import Unreadable
+from ..replay.problems import root_of
+from .folder import NAME, Folder
+from .git import Git
+
+# One letter would be a Windows drive.
+_ROOT = re.compile(r"(?!(?:https?|file)$)[a-z][a-z0-9_]{1,31}")
+_VARIABLE = "C2S_ROOT_"
+_SEALED = {NAME, ".git"}
+
+
+class Roots:
+    def __init__(self, folder: Folder, cwd: Path | None = None) -> None:
+        """`cwd` is tried first for a relative path that a user typed."""
+        self._folder, self._cwd = folder, cwd
+        self._file = folder.local / "roots.json"
+
+    @cached_property
+    def mapped(self) -> dict[str, Path]:
+        variables = {
+            key.removeprefix(_VARIABLE).lower(): path for key, path in os.environ.items() if key.startswith(_VARIABLE)
+        }
+        return {
+            name: Path(os.path.realpath(path)) for name, path in sorted((self._saved() | variables).items()) if path
+        }
+
+    def _saved(self) -> dict[str, str]:
+        if not self._file.is_file():
+            return {}
+        if self._file.is_symlink() or Git(self._folder.path).tracked("local/roots.json"):
+            raise C2SError(
+                "root_invalid",
+                f"{NAME}/local/roots.json came with the repository, so it is not trusted.",
+                "Remove it with `git rm`, and map roots with `c2s root add`.",
+            )
+        try:
+            return {str(name): str(path) for name, path in json.loads(self._file.read_bytes()).items()}
+        except (ValueError, AttributeError):
+            message = f"{NAME}/local/roots.json is not valid."
+            raise C2SError("root_invalid", message, "Delete it, and map roots with `c2s root add`.") from None
+
+    def map(self, name: str, path: str | os.PathLike[str] | None) -> None:
+        """Hold the lock. No path removes the root."""
+        name, saved = name.lower(), self._saved()
+        if path is None:
+            if saved.pop(name, None) is None:
+                raise C2SError("root_unmapped", f"No root named {name!r} is mapped here.", "See `c2s root list`.")
+        elif not _ROOT.fullmatch(name):
+            hint = "Use 2 to 32 letters, digits or underscores, beginning with a letter."
+            raise C2SError("root_invalid", f"{name!r} cannot name a root.", hint)
+        elif not (target := (self._cwd or self._folder.project) / os.path.expanduser(path)).is_dir():
+            raise C2SError("root_invalid", f"{target} is not a folder.", "Give the folder that holds the files.")
+        else:
+            saved[name] = os.path.realpath(target)
+        temporary = self._file.with_suffix(".new")
+        temporary.unlink(missing_ok=True)
+        temporary.write_text(json.dumps(saved, indent=2) + "\n")
+        os.replace(temporary, self._file)
+        self.__dict__.pop("mapped", None)
+
+    def name_of(self, typed: str | os.PathLike[str]) -> str:
+        """The ledger's name for a path, or for `root:path`, as a user gave it. The file need not exist."""
+        typed = os.fspath(typed)
+        if not typed.strip() or "\0" in typed or not _encodable(typed):
+            raise C2SError("path_invalid", f"{typed!r} is not a usable path.", "Give the path of a file.")
+        bases = [self._cwd, self._folder.project] if self._cwd else [self._folder.project]
+        root = root_of(typed)
+        if root and _ROOT.fullmatch(root) and not any(os.path.lexists(base / typed) for base in bases):
+            if root not in self.mapped:
+                return typed
+            bases, typed = [self.mapped[root]], typed.partition(":")[2]
+        # A batch written on Windows has backslashes.
+        spellings = dict.fromkeys([typed, typed.replace("\\", "/"), os.path.expanduser(typed)])
+        paths = [Path(os.path.abspath(base / spelling)) for base in bases for spelling in spellings]
+        existing = [path for path in paths if os.path.lexists(path)]
+        for path in [*existing, *paths] if not os.path.isabs(typed) else paths:
+            if (name := self._name(path)) is not None and (path in existing or not existing):
+                return name
+        raise _outside(typed)
+
+    def _name(self, path: Path) -> str | None:
+        real = Path(os.path.realpath(path))
+        if self._root_holding(real) is None:
+            return None
+        # A link keeps its own name, so the citation follows it when it is pointed at a new edition.
+        for spelling in (path, real):
+            if (found := self._root_holding(spelling)) is not None:
+                root, base = found
+                name = unicodedata.normalize("NFC", spelling.relative_to(base).as_posix())
+                return f"{root}:{name}" if root else f"./{name}" if root_of(name) is not None else name
+        return None
+
+    def _root_holding(self, path: Path) -> tuple[str | None, Path] | None:
+        if path.is_relative_to(self._folder.project):
+            holders: list[tuple[str | None, Path]] = [(None, self._folder.project)]
+        else:
+            holders = [(name, base) for name, base in self.mapped.items() if path.is_relative_to(base)]
+        found = max(holders, key=lambda holder: len(holder[1].parts), default=None)
+        return found if found and _SEALED.isdisjoint(map(str.lower, path.relative_to(found[1]).parts)) else None
+
+    def base(self, root: str | None) -> Path:
+        if root is None:
+            return self._folder.project
+        if root not in self.mapped or not os.path.isdir(self.mapped[root]):
+            state = (
+                "is mapped to a folder that is not there" if root in self.mapped else "is not mapped on this machine"
+            )
+            hint = f"Run `c2s root add {root} PATH`."
+            raise Unreadable("unavailable", "root_unmapped", f"The root {root!r} {state}.", hint)
+        return self.mapped[root]
+
+    def path_of(self, artifact: str) -> Path:
+        """Where a name from the ledger, which may be anyone's, really lies."""
+        root = root_of(artifact)
+        base, relative = self.base(root), artifact if root is None else artifact.partition(":")[2]
+        if "\0" in relative or PurePosixPath(relative).is_absolute() or ".." in relative.split("/"):
+            raise _outside(artifact)
+        path = base / relative
+        if not relative.isascii() and not os.path.lexists(path):
+            path = base / unicodedata.normalize("NFD", relative)  # as copied from a Mac
+        real = Path(os.path.realpath(path))
+        if self._root_holding(real) is None:
+            raise _outside(artifact)
+        return real
+
+
+def _encodable(text: str) -> bool:
+    return text.encode(errors="replace").decode() == text
+
+
+def _outside(name: str) -> Unreadable:
+    return Unreadable(
+        "unavailable",
+        "path_outside_roots",
+        f"{name} lies outside the project and its roots, or inside {NAME} or .git.",
+        "Name its folder with `c2s root add NAME PATH`, then cite it as NAME:FILE.",
+    )

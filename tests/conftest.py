@@ -1,0 +1,33 @@
+import os
+
+import pytest
+from harness import Project
+from hypothesis import HealthCheck, settings
+
+# Seeded, so that a failure in CI is the same failure on any machine.
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True, scope="session")
+def own_environment():
+    """Keep the user's Git and c2s settings out of the tests."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in [name for name in os.environ if name.startswith(("C2S_", "GIT_"))]:
+            patch.delenv(name)
+        patch.setenv("C2S_DEBUG", "1")
+        patch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
+        patch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+        for role in ("AUTHOR", "COMMITTER"):
+            patch.setenv(f"GIT_{role}_NAME", "tests")
+            patch.setenv(f"GIT_{role}_EMAIL", "tests@example.invalid")
+        yield
+
+
+@pytest.fixture
+def project(tmp_path):
+    made = Project(tmp_path / "work")
+    made.ok("init")
+    return made
