@@ -152,7 +152,7 @@ def _what(event: events.AnyEvent) -> str:
 
 
 def lookup_actions(artifact: Artifact, selecting: Selecting) -> None:
-    """Show what is cited at a range, and what can be done there.
+    """Show what is cited at a range, and its actions.
 
     \b
     Example:
