@@ -4,6 +4,8 @@ import pytest
 from harness import Project
 from hypothesis import HealthCheck, settings
 
+pytest.register_assert_rewrite("adapter_contract")
+
 # Seeded, so that a failure in CI is the same failure on any machine.
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)

@@ -1,4 +1,4 @@
-"""What an adapter promises. `tests/adapters/contract.py` holds each one to it."""
+"""What an adapter promises. `tests/adapter_contract.py` holds each one to it."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal, NamedTuple, Protocol
