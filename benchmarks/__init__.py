@@ -1,0 +1,1 @@
+"""Benchmarks of whole `c2s` processes. `docs/benchmarks.md` has the method and the figures."""

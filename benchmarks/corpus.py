@@ -1,0 +1,40 @@
+"""Seeded files to cite, the same on every machine."""
+
+import json
+import random
+import string
+from collections.abc import Sequence
+from pathlib import Path
+
+PASSAGES_A_FILE = 100
+Row = dict[str, str]
+
+
+def make(folder: Path, citations: int) -> list[Row]:
+    """Write Markdown files in which every third paragraph is to be cited, and return the batch's rows."""
+    chance = random.Random(1)
+    words = ["".join(chance.choices(string.ascii_lowercase, k=chance.randint(2, 9))) for _ in range(5000)]
+    folder.mkdir(parents=True)
+    rows = []
+    for first in range(0, citations, PASSAGES_A_FILE):
+        name, count = f"{first:06}.md", min(PASSAGES_A_FILE, citations - first)
+        paragraphs = [" ".join(chance.choices(words, k=chance.randint(8, 30))) + "." for _ in range(3 * count)]
+        (folder / name).write_text("\n\n".join(paragraphs) + "\n")
+        rows += [{"artifact": name, "quote": quote} for quote in paragraphs[1::3]]
+    return rows
+
+
+def request(folder: Path, rows: Sequence[Row]) -> str:
+    path = folder / "request.jsonl"
+    path.write_text("".join(json.dumps(row) + "\n" for row in rows))
+    return str(path)
+
+
+def artifacts(folder: Path) -> list[Path]:
+    return sorted(folder.glob("*.md"))
+
+
+def shift(folder: Path) -> None:
+    """Move every passage, so that none is found at its recorded offset."""
+    for path in artifacts(folder):
+        path.write_text("A new opening paragraph pushes all the others down.\n\n" + path.read_text())

@@ -1,0 +1,53 @@
+"""Measure one `c2s` process, start-up included."""
+
+import json
+import os
+import resource
+import subprocess
+import sys
+import time
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+
+class Cost(NamedTuple):
+    wall: float
+    cpu: float
+    mebibytes: float
+
+
+class Run(NamedTuple):
+    cost: Cost
+    answer: dict[str, Any]
+    opened: Counter[Path]
+    """Empty unless audited, as the hook costs time."""
+
+
+def c2s(folder: Path, *args: str, audit: bool = False) -> Run:
+    usage = folder / "usage.json"
+    child = [sys.executable, "-P", str(Path(__file__).with_name("child.py")), str(usage), "audit" if audit else "time"]
+    environment = {name: value for name, value in os.environ.items() if not name.startswith("C2S_")}
+    wall, cpu = time.perf_counter(), _children_cpu()
+    done = subprocess.run([*child, "--json", *args], cwd=folder, env=environment, capture_output=True)
+    wall, cpu = time.perf_counter() - wall, _children_cpu() - cpu
+    require(done.returncode == 0, f"c2s {' '.join(args)} failed: {(done.stdout + done.stderr)[:500]!r}")
+    used = json.loads(usage.read_text())
+    return Run(Cost(wall, cpu, used["peak"] / 2**20), json.loads(done.stdout), Counter(map(Path, used["opened"])))
+
+
+def least(costs: Sequence[Cost]) -> Cost:
+    """Other work on the machine only ever adds to a figure."""
+    return Cost(*map(min, zip(*costs, strict=True)))
+
+
+def require(condition: bool, problem: str) -> None:
+    """A quick wrong answer is no result."""
+    if not condition:
+        sys.exit(problem)
+
+
+def _children_cpu() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
