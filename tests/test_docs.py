@@ -1,0 +1,152 @@
+"""The manual keeps step with the program: its lists are whole, its examples run and its links lead somewhere."""
+
+import ast
+import contextlib
+import re
+import shlex
+from typing import get_args
+from urllib.parse import unquote
+
+import pytest
+from harness import ROOT, Project
+
+from cite2site.cli.app import COMMANDS
+from cite2site.ledger.events import AnyEvent
+from cite2site.ledger.receipt import Fingerprint, Place, Receipt
+from cite2site.replay.outcome import STATUSES
+from cite2site.replay.policy import CheckPolicy, PublishPolicy
+from cite2site.workspace.folder import Config, SearchLimits
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+FENCE = re.compile(r'^```(\w*)(?: title="(.+?)")?\n(.*?)^```$', re.MULTILINE | re.DOTALL)
+# Which argument of each call is a code.
+CODE_AT = {"C2SError": 0, "LedgerDamaged": 0, "AdapterError": 0, "Finding": 0, "Unreadable": 1, "_about": 2}
+
+
+def page(name):
+    return (ROOT / "docs" / name).read_text("utf-8")
+
+
+def unlisted(names, text):
+    return sorted(name for name in names if f"`{name}`" not in text)
+
+
+def run_examples(text, project):
+    """Run a page's blocks in order, and return how many commands and scripts ran.
+
+    A block with a title is a file to write. `python` blocks share their variables. In a `console` block, each
+    `$ c2s` line exits with 0 or its `# exits N`, and prints the lines below it, where `…` stands for anything.
+    """
+    ran, variables = 0, {}
+    for language, title, body in FENCE.findall(text):
+        if title:
+            project.write(title, body)
+        elif language == "python":
+            with contextlib.chdir(project.path):
+                exec(body, variables)
+            ran += 1
+        elif language == "console":
+            for step in re.split(r"^\$ ", body, flags=re.MULTILINE)[1:]:
+                run_command(project, *step.splitlines())
+                ran += 1
+    return ran
+
+
+def run_command(project, command, *shown):
+    program, *args = shlex.split(command, comments=True)
+    assert program == "c2s", command
+    result = project.run(*args)
+    status = re.search(r"# exits (\d)$", command)
+    assert result.code == (int(status[1]) if status else 0), (command, result)
+    printed = " ".join((result.out + result.err).split())
+    for line in shown:
+        assert re.search(".*".join(map(re.escape, " ".join(line.split()).split("…"))), printed), (line, printed)
+
+
+def source_nodes():
+    for path in [*(ROOT / "cite2site").rglob("*.py"), *(ROOT / "adapters").rglob("*.py")]:
+        yield from ast.walk(ast.parse(path.read_bytes()))
+
+
+def literals(node):
+    """The strings that an expression can give, or hold as a tuple."""
+    match node:
+        case ast.Constant(value=str(value)):
+            return {value}
+        case ast.IfExp():
+            return literals(node.body) | literals(node.orelse)
+        case ast.Tuple():
+            return {value for part in node.elts for value in literals(part)}
+    return set()
+
+
+def codes_and_flags():
+    # These are put together at run time.
+    found = {"config_invalid", *(f"citation_{name}" for name in STATUSES if name not in ("resolved", "retracted"))}
+    for node in source_nodes():
+        if isinstance(node, ast.Call):
+            at = CODE_AT.get(
+                getattr(node.func, "id", None), 0 if ast.unparse(node.func) == "super().__init__" else None
+            )
+            values = [] if at is None else node.args[at : at + 1]
+            values += [word.value for word in node.keywords if word.arg in ("code", "flags")]
+            found.update(*map(literals, values))
+        elif isinstance(node, ast.AugAssign | ast.AnnAssign) and ast.unparse(node.target).endswith("flags"):
+            found |= literals(node.value)
+    return found
+
+
+def test_every_code_and_flag_is_listed():
+    found = codes_and_flags()
+    assert found >= {"quote_not_found", "token_stale", "artifact_binary", "head_gone", "not_checked", "shifted"}
+    assert unlisted(found, page("codes.md")) == []
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_every_command_is_listed_with_its_options(command, tmp_path):
+    text = page("commands.md")
+    assert f"| `{command}" in text
+    options = re.findall(r"^  (--[a-z-]+)", Project(tmp_path).run(command, "--help").out, re.MULTILINE)
+    assert [option for option in options if not re.search(rf"{option}(?![\w-])", text)] == []
+
+
+def test_every_setting_is_listed():
+    keys = {key for kind in (PublishPolicy, CheckPolicy, Config, SearchLimits) for key in kind.__struct_fields__}
+    assert unlisted(keys - {"search"}, page("policy.md")) == []
+
+
+def test_every_event_and_field_is_specified():
+    names = {kind.__struct_config__.tag for kind in get_args(AnyEvent)}
+    names |= {name for kind in (*get_args(AnyEvent), Receipt, Place, Fingerprint) for name in kind.__struct_fields__}
+    assert unlisted(names, page("format.md")) == []
+
+
+@pytest.mark.parametrize("name", ["../README.md", "tutorial.md", "citing.md", "library.md", "format.md"])
+def test_the_examples_run(name, tmp_path):
+    assert run_examples(page(name), Project(tmp_path)) > 0
+
+
+@pytest.mark.parametrize("example", ["$ c2s check", "$ c2s init\nWords that it never prints"])
+def test_a_wrong_example_is_noticed(example, tmp_path):
+    with pytest.raises(AssertionError):
+        run_examples(f"```console\n{example}\n```", Project(tmp_path))
+
+
+def prose(path):
+    return FENCE.sub("", path.read_text("utf-8"))
+
+
+def anchors(path):
+    headings = re.findall(r"^#+ (.+)", prose(path), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def test_relative_links_resolve():
+    broken = []
+    for path in PAGES:
+        for link in re.findall(r"\]\((?!\w+:)([^)\s]+)\)", prose(path)):
+            name, _, anchor = unquote(link).partition("#")
+            target = path.parent / name if name else path
+            if not target.exists() or (anchor and anchor not in anchors(target)):
+                broken.append((path.name, link))
+    assert broken == []
