@@ -28,15 +28,17 @@ def run(folder: Path) -> Report:
         base, small, large = costs[BASE], costs[SMALL], costs[LARGE]
         goals += [
             Goal(f"{name}: CPU growth", large.cpu / small.cpu, LARGE / SMALL),
-            Goal(f"{name}: net CPU growth", _growth(base.cpu, small.cpu, large.cpu), MOST_GROWTH),
-            Goal(f"{name}: net memory growth", _growth(base.mebibytes, small.mebibytes, large.mebibytes), MOST_GROWTH),
+            _growth(f"{name}: net CPU growth", base.cpu, small.cpu, large.cpu),
+            _growth(f"{name}: net memory growth", base.mebibytes, small.mebibytes, large.mebibytes),
         ]
     return Report("Cost against work", ["Command", "Citations", "Wall s", "CPU s", "Peak MiB"], rows, goals)
 
 
-def _growth(base: float, small: float, large: float) -> float:
+def _growth(name: str, base: float, small: float, large: float) -> Goal:
     # A difference under a tenth of the start-up cost is lost in that cost's noise.
-    return (large - base) / max(small - base, base / 10)
+    noise = base / 10
+    remark = " (lower estimate)" if small - base < noise else ""
+    return Goal(name + remark, (large - base) / max(small - base, noise), MOST_GROWTH)
 
 
 def _round(folder: Path, size: int) -> dict[str, Cost]:

@@ -6,7 +6,6 @@ import shlex
 import shutil
 import subprocess
 import sys
-from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,11 +13,13 @@ ROOT = Path(__file__).resolve().parent.parent
 MARKER = ".made-by-demo"
 # -P keeps Python from importing the copy of the source in place of the installed one.
 C2S = [sys.executable, "-P", "-m", "cite2site"]
+SENTENCE = r"(?:(?<=\n\n)|(?<=\. ))[A-Z](?:[\w ,;:'`()-]|\n(?!\n)){39,200}\.(?=\s)"
+SIGNATURE = r"(?<= )def .{40,}"
 
 
-class Line(NamedTuple):
+class Passage(NamedTuple):
     artifact: str
-    number: int
+    line: int
     text: str
 
 
@@ -36,21 +37,19 @@ def copy_project(folder: Path) -> None:
         shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
 
 
-def pick(folder: Path, artifact: str, pattern: str) -> Line:
-    """The first unrepeated line of a shape. A fixed quote would break the demo whenever the file was reworded."""
-    lines = (folder / artifact).read_text("utf-8").split("\n")
-    counts = Counter(line.strip() for line in lines)
-    for number, line in enumerate(lines, 1):
-        if re.fullmatch(pattern, line) and counts[line.strip()] == 1:
-            return Line(artifact, number, line)
-    sys.exit(f"{artifact} has no line for the demo to cite.")
+def pick(folder: Path, artifact: str, pattern: str) -> Passage:
+    """The first unrepeated passage of a shape. A fixed quote would break the demo whenever the file was reworded."""
+    text = (folder / artifact).read_text("utf-8")
+    words = " ".join(text.split())
+    for match in re.finditer(pattern, text):
+        if words.count(" ".join(match[0].split())) == 1:
+            return Passage(artifact, text.count("\n", 0, match.start()) + 1, match[0])
+    sys.exit(f"{artifact} has no passage for the demo to cite.")
 
 
-def rewrite(folder: Path, line: Line, text: str) -> None:
-    path = folder / line.artifact
-    lines = path.read_text("utf-8").split("\n")
-    lines[line.number - 1] = text
-    path.write_text("\n".join(lines), "utf-8")
+def rewrite(folder: Path, passage: Passage, text: str) -> None:
+    path = folder / passage.artifact
+    path.write_text(path.read_text("utf-8").replace(passage.text, text), "utf-8")
 
 
 def explain(text: str) -> None:
@@ -61,6 +60,8 @@ def c2s(folder: Path, *args: str, expect: int = 0) -> None:
     print(f"\n$ c2s {shlex.join(args)}", flush=True)
     # C2S_REPO would send the demo's citations to someone's real ledger.
     environment = {name: value for name, value in os.environ.items() if not name.startswith("C2S_")}
+    # The copy is no part of the checkout around it, whose Git would call its segments untracked.
+    environment["GIT_CEILING_DIRECTORIES"] = str(folder.resolve().parent)
     status = subprocess.run([*C2S, *args], cwd=folder, env=environment).returncode
     if status != expect:
         sys.exit(f"The command exited with {status}, where the demo expected {expect}.")
@@ -70,16 +71,16 @@ def c2s(folder: Path, *args: str, expect: int = 0) -> None:
 
 def main(folder: Path) -> None:
     copy_project(folder)
-    sentence = r"[A-Z][\w ,.;:'()-]{59,}"
-    steady = pick(folder, "README.md", sentence)
-    changing = pick(folder, "docs/design.md", sentence)
-    shifting = pick(folder, "cite2site/repository.py", r" *def .{40,}")
+    steady = pick(folder, "README.md", SENTENCE)
+    changing = pick(folder, "docs/design.md", SENTENCE)
+    shifting = pick(folder, "cite2site/repository.py", SIGNATURE)
 
     explain(f"{folder} now holds a copy of this project's docs and source. Cite three passages in it.")
     c2s(folder, "init")
-    for handle, line in (("purpose", steady), ("layers", changing)):
-        c2s(folder, "cite-selection", "--artifact", line.artifact, "--quote", line.text, "--handle", handle)
-    c2s(folder, "cite-selection", "--artifact", shifting.artifact, "--lines", str(shifting.number), "--handle", "api")
+    for handle, passage in (("purpose", steady), ("design", changing)):
+        quote = " ".join(passage.text.split())
+        c2s(folder, "cite-selection", "--artifact", passage.artifact, "--quote", quote, "--handle", handle)
+    c2s(folder, "cite-selection", "--artifact", shifting.artifact, "--lines", str(shifting.line), "--handle", "api")
     c2s(folder, "check")
 
     words = changing.text.split(" ")
@@ -92,8 +93,8 @@ def main(folder: Path) -> None:
 
     explain("`api` has only shifted, so it still passes.")
     c2s(folder, "show", "api")
-    explain("`layers` has changed, and here is how.")
-    c2s(folder, "show", "layers")
+    explain("`design` has changed, and here is how.")
+    c2s(folder, "show", "design")
     explain("That fails the check, as it would in CI.")
     c2s(folder, "check", expect=1)
 

@@ -20,8 +20,8 @@ def test_the_demo_replaces_its_last_run_and_shows_a_shift_a_change_and_the_expor
     assert done.returncode == 0, done.stdout + done.stderr
     assert not leftover.exists() and (copy.path / ".made-by-demo").is_file()
     found = {record["preferred_handle"]: (record["status"], record["flags"]) for record in copy.records().values()}
-    assert found == {"purpose": ("resolved", []), "api": ("resolved", ["shifted"]), "layers": ("changed", [])}
-    for shown in ("$ c2s show layers", "{+REWORDED+}", "[citation_changed]", "(exit status 1)"):
+    assert found == {"purpose": ("resolved", []), "api": ("resolved", ["shifted"]), "design": ("changed", [])}
+    for shown in ("$ c2s show design", "{+REWORDED+}", "[citation_changed]", "(exit status 1)"):
         assert shown in done.stdout
     assert (copy.path / "public" / "mkdocs.yml").is_file()
 

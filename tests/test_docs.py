@@ -10,6 +10,7 @@ from urllib.parse import unquote
 import pytest
 from harness import ROOT, Project
 
+from cite2site import Repository
 from cite2site.cli.app import COMMANDS
 from cite2site.ledger.events import AnyEvent
 from cite2site.ledger.receipt import Fingerprint, Place, Receipt
@@ -108,6 +109,11 @@ def test_every_command_is_listed_with_its_options(command, tmp_path):
     assert f"| `{command}" in text
     options = re.findall(r"^  (--[a-z-]+)", Project(tmp_path).run(command, "--help").out, re.MULTILINE)
     assert [option for option in options if not re.search(rf"{option}(?![\w-])", text)] == []
+
+
+def test_every_method_is_listed():
+    methods = {name for name in dir(Repository) if name[0] != "_" and callable(getattr(Repository, name))}
+    assert unlisted(methods, page("library.md")) == []
 
 
 def test_every_setting_is_listed():
