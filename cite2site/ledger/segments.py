@@ -11,6 +11,7 @@ from ..errors import C2SError
 from .events import FORMAT, Actor, AnyEvent
 
 _NAME = re.compile(r"(\d{10,})-([0-9a-f]{24})")
+_LAST_CLOCK = 1 << 40  # readers refuse a higher one
 _OPENING = b'{"id":"'
 _BODY = len(_OPENING) + 64 + len(b'",')
 _decoder: msgspec.json.Decoder[AnyEvent] = msgspec.json.Decoder(AnyEvent)
@@ -26,6 +27,12 @@ class Segment(NamedTuple):
 
 def seal(events: Sequence[AnyEvent], heads: Sequence[str], clock: int, time: str, actor: Actor) -> tuple[str, bytes]:
     """Chain new events onto `heads`, giving each its ID. Returns the segment's name and bytes."""
+    if clock + len(events) > _LAST_CLOCK:
+        raise C2SError(
+            "repository_invalid",
+            f"An event has the clock {clock}, which leaves no room for more.",
+            "Cite2Site did not write it. Find it with `c2s log`, and remove its segment.",
+        )
     lines, parents = [], tuple(heads)
     for event in events:
         clock += 1
@@ -40,6 +47,11 @@ def seal(events: Sequence[AnyEvent], heads: Sequence[str], clock: int, time: str
 
 def segment_name(events: Sequence[AnyEvent]) -> str:
     return f"{events[0].clock:010}-{events[-1].id[:24]}.jsonl"
+
+
+def is_segment(name: str) -> bool:
+    # macOS leaves `._NAME` files beside their originals on foreign disks.
+    return name.endswith(".jsonl") and name[0] != "."
 
 
 def named_event(name: str) -> str | None:

@@ -4,12 +4,13 @@ import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
+from hashlib import sha256
 from pathlib import Path
 
 from ..errors import C2SError
 from .events import Actor, AnyEvent
 from .ledger import Ledger
-from .segments import Segment, parse, seal
+from .segments import Segment, is_segment, parse, seal
 
 LOCK_SECONDS = 600
 
@@ -33,17 +34,13 @@ class Store:
     def names(self) -> list[str]:
         try:
             with os.scandir(self.events) as entries:
-                # macOS leaves `._NAME` files beside their originals on foreign disks.
-                return [entry.name for entry in entries if entry.name.endswith(".jsonl") and entry.name[0] != "."]
+                return [entry.name for entry in entries if is_segment(entry.name)]
         except FileNotFoundError:
             return []
 
     def bytes_of(self, name: str) -> bytes:
-        path = os.path.join(self.events, name)
-        if os.path.islink(path) or not os.path.isfile(path):
-            return b"not a file"
-        with open(path, "rb") as file:
-            return file.read()
+        data = _plain_file(os.path.join(self.events, name))
+        return b"not a file" if data is None else data
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -77,9 +74,20 @@ class Store:
         self.events.mkdir(exist_ok=True)
         self._write(self.events / name, data, durable=True)
 
+    def keep_damaged(self, name: str) -> None:
+        """Copy a segment to `local/damaged/`. A folder is moved there, since no file could replace it."""
+        folder, data = self._local / "damaged", self.bytes_of(name)
+        if folder.is_symlink():
+            folder.unlink()
+        folder.mkdir(exist_ok=True)
+        if (self.events / name).is_dir() and not (self.events / name).is_symlink():
+            os.rename(self.events / name, folder / f"{os.urandom(4).hex()}-{name}")
+        else:
+            self._write(folder / f"{sha256(data).hexdigest()[:8]}-{name}", data, durable=True)
+
     def heads_seen(self) -> list[str]:
         try:
-            words = (self._local / "heads").read_text("ascii", "replace").split()
+            words = (_plain_file(str(self._local / "heads")) or b"").decode("ascii", "replace").split()
         except OSError:
             return []
         return [word for word in words if len(word) == 64]
@@ -106,3 +114,11 @@ class Store:
                 os.fsync(folder)
             finally:
                 os.close(folder)
+
+
+def _plain_file(path: str) -> bytes | None:
+    """A link from someone else's repository could lead anywhere, and a pipe would never end."""
+    if os.path.islink(path) or not os.path.isfile(path):
+        return None
+    with open(path, "rb") as file:
+        return file.read()

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from ..answers import CheckAnswer
 from ..findings import Finding, Severity
 from ..ledger.ledger import Ledger
-from ..ledger.segments import Segment, named_event, parse
+from ..ledger.segments import Segment, is_segment, named_event, parse
 from ..publish.site import summarise
 from ..replay.problems import citation_findings, handle_findings, not_checked
-from ..workspace.git import Git
+from ..workspace.git import NO_ANSWER_HINT, Git
 from .session import Session
 
 _ORDER = {"error": 0, "warning": 1, "info": 2}
@@ -31,20 +31,19 @@ def check(session: Session, since: str | None, expect_heads: Sequence[str]) -> C
     )
 
 
-def segments_at(git: Git, ref: str, ledger: Ledger) -> list[tuple[Segment, bytes]]:
-    """The segments at a commit that hold events which the ledger lacks. Names may differ; events count."""
+def segments_at(git: Git, ref: str, ledger: Ledger) -> list[tuple[Segment, bytes | None]]:
+    """The segments at a commit that hold events which the ledger lacks. Names may differ; events count.
+
+    One that Git cannot read comes without bytes: unreadable is not the same as equal.
+    """
     here = {name for name in ledger.segments if named_event(name) and name not in ledger.damage}
-    tree = {
-        name: blob for name, blob in git.tree(ref, "events").items() if name.endswith(".jsonl") and name not in here
-    }
-    found = [
-        (parse(name, data or b""), data or b"") for name, data in zip(tree, git.blobs(list(tree.values())), strict=True)
-    ]
-    return [
-        (segment, data)
-        for segment, data in found
-        if ledger.lacks(event.id for event in segment.events) or not data  # unreadable is not the same as equal
-    ]
+    tree = {name: blob for name, blob in git.tree(ref, "events").items() if is_segment(name) and name not in here}
+    found = []
+    for name, data in zip(tree, git.blobs(list(tree.values())), strict=True):
+        segment = parse(name, data or b"")
+        if ledger.lacks(event.id for event in segment.events) or (data is None and name not in ledger.written_off):
+            found.append((segment, data))
+    return found
 
 
 def _ledger_findings(session: Session, since: str | None, expect_heads: Sequence[str]) -> Iterator[Finding]:
@@ -56,7 +55,7 @@ def _ledger_findings(session: Session, since: str | None, expect_heads: Sequence
         if not ledger.starting_with(head):
             message = f"The expected event {head} is not in the ledger."
             yield Finding("head_missing", "error", message, "Pull the missing commits, or restore .c2s/events/.")
-    for segment, _ in segments_at(git, since, ledger) if since else ():
+    for segment, _ in segments_at(git, since, ledger) if since is not None else ():
         count = len(ledger.lacks(event.id for event in segment.events)) or "The"
         message = f"{count} event(s) that {segment.name} held at {since} are gone."
         yield Finding("events_removed", "error", message, f"Run `c2s repair --since {since}` {_REPAIR}")
@@ -66,7 +65,10 @@ def _ledger_findings(session: Session, since: str | None, expect_heads: Sequence
         for head in ledger.lacks(session.folder.store.heads_seen()):
             message = f"The event {head[:12]} was written here and is gone: the newest segments were removed."
             yield Finding("head_gone", severity, message, "Restore .c2s/events/, or record the loss with `c2s repair`.")
-    elif (tracked := git.tracked("events")) is not None:
+    elif (tracked := git.tracked("events")) is None:
+        message = "Git cannot say which segments it tracks, so untracked or deleted ones would go unseen."
+        yield Finding("segments_untracked", "warning", message, NO_ANSWER_HINT)
+    else:
         if untracked := set(ledger.segments) - tracked:
             message = f"Git does not track {len(untracked)} segment(s) yet, so no clone has their events."
             yield Finding("segments_untracked", "warning", message, "Run `git add .c2s`, and commit.")

@@ -1,8 +1,6 @@
 """`repair`: restore segments from Git, and record what cannot be restored. Nothing is thrown away."""
 
-import os
 from collections.abc import Iterator
-from hashlib import sha256
 
 from ..answers import RepairAnswer
 from ..ledger.events import AnyEvent, LossRecorded
@@ -46,14 +44,15 @@ class _Repair:
             if name and name not in self.segments and self.from_git(name):
                 wanted += self.segments[name].events[0].parents
 
-    def salvage(self, name: str) -> None:
-        """Keep each unbroken run of a damaged segment's events as a segment of its own."""
-        events = self.segments.pop(name).events
-        lines = {line.strip()[7:71].decode("latin-1"): line.strip() for line in _intact(self.store.bytes_of(name))}
-        for run in _runs(events):
-            part = segment_name(run)
-            self.salvaged[part] = b"".join(lines[event.id] + b"\n" for event in run)
-            self.segments[part] = Segment(part, run)
+    def salvage(self, names: list[str]) -> None:
+        """Keep each unbroken run of these damaged segments' events as a segment of its own."""
+        # Take all out first: a run from one copy of a segment can have the name of another.
+        for name, events, _ in [self.segments.pop(name) for name in names]:
+            lines = {line.strip()[7:71].decode("latin-1"): line.strip() for line in _intact(self.store.bytes_of(name))}
+            for run in _runs(events):
+                part = segment_name(run)
+                self.salvaged[part] = b"".join(lines[event.id] + b"\n" for event in run)
+                self.segments[part] = Segment(part, run)
 
 
 def _intact(data: bytes) -> list[bytes]:
@@ -74,29 +73,27 @@ def _runs(events: list[AnyEvent]) -> Iterator[list[AnyEvent]]:
 def repair(session: Session, since: str | None, restore: bool, dry_run: bool) -> RepairAnswer:
     work, git = _Repair(session, restore), session.git
     set_aside = [name for name in work.damaged if not work.from_git(name)]
-    for name in set_aside:
-        work.salvage(name)
-    removed = []
-    for segment, data in segments_at(git, since, work.ledger) if since else ():
-        if not work.take(segment.name, data):
+    work.salvage(set_aside)
+    removed, gone = [], []
+    for segment, data in segments_at(git, since, work.ledger) if since is not None else ():
+        if not (work.take(segment.name, data) or work.from_git(segment.name)):
             removed += [event.id for event in segment.events]
+            gone += [segment.name] if data is None else []
     deleted = deleted_segments(git.tracked("events") or set(), work.ledger)
-    gone = [name for name in deleted if name not in set_aside and not work.from_git(name)]
+    gone += [name for name in deleted if name not in (*set_aside, *gone) and not work.from_git(name)]
     work.parents_from_git()
     ledger, store = work.ledger, work.store
     lost = ledger.lacks([*ledger.missing_parents, *removed, *([] if git.present else store.heads_seen())])
     if not dry_run:
         for name in work.damaged:
-            data = store.bytes_of(name)
-            kept = session.folder.local / "damaged" / f"{sha256(data).hexdigest()[:8]}-{name}"
-            kept.parent.mkdir(exist_ok=True)
-            kept.unlink(missing_ok=True)
-            kept.write_bytes(data)
+            store.keep_damaged(name)
         for name, data in (work.salvaged | work.restored).items():
             store.put(name, data)
-        if lost or set_aside or gone:
-            store.append([LossRecorded(tuple(lost), (*set_aside, *gone))], ledger.heads, ledger.clock, session.actor)
+        # One that is whole again under its own name lost nothing, and must still be missed if it goes.
+        dropped = [name for name in set_aside if name not in work.segments]
+        if lost or dropped or gone:
+            store.append([LossRecorded(tuple(lost), (*dropped, *gone))], ledger.heads, ledger.clock, session.actor)
         # Last, so that a repair which is killed leaves the damage in sight.
-        for name in set(set_aside) - work.salvaged.keys():
-            os.unlink(store.events / name)
+        for name in dropped:
+            (store.events / name).unlink(missing_ok=True)
     return RepairAnswer(restored=sorted(work.restored), set_aside=set_aside, lost=[*lost, *gone], dry_run=dry_run)

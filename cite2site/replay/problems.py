@@ -53,6 +53,8 @@ def citation_findings(state: State, outcomes: Mapping[str, Outcome], policy: Che
 def handle_findings(state: State) -> Iterator[Finding]:
     for handle, holders in state.holders.items():
         if len(holders) > 1 and len(owners := state.owners(handle)) > 1:
+            # The last is the one that `citation_duplicate` would retract, so the two hints agree.
+            owners.sort(key=lambda owner: _seniority(state.citations[owner]))
             yield Finding(
                 "handle_conflict",
                 "error",
@@ -60,6 +62,10 @@ def handle_findings(state: State) -> Iterator[Finding]:
                 f"Take it from one: `c2s set-handle --citation-id {owners[-1]} --handle {handle} --action retire`.",
                 owners[-1],
             )
+
+
+def _seniority(citation: Citation) -> tuple[bool, int, str]:
+    return citation.retracted, citation.acceptances[0].clock, citation.acceptances[0].id
 
 
 def acceptances_disagree(citation: Citation) -> bool:
@@ -79,7 +85,9 @@ def _meaning(event: CitationAccepted) -> object:
 
 def _conflicts(citation: Citation, outcome: Outcome) -> Iterator[Finding]:
     if not citation.retracted and acceptances_disagree(citation):
-        hint = f"Settle it with `c2s accept-current {citation.id}`."
+        # Where the words in force are not found, a clone has no candidate to offer.
+        selection = "" if outcome.status == "resolved" else " --quote WORDS"
+        hint = f"Settle it with `c2s accept-current {citation.id}{selection}`."
         what = "was accepted with different words or places on different branches"
         yield _about(citation, outcome, "acceptance_conflict", "error", what, hint)
     if standings_disagree(citation):

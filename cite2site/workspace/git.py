@@ -10,6 +10,7 @@ from ..errors import C2SError
 # Another person's repository must not get to run a program, or to make a partial clone fetch.
 _OPTIONS = ["-c", "core.fsmonitor=false", "-c", "protocol.allow=never", "-c", "log.showSignature=false"]
 _ENVIRONMENT = {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1", "GIT_LITERAL_PATHSPECS": "1"}
+NO_ANSWER_HINT = "Run `git status` here to see why: Git may be missing, or may distrust the folder's owner."
 
 
 class Git:
@@ -58,6 +59,8 @@ class Git:
         commit = self._run("rev-parse", "--verify", "--end-of-options", f"{ref}^{{commit}}")
         listing = commit and self._run("ls-tree", "-z", commit.decode().strip(), "--", f"{path}/")
         if commit is None or listing is None:
+            if self.present and self._run("rev-parse", "--git-dir") is None:
+                raise C2SError("git_ref_unknown", f"Git cannot be asked for the commit {ref!r}.", NO_ANSWER_HINT)
             raise C2SError(
                 "git_ref_unknown",
                 f"Git does not know the commit {ref!r}." if self.present else "This folder is not under Git.",
