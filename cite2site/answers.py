@@ -153,6 +153,41 @@ class CheckAnswer(Answer, kw_only=True):
     heads: list[str]
 
 
+class ReviewItem(Struct):
+    citation: CitationRecord
+    finding: Finding
+    text: str | None
+    """The accepted words, where they could be recovered."""
+    candidates: list[CandidateRecord]
+
+
+class ReviewAnswer(Answer, kw_only=True):
+    items: list[ReviewItem]
+
+
+class StatusChange(Struct):
+    citation_id: str
+    was: Status | None
+    """None for a citation that is new to the ledger."""
+    status: Status | None
+    """None for one that has left it, as on a switch of branches."""
+    citation: CitationRecord
+
+
+class WatchAnswer(Answer, kw_only=True):
+    changes: list[StatusChange]
+    summary: dict[Status, int]
+    error: Problem | None
+    """Why the replay failed this time. Watching goes on."""
+
+
+class ForgetAnswer(Answer, kw_only=True):
+    citation_ids: list[str]
+    """Every citation of the erased words."""
+    erased: int
+    warnings: list[str]
+
+
 class ExportAnswer(Answer, kw_only=True):
     out: str
     privacy: Privacy

@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from threading import Event
 from typing import Unpack
 
 import msgspec
@@ -228,6 +229,27 @@ class Repository:
         """Verify the ledger and every citation. Problems are findings; damage raises `LedgerDamaged`."""
         with self._reading() as session:
             return check.check(session, since, expect_heads)
+
+    def review(self, *, artifact: StrPath | None = None) -> answers.ReviewAnswer:
+        """The failing citations, with their words, and a token for each candidate that `accept_current` takes."""
+        from .operations.review import review
+
+        with self._reading() as session:
+            return review(session, _path(artifact))
+
+    def watch(self, stop: Event | None = None) -> Iterator[answers.WatchAnswer]:
+        """One answer when watching has begun, and one for each save that changes a status, until `stop` is set."""
+        from .operations.watch import watch
+
+        with _refusing():
+            yield from watch(lambda: Session(self._folder, self._cwd, self._actor, None), stop)
+
+    def forget(self, ref: str | None = None, *, artifact: StrPath | None = None) -> answers.ForgetAnswer:
+        """Erase the stored text of a citation, a file or a folder. Statuses stay as they are."""
+        from .operations.forget import forget
+
+        with self._writing() as session:
+            return forget(session, ref, _path(artifact))
 
     def export(self, out: StrPath | None = None, *, privacy: Privacy | None = None) -> answers.ExportAnswer:
         """Write JSON and a MkDocs site, by default to `.c2s/site/`."""

@@ -14,6 +14,7 @@ class SelectionArgs(TypedDict, total=False):
     quote: str | None
     occurrence: int | None
     lines: str | None
+    symbol: str | None
     start: int | None
     end: int | None
     encoding: str | None
@@ -35,6 +36,8 @@ class Selection(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=
     """Which of several equal quotes, from 1."""
     lines: str | None = None
     """`12-15`, from 1, both ends included. With `quote`, it narrows the search."""
+    symbol: str | None = None
+    """A definition in source code, such as `Class.method`."""
     start: int | None = None
     end: int | None = None
     encoding: str | None = None
@@ -45,7 +48,7 @@ class Selection(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=
     @property
     def addresses(self) -> dict[str, str]:
         """The parts that the adapter resolves, by kind."""
-        return {kind: str(value) for kind in ("lines",) if (value := getattr(self, kind)) is not None}
+        return {kind: str(value) for kind in ("lines", "symbol") if (value := getattr(self, kind)) is not None}
 
     @property
     def is_given(self) -> bool:

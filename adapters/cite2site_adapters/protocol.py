@@ -18,6 +18,11 @@ class AdapterError(Exception):
         return self.message
 
 
+def missing_extra(extra: str, what: str) -> AdapterError:
+    hint = f'Install it from a checkout of Cite2Site: pip install ".[{extra}]"'
+    return AdapterError("extra_missing", f"{what} needs the {extra!r} extra, which is not installed.", hint)
+
+
 class Region(NamedTuple):
     """The text that an address names."""
 

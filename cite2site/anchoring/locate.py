@@ -116,15 +116,21 @@ def _choose(passages: Passages, anchor: Anchor, copies: list[int]) -> Verdict:
         return _found(passages, mark, by_both[0], (True, True))
     if len(by_one) == 1 and len(copies) >= mark.copies and mark.length >= LEAST_WIDTH:
         return _found(passages, mark, by_one[0], sides[by_one[0]])
-    if alone and mark.length >= DISTINCTIVE:
+    words = passages.text[copies[0] : copies[0] + mark.length]
+    if alone and _weight(words) >= DISTINCTIVE:
         return _found(passages, mark, copies[0], (False, False))
     was = passages.stream.from_source(anchor.start, anchor.end)[0]
     likeliest = sorted(by_both or by_one or copies, key=lambda at: abs(at - was))[:_MOST_SHOWN]
     return Verdict(
         reason="short" if alone else "twins",
         places=[passages.stream.to_source(at, at + mark.length) for at in dict.fromkeys([*likeliest, *copies[:3]])],
-        words=passages.text[copies[0] : copies[0] + mark.length],
+        words=words,
     )
+
+
+def _weight(words: str) -> int:
+    """A length in which an ideograph counts twice, as it says at least as much as two letters."""
+    return len(words) + sum("\u3400" <= char <= "\u9fff" for char in words[:DISTINCTIVE])
 
 
 def _sides(passages: Passages, mark: Fingerprint, start: int) -> tuple[bool, bool]:
@@ -146,6 +152,10 @@ def _check_replaced(passages: Passages, group: list[tuple[Verdict | None, Finger
     for (verdict, mark, copies), frame in zip(group, frames, strict=True):
         assert verdict is not None
         others = enclosed(passages, frame, copies, mark.length)
+        if verdict.span and verdict.sides:
+            # Items of a list begin and end alike, so the passage's own ends can look like its old sides.
+            start, end = passages.stream.from_source(*verdict.span)
+            others = [span for span in others if max(span[0] - end, start - span[1]) > 1]
         if len(others) > mark.frames:
             verdict.reason = "replaced"
         elif frame.cut_short:

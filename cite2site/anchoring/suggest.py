@@ -12,18 +12,27 @@ from rapidfuzz.distance import Indel
 
 from cite2site_adapters import Span
 
-from .frames import Frame
+from .frames import Frame, enclosed
+from .locate import DISTINCTIVE
 from .passages import Passages
 from .stream import SPACELESS
 
 _TOKEN = re.compile(f"[^\\W_{SPACELESS}]+|[^ \\0]")
 _SENTENCE_END = re.compile(r"""[.!?:;][)\]"'*_`]*(?= )|[。！？；：][」』）"']*""")
+_CLAUSE_END = re.compile(r",(?= )|，")
 
 LIKE = 0.5
 """Lower finds more rewritten passages, and offers more strangers in place of deleted ones."""
 # Each of these is added to a likeness: a passage in its old place may have changed more and still be itself.
 _PER_SIDE = 0.08
 _IN_ORDER = 0.05
+# Counted as unmatched weight, about three rare words: a few words have lookalikes by chance, and a sentence has none.
+_DOUBT = 20.0
+# Case counts, so a word in another case is only half a match.
+_OTHER_CASE = 0.5
+# Among places that are alike enough, where each stands counts again: by its sides and order, and by its distance.
+_PLACE_AGAIN = 2
+_NEARNESS = 0.15
 # Indexing costs about a second a megabyte, so a larger file is searched only around the old place.
 _WHOLE_FILE = 2_000_000
 _NEARBY = 10_000
@@ -42,14 +51,14 @@ class Lost(NamedTuple):
     near: int = 0
     was: Span = (0, 0)
     """Its recorded source offsets."""
-    fills_lines: bool = False
 
 
 class _Index:
     def __init__(self, text: str, start: int, end: int) -> None:
         matches = list(_TOKEN.finditer(text, start, end))
         self.starts, self.ends = [match.start() for match in matches], [match.end() for match in matches]
-        self.tokens = [match[0].lower() for match in matches]
+        self.cased = [match[0] for match in matches]
+        self.tokens = [token.lower() for token in self.cased]
         self.counts = Counter(self.tokens)
         self.pairs: dict[tuple[str, str], list[int]] = defaultdict(list)
         for at, pair in enumerate(pairwise(self.tokens)):
@@ -60,7 +69,7 @@ class _Index:
     def weight(self, token: str) -> float:
         """Rare words say more about where a passage went than common ones do."""
         rarity = log(2 + (len(self.tokens) + 200) / (self.counts[token] + 2))
-        return rarity if token.isalnum() else rarity / 2
+        return rarity if token.isalnum() else rarity / 3
 
 
 class Suggester:
@@ -78,15 +87,30 @@ class Suggester:
         if not query or not index.tokens or len(query) > _MOST_TOKENS:
             return []
         weights = [index.weight(token) for token in query]
-        scored = []
-        for first in self._regions(index, query, lost):
-            if found := self._align(index, query, weights, first, lost):
-                scored.append(found)
+        aligned = (self._align(index, query, weights, first, lost) for first in self._regions(index, query, lost))
+        gaps = self._gaps(lost)
+        spans = {span for span in (*aligned, *gaps) if span and not self._taken(*span, lost)}
+        scored = [(_likeness(index, lost.words, weights, span) + _placed(span, lost), span) for span in spans]
+        if len(lost.words) < DISTINCTIVE:
+            # A figure or a name can change beyond all likeness, and is known by its place alone.
+            scored += [(1.0, gap) for gap in gaps if gap in spans and gap[1] - gap[0] < DISTINCTIVE]
         chosen: list[Span] = []
-        for score, span in sorted(scored, key=lambda found: (-found[0], found[1])):
-            if score >= least and all(span[1] <= start or end <= span[0] for start, end in chosen):
+        scale = 1000 + len(self._passages.text) / 20
+        ranked = sorted(
+            (-score - _PLACE_AGAIN * _placed(span, lost) - _NEARNESS * scale / (scale + abs(span[0] - lost.near)), span)
+            for score, span in scored
+            if score >= least
+        )
+        for _, span in ranked:
+            if all(span[1] <= start or end <= span[0] for start, end in chosen):
                 chosen.append(span)
         return [self._passages.stream.to_source(*span) for span in chosen[:3]]
+
+    def _gaps(self, lost: Lost) -> list[Span]:
+        """What the old sides now enclose, unless it is so much longer that it holds new neighbours too."""
+        most = max(DISTINCTIVE, len(lost.words) * 5 // 4)
+        gaps = [gap for gap in enclosed(self._passages, lost.frame, (), len(lost.words)) if gap[1] - gap[0] <= most]
+        return sorted(gaps, key=lambda gap: abs(gap[0] - lost.near))[:3]
 
     def _index_near(self, lost: Lost) -> _Index:
         text = self._passages.text
@@ -112,9 +136,7 @@ class Suggester:
         firsts += [bisect_left(index.starts, at) - len(query) for at in _nearest(lost.frame.rights, lost.near)]
         return list(dict.fromkeys([*firsts, bisect_left(index.starts, lost.near)]))
 
-    def _align(
-        self, index: _Index, query: list[str], weights: list[float], first: int, lost: Lost
-    ) -> tuple[float, Span] | None:
+    def _align(self, index: _Index, query: list[str], weights: list[float], first: int, lost: Lost) -> Span | None:
         slack = len(query) // 2 + 4
         low, high = first - slack, first + len(query) + slack
         # A wide window scatters the matches of common words, so align again in the part that held.
@@ -127,16 +149,7 @@ class Suggester:
         last = len(index.tokens) - 1
         start = self._start(index.starts[core.low], index.starts[min(last, max(0, low + 1))], lost)
         end = self._end(index.ends[core.high - 1], index.ends[min(last, high - 2)], lost)
-        start, end = self._passages.stream.trim(start, end)
-        low, high = bisect_left(index.starts, start), bisect_right(index.ends, end)
-        shared = sum(sum(weights[block.a : block.a + block.size]) for block in _blocks(query, index.tokens[low:high]))
-        score = 2 * shared / (sum(weights) + index.sums[high] - index.sums[low])
-        score += _PER_SIDE * ((start in lost.frame.lefts) + (end in lost.frame.rights))
-        if self._taken(start, end, lost):
-            return None
-        if lost.between and lost.between[0] <= start and end <= lost.between[1]:
-            score += _IN_ORDER
-        return score, (start, end)
+        return self._passages.stream.trim(start, end)
 
     def _taken(self, start: int, end: int, lost: Lost) -> bool:
         """Whether these words are another citation's: a lookalike, and not what this one became."""
@@ -159,6 +172,9 @@ class Suggester:
         if sides := [at for at in lost.frame.rights if matched <= at <= matched + reach]:
             return sides[0]
         breaks = self._breaks(matched, matched + reach) if not lost.words[-1].isalnum() or guess > matched else []
+        if guess > matched and all(abs(at - guess) > len(lost.words) // 3 for at in breaks):
+            # The sentence has grown, and the passage ends at a clause of it.
+            breaks += [match.end() for match in _CLAUSE_END.finditer(self._passages.text, matched, matched + reach)]
         return min(breaks, key=lambda at: abs(at - guess), default=guess)
 
     def _breaks(self, start: int, end: int) -> list[int]:
@@ -175,6 +191,22 @@ class Suggester:
         if not code:
             breaks += [match.end() for match in _SENTENCE_END.finditer(passages.text, max(0, start - 4), end + 1)]
         return [at for at in breaks if start <= at <= end]
+
+
+def _likeness(index: _Index, words: str, weights: list[float], span: Span) -> float:
+    low, high = bisect_left(index.starts, span[0]), bisect_right(index.ends, span[1])
+    cased = _TOKEN.findall(words)
+    shared = sum(
+        weights[block.a + at] * (1 if cased[block.a + at] == index.cased[low + block.b + at] else _OTHER_CASE)
+        for block in _blocks([token.lower() for token in cased], index.tokens[low:high])
+        for at in range(block.size)
+    )
+    return 2 * shared / (sum(weights) + index.sums[high] - index.sums[low] + _DOUBT)
+
+
+def _placed(span: Span, lost: Lost) -> float:
+    in_order = lost.between is not None and lost.between[0] <= span[0] and span[1] <= lost.between[1]
+    return _PER_SIDE * ((span[0] in lost.frame.lefts) + (span[1] in lost.frame.rights)) + _IN_ORDER * in_order
 
 
 class _Core(NamedTuple):

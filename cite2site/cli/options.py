@@ -75,6 +75,7 @@ class Selecting:
     quote: Annotated[str | None, Option(metavar="TEXT", help="The words. Wrapping and curly quotes may differ.")] = None
     occurrence: Annotated[int | None, Option(metavar="N", help="Which of several equal quotes, from 1.")] = None
     lines: Annotated[str | None, Option(metavar="A-B", help="Lines, from 1; with --quote, where to look.")] = None
+    symbol: Annotated[str | None, Option(metavar="NAME", help="A definition in code, such as Class.method.")] = None
     start: Annotated[int | None, Option(metavar="N", help="First code point, from 0.")] = None
     end: Annotated[int | None, Option(metavar="N", help="The code point after the last.")] = None
     encoding: Annotated[str | None, Option(metavar="NAME", help="For a file that is not UTF-8, such as cp932.")] = None

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import sys
 import time
 from collections.abc import Callable, Iterable
@@ -94,6 +95,24 @@ def say(*pieces: Piece, error: bool = False) -> None:
         stream.write(harmless("".join(piece if isinstance(piece, str) else piece[0] for piece in pieces)) + "\n")
 
 
+def tell(*pieces: Piece, error: bool = False, indent: str = "") -> None:
+    """Say a sentence. A terminal would break it inside a word or an ID, so there it is wrapped at spaces."""
+    stream = sys.stderr if error else sys.stdout
+    width = shutil.get_terminal_size().columns if stream.isatty() else sys.maxsize
+    line: list[Piece] = [indent]
+    used = len(indent)
+    for piece in pieces:
+        text, style = piece if isinstance(piece, tuple) else (piece, "")
+        # A command in backticks stays whole, to be copied.
+        for word in re.findall(r"\s*(?:`[^`]*`\S*|\S+)|\s+", text):
+            if used + len(word) > width and word[0] == " " and len(line) > 1:
+                say(*line, error=error)
+                line, used, word = [indent + "  "], len(indent) + 2, word.lstrip()
+            line.append((word, style))
+            used += len(word)
+    say(*line, error=error)
+
+
 def _styled(text: str, style: str) -> str:
     flags: dict[str, Any] = {
         word: True for word in style.split() if word in ("bold", "dim", "strikethrough", "underline")
@@ -118,8 +137,12 @@ def emit(answer: _Answer, render: Callable[[_Answer], None]) -> None:
         print_json([answer])
         return
     for warning in getattr(answer, "warnings", ()):
-        say(("warning: ", "yellow bold"), warning, error=True)
+        warn(warning)
     render(answer)
+
+
+def warn(message: str) -> None:
+    tell(("warning: ", "yellow bold"), message, error=True)
 
 
 def refuse(error: C2SError) -> int:
@@ -130,17 +153,17 @@ def refuse(error: C2SError) -> int:
         batch = {"batch_id": None, "created": [], "rejected": rejected} if rejected else {}
         print_json([{"ok": False, "error": problem, **batch}])
         return error.exit_status
-    say(("error", "red bold"), (f" [{error.code}]", "dim"), f": {error.message}", error=True)
-    say_rejected(rejected, skip_message=1)
+    message = error.message.removesuffix(f" {rejected[0].message}") if rejected else error.message
+    tell(("error", "red bold"), (f" [{error.code}]", "dim"), f": {message}", error=True)
+    say_rejected(rejected)
     if error.hint:
-        say(("hint: ", "cyan"), error.hint, error=True)
+        tell(("hint: ", "cyan"), error.hint, error=True)
     return error.exit_status
 
 
-def say_rejected(rejected: list[Any], skip_message: int = 0) -> None:
-    for number, row in enumerate(rejected[:_MOST_REJECTIONS]):
-        if number >= skip_message:
-            say("  ", row.message, (f" [{row.code}]", "dim"), error=True)
-        say((f"    {row.hint}", "dim"), error=True)
+def say_rejected(rejected: list[Any]) -> None:
+    for row in rejected[:_MOST_REJECTIONS]:
+        tell(row.message, (f" [{row.code}]", "dim"), error=True, indent="  ")
+        tell((row.hint, "dim"), error=True, indent="    ")
     if len(rejected) > _MOST_REJECTIONS:
         say(f"  … and {len(rejected) - _MOST_REJECTIONS} more; --json lists them all.", error=True)

@@ -50,7 +50,13 @@ def citations(
     if format == "jsonl":
         print_json(answer.citations)
     else:
-        emit(answer, lambda answer: citation_table(answer.citations))
+        emit(answer, _listed)
+
+
+def _listed(answer: StatusAnswer) -> None:
+    citation_table(answer.citations)
+    if not answer.citations:
+        say("No citation matches.", error=True)
 
 
 def show(named: Named) -> None:

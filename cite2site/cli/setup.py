@@ -6,7 +6,7 @@ from typer import Argument, Option
 
 from ..answers import InitAnswer, RootsAnswer
 from ..repository import Repository
-from .output import call, emit, say
+from .output import call, emit, say, warn
 from .render import table
 
 _Name = Annotated[str, Argument(help="The root's name, the same on every machine.")]
@@ -14,8 +14,8 @@ _Name = Annotated[str, Argument(help="The root's name, the same on every machine
 
 def init(
     policy: Annotated[
-        str, Option(metavar="NAME", help="metadata_only, hash_only, snippet or private_link.")
-    ] = "metadata_only",
+        str | None, Option(metavar="NAME", help="metadata_only (the default), hash_only, snippet or private_link.")
+    ] = None,
 ) -> None:
     """Start a citation repository in this folder.
 
@@ -28,7 +28,10 @@ def init(
         say(f"Created {answer.path}" if answer.created else f"{answer.path} exists already, and was left as it is.")
         say(('Next: c2s cite-selection --artifact FILE --quote "the words"', "dim"))
 
-    emit(Repository.create(call.repo or ".", policy=policy), render)
+    answer = Repository.create(call.repo or ".", policy=policy or "metadata_only")
+    if policy and not answer.created:
+        warn("--policy applies only to a new repository. Edit .c2s/policy.toml to change this one's.")
+    emit(answer, render)
 
 
 def _roots(answer: RootsAnswer) -> None:

@@ -6,7 +6,7 @@ from typer import Option
 
 from ..answers import CheckAnswer, RepairAnswer
 from .options import DryRun, Writer
-from .output import call, emit, say
+from .output import call, emit, say, tell
 from .render import count, path_of, summary
 
 _Since = Annotated[str | None, Option(metavar="GIT_REF", help="Every event at this commit must still be here.")]
@@ -31,9 +31,11 @@ def check(
 def _checked(answer: CheckAnswer) -> None:
     for finding in answer.findings:
         place = f"{path_of(finding.path)}{f':{finding.line}' if finding.line else ''}: " if finding.path else ""
-        say(place, (finding.severity, _STYLES[finding.severity]), (f" [{finding.code}]", "dim"), f": {finding.message}")
+        tell(
+            place, (finding.severity, _STYLES[finding.severity]), (f" [{finding.code}]", "dim"), f": {finding.message}"
+        )
         if finding.hint:
-            say((f"  {finding.hint}", "dim"))
+            tell((finding.hint, "dim"), indent="  ")
     say(
         ("Passed. ", "green bold") if answer.ok else ("Failed. ", "red bold"),
         *summary(answer.summary),

@@ -68,3 +68,5 @@ class Receipt(Struct, frozen=True, gc=False, omit_defaults=True, forbid_unknown_
     """Of the passage exactly as it stood."""
     fingerprint: Fingerprint
     options: dict[str, str] | None = None
+    symbol: str | None = None
+    """The definition that the passage is, as the user named it. It never decides a status."""

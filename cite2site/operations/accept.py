@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from cite2site_adapters import Region
 
-from ..anchoring.forms import content_hash, digest, fills_lines
+from ..anchoring.forms import content_hash, digest
 from ..anchoring.locate import locate
 from ..anchoring.select import trimmed
 from ..answers import AcceptAnswer, Move, MovesAnswer
@@ -188,10 +188,8 @@ def _receipts(
 ) -> list[Receipt]:
     chosen = []
     for citation, region in zip(citations, regions, strict=True):
-        unit = citation.receipt.fingerprint.unit
-        if region.unit is None and (unit != "lines" or fills_lines(reading.document.text, region.start, region.end)):
-            region = region._replace(unit=unit)
-        chosen.append((region, selection))
+        unit, symbol = region.unit or citation.receipt.fingerprint.unit, selection.symbol or citation.receipt.symbol
+        chosen.append((region._replace(unit=unit), replace(selection, symbol=symbol)))
         session.texts[content_hash(reading.text(region))] = reading.text(region)
     return reading.receipts(chosen)
 

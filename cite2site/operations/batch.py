@@ -12,6 +12,10 @@ from .rows import RawRow, column_name, read_table
 
 _COLUMNS = (*CiteRequest.__struct_fields__, "tag")
 _TEXT = {"client_item_id", "lines", "quote", "handle", "label", "note"}
+_NUMBERS = ("occurrence", "start", "end", "lines")
+# Data frames write 12 as 12.0, but 1.000 may be a thousand.
+_WHOLE = re.compile(r"(-?\d+)(?:[.,]00?)?")
+_DATE = re.compile(r"\d+([-/.])\d+\1\d+.*|\d+/\d+|\d+[-. ]+[^\W\d]{3,}.*|[^\W\d]{3,4}[-.]\d+")
 _YES_NO = {"yes": True, "y": True, "x": True, "no": False, "n": False}
 
 
@@ -58,9 +62,22 @@ def _flat(fields: dict[str, Any]) -> dict[str, Any]:
         if isinstance(value, str):
             value = [tag for tag in re.split("[,;\n]", value) if tag.strip()]
         tags += value if isinstance(value, list | tuple) else [value]
+    for name in _NUMBERS:
+        if type(flat.get(name)) in (str, float):
+            flat[name] = _number(name, str(flat[name]).strip())
     for name in _TEXT & flat.keys():
         if type(flat[name]) is int:
             flat[name] = str(flat[name])
     if isinstance(answer := flat.get("handle_from_first_line"), str):
         flat["handle_from_first_line"] = _YES_NO.get(answer.lower(), answer)
     return flat | {"tags": tags}
+
+
+def _number(name: str, value: str) -> int | str:
+    if whole := _WHOLE.fullmatch(value):
+        return int(whole[1])
+    if name != "lines":
+        raise ValueError(f"`{name}` is {value!r}. Write it as a whole number, in digits alone.")
+    if _DATE.fullmatch(value):
+        raise ValueError(f"`lines` is {value!r}: a spreadsheet took the range for a date. Format the column as text.")
+    return value

@@ -71,7 +71,10 @@ def _ledger_findings(session: Session, since: str | None, expect_heads: Sequence
     else:
         if untracked := set(ledger.segments) - tracked:
             message = f"Git does not track {len(untracked)} segment(s) yet, so no clone has their events."
-            yield Finding("segments_untracked", "warning", message, "Run `git add .c2s`, and commit.")
+            hint = "Run `git add .c2s`, and commit."
+            if git.ignores(f"events/{min(untracked)}"):
+                hint = "An ignore rule hides them: find it with `git check-ignore -v .c2s/events/*`, and remove it."
+            yield Finding("segments_untracked", "warning", message, hint)
         if deleted := deleted_segments(tracked, ledger):
             message = f"{len(deleted)} segment(s) that Git tracks are deleted, such as {deleted[0]}."
             yield Finding("segments_deleted", severity, message, f"Run `c2s repair` {_REPAIR}")

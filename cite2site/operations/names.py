@@ -26,7 +26,8 @@ def available(state: State, citation_id: str | None, handle: str, reuse: bool = 
     if others:
         hint = f"Choose another, or retire it: `c2s set-handle {others[0]} --handle {handle} --action retire`."
         raise C2SError("handle_taken", f"The handle {handle!r} names {others[0]}.", hint, citation_id=others[0])
-    former = state.owners(handle, HandleRetired)
+    retired = [event for event in state.holders.get(handle.lower(), {}).values() if isinstance(event, HandleRetired)]
+    former = [event.citation_id for event in sorted(retired, key=lambda event: (event.clock, event.id))]
     if former and not reuse and citation_id not in (*state.owners(handle), former[-1]):
         raise C2SError(
             "handle_retired",
@@ -59,5 +60,10 @@ def naming(
 
 
 def from_first_line(text: str) -> str:
-    line = unicodedata.normalize("NFKD", text.partition("\n")[0]).encode("ascii", "ignore").decode()
-    return "-".join(re.findall(r"[a-z0-9]+", line.lower()))[:64].rstrip("-")
+    line = unicodedata.normalize("NFKD", text.partition("\n")[0].casefold())
+    line = "".join(char for char in line if not unicodedata.combining(char) and char not in "'’")
+    handle = "-".join(re.findall(r"[a-z0-9]+", line.lower()))[:64].rstrip("-")
+    if not handle:
+        message = "The passage's first line has no letter a-z or digit to make a handle from."
+        raise C2SError("handle_invalid", message, "Give one with --handle.")
+    return handle

@@ -7,14 +7,14 @@ import msgspec
 
 from cite2site_adapters import Options, Region
 
-from ..anchoring.forms import content_hash
+from ..anchoring.forms import content_hash, fills_lines
 from ..anchoring.passages import Passages
 from ..anchoring.record import fingerprints
 from ..anchoring.select import QuoteNotFound, add_nearest, by_address, by_offsets, by_quote, trimmed
 from ..anchoring.stream import NORMALISER, loosen
 from ..errors import C2SError
 from ..ledger.receipt import Receipt
-from ..replay.outcome import place_in
+from ..replay.outcome import place_in, symbol_at
 from ..requests import Selection
 from ..workspace.artifacts import choose_adapter
 from ..workspace.evidence import Files
@@ -78,7 +78,9 @@ class Reading:
         return region
 
     def receipts(self, chosen: Sequence[tuple[Region, Selection]]) -> list[Receipt]:
-        marks = fingerprints(self.passages, [region for region, _ in chosen])
+        regions = [self._fitted(region) for region, _ in chosen]
+        marks = fingerprints(self.passages, regions)
+        symbols = [symbol_at(self.document, region[:2], selection.symbol) for region, selection in chosen]
         if any(not (mark.left or mark.right) for mark in marks):
             self.warnings.append(
                 f"{self.artifact}: a passage stands in a long run of copies, so any edit to the file will make it "
@@ -86,7 +88,7 @@ class Reading:
             )
         return [
             Receipt(
-                place_in(self.artifact, self.document, (region.start, region.end)),
+                place_in(self.artifact, self.document, (region.start, region.end), symbol),
                 self.adapter.name,
                 self.adapter.version,
                 NORMALISER,
@@ -96,9 +98,15 @@ class Reading:
                 content_hash(self.text(region)),
                 mark,
                 dict(self.document.options) or None,
+                symbol,
             )
-            for (region, selection), mark in zip(chosen, marks, strict=True)
+            for (region, selection), mark, symbol in zip(chosen, marks, symbols, strict=True)
         ]
+
+    def _fitted(self, region: Region) -> Region:
+        """A definition or a suggestion may share its lines with other code."""
+        loose = region.unit == "lines" and not fills_lines(self.document.text, region.start, region.end)
+        return region._replace(unit=None) if loose else region
 
 
 def _request_hash(artifact: str, selection: Selection) -> str:

@@ -16,6 +16,8 @@ MOST_ROWS = 1_000_000
 _DELIMITERS = ",;\t|"
 # Spreadsheets are often given a title and a blank line or two above the header.
 _HEADER_WITHIN = 20
+# A spreadsheet's title may begin with a bracket too.
+_JSON_START = re.compile(r'\s*(\{|\[\s*([\[\]{"]|$))')
 
 
 class RawRow(NamedTuple):
@@ -43,7 +45,7 @@ def read_table(data: bytes, key_column: str, columns: Collection[str]) -> Table:
         raise _invalid(error.message, "Save it as JSON, JSON Lines or CSV, in UTF-8.") from None
     if not text.strip():
         raise _invalid("It is empty.")
-    table = _json(text) if text.lstrip()[0] in "[{" else Table(list(_csv(text, key_column, columns)), {})
+    table = _json(text) if _JSON_START.match(text) else Table(list(_csv(text, key_column, columns)), {})
     if len(table.rows) > MOST_ROWS:
         raise C2SError("batch_too_large", f"The request has more than {MOST_ROWS} rows.", "Split it.")
     return table
@@ -54,7 +56,7 @@ def _json(text: str) -> Table:
         whole = json.loads(text)
     except (ValueError, RecursionError) as error:
         lines = [_json_line(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
-        if text.lstrip()[0] == "{" and any(isinstance(row.fields, dict) for row in lines[:2]) and _one_a_line(text):
+        if text.lstrip()[0] == "{" and any(isinstance(row.fields, dict) for row in lines) and _one_a_line(text):
             return Table(lines, {})
         raise _invalid(f"It is not valid JSON: {error}.") from None
     settings = {}

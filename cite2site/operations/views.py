@@ -15,6 +15,7 @@ from ..replay.projection import project, resolve
 from ..replay.state import Citation, State
 from ..requests import Selection
 from .accept import offers
+from .filters import covers
 from .reading import Reading, options_of
 from .remarks import clean_tags
 from .session import Session
@@ -56,7 +57,8 @@ def status(
         raise C2SError("usage", f"{wanted!r} is not a status.", f"Use one of: {', '.join(STATUSES)}.")
     citations = list(session.state.citations.values())
     if artifact is not None:
-        citations = under(session, citations, artifact)
+        covered = covers(session, artifact)
+        citations = [citation for citation in citations if covered(citation.artifact)]
     if handle is not None:
         owners = session.state.owners(handle.strip())
         citations = [citation for citation in citations if citation.id in owners]
@@ -69,13 +71,6 @@ def status(
     outcomes = session.outcomes({citation.artifact for citation in citations})
     found = records(session, (c for c in citations if wanted in (None, outcomes[c.id].status)), outcomes, mode)
     return StatusAnswer(privacy=mode, summary=summarise([record.status for record in found]), citations=found)
-
-
-def under(session: Session, citations: Iterable[Citation], path: str) -> list[Citation]:
-    """Those of a file, or of any file in a folder."""
-    name = session.files.roots.name_of(path)
-    prefix = name.removesuffix(".") if name == "." or name.endswith((":.", ":")) else f"{name}/"
-    return [citation for citation in citations if citation.artifact == name or citation.artifact.startswith(prefix)]
 
 
 def show(session: Session, ref: str) -> ShowAnswer:

@@ -10,7 +10,7 @@ from ..anchoring.frames import find_frames
 from ..anchoring.locate import Reason, Verdict
 from ..anchoring.passages import Passages
 from ..anchoring.stream import loosen
-from .outcome import Candidate, Evidence, Outcome, Status, place_in
+from .outcome import Candidate, Evidence, Outcome, Status, definition, place_in, symbol_at
 from .state import Citation
 
 _FAILURES: dict[Reason, tuple[Status, str]] = {
@@ -41,6 +41,10 @@ def explain(
     artifact: str, passages: Passages, cases: Sequence[tuple[Citation, Verdict, Outcome]], evidence: Evidence
 ) -> None:
     """Give candidates to the failing ones among a document's citations. No status changes here."""
+    document = passages.document
+    for citation, verdict, outcome in cases:
+        if verdict.span and (symbol := symbol_at(document, verdict.span, citation.receipt.symbol)):
+            outcome.current = place_in(artifact, document, verdict.span, symbol)
     failing = [case for case in cases if case[2].current is None]
     if not failing:
         return
@@ -50,9 +54,14 @@ def explain(
     guesses = suggestions(passages, cases)
     for citation, verdict, outcome in failing:
         spans = list(dict.fromkeys([*guesses.get(citation.id, ()), *verdict.places]))
-        text = passages.document.text
+        if defined := definition(document, citation.receipt.symbol):
+            spans = [defined, *(span for span in spans if span[1] <= defined[0] or defined[1] <= span[0])]
         outcome.candidates = [
-            Candidate(place_in(artifact, passages.document, span), text[span[0] : span[1]], passages.hash)
+            Candidate(
+                place_in(artifact, document, span, citation.receipt.symbol if span == defined else None),
+                document.text[span[0] : span[1]],
+                passages.hash,
+            )
             for span in spans
         ]
         if outcome.accepted_text and not spans and verdict.reason == "absent":
@@ -88,8 +97,7 @@ def suggestions(passages: Passages, cases: Sequence[tuple[Citation, Verdict, Out
         near = passages.stream.from_source(was.start, was.start)[0]
         if before:
             near += before[2][0] - passages.stream.from_source(before[0], before[0])[0]
-        lines = citation.receipt.fingerprint.unit == "lines"
-        spans = suggester.suggest(Lost(words, frame, between, near, (was.start, was.end), lines))
+        spans = suggester.suggest(Lost(words, frame, between, near, (was.start, was.end)))
         if spans or not suggester.cut_short:
             found[citation.id] = spans
     return found

@@ -5,7 +5,7 @@ from typing import Literal, Protocol, get_args
 
 from msgspec import Struct
 
-from cite2site_adapters import Document, Span
+from cite2site_adapters import AdapterError, Document, Span
 
 from ..anchoring.locate import Anchor
 from ..errors import C2SError
@@ -84,5 +84,19 @@ def anchor_of(citation: Citation) -> Anchor:
     return Anchor(receipt.fingerprint, receipt.place.start, receipt.place.end)
 
 
-def place_in(artifact: str, document: Document, span: Span) -> Place:
-    return Place(artifact, *span, document.address(*span), document.line(span[0]))
+def place_in(artifact: str, document: Document, span: Span, symbol: str | None = None) -> Place:
+    address = document.address(*span)
+    return Place(artifact, *span, f"{symbol}, {address}" if symbol else address, document.line(span[0]))
+
+
+def definition(document: Document, symbol: str | None) -> Span | None:
+    """Where a symbol is defined now, if that can be told here."""
+    try:
+        return document.region("symbol", symbol)[:2] if symbol else None
+    except AdapterError:
+        return None
+
+
+def symbol_at(document: Document, span: Span, symbol: str | None) -> str | None:
+    """The symbol, if it names this span."""
+    return symbol if definition(document, symbol) == span else None

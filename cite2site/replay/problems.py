@@ -38,7 +38,8 @@ def citation_findings(state: State, outcomes: Mapping[str, Outcome], policy: Che
                 hint = f"If it still means the same, run `c2s accept-current {citation.id}`."
                 what = "has new text beside it"
                 yield _about(citation, outcome, "new_surroundings", policy.new_surroundings, what, hint)
-            if (first := cited.setdefault(outcome.current, citation)) is not citation:
+            spot = (now := outcome.current) and (now.artifact, now.start, now.end)
+            if (first := cited.setdefault(spot, citation)) is not citation:
                 hint = f"Keep one: `c2s retract {citation.id}`."
                 yield _about(citation, outcome, "citation_duplicate", "warning", f"repeats {first.name}", hint)
         elif not_checked(citation, outcome, policy):

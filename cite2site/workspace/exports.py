@@ -1,7 +1,7 @@
 """Write an export's files. It replaces what the last export wrote there, and touches nothing else."""
 
 import os
-from collections.abc import Container, Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -16,16 +16,21 @@ class _Manifest(msgspec.Struct):
     files: list[str]
 
 
-def write_export(out: Path, files: Mapping[str, bytes], cited: Container[str]) -> None:
+def write_export(out: Path, files: Mapping[str, bytes], cited: Collection[str]) -> None:
     """`out` and `cited` are real paths."""
+    if os.path.lexists(out) and not out.is_dir():
+        raise _blocked(out, "is not a folder")
+    # MkDocs publishes all that lies among the pages, whatever the policy says.
+    if inside := [path for path in cited if path.startswith(f"{out}{os.sep}")]:
+        raise _blocked(min(inside), "is a cited file, and lies in the export's folder")
     ours = _previous(out)
     for folder in {os.path.dirname(name) for name in (*files, *ours)}:
         if os.path.realpath(out / folder) != str(out / folder):
             raise _blocked(out / folder, "is a link, or leads out of the export")
     for name in (*files, *ours, MARKER):
         path = os.path.join(out, *name.split("/"))
-        if path in cited or os.path.islink(path):
-            raise _blocked(path, "is a cited file" if path in cited else "is a link")
+        if os.path.islink(path):
+            raise _blocked(path, "is a link")
         if name not in ours and name != MARKER and os.path.lexists(path):
             raise _blocked(path, "was not written by an export")
     out.mkdir(parents=True, exist_ok=True)

@@ -3,10 +3,10 @@
 import os
 import tomllib
 from pathlib import Path
-from typing import TypeVar
+from typing import Annotated, TypeVar
 
 import msgspec
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from cite2site_adapters import AdapterError
 from cite2site_adapters.decoding import decode
@@ -30,12 +30,12 @@ max_megabytes = 200
 
 
 class SearchLimits(Struct, frozen=True, forbid_unknown_fields=True):
-    max_files: int = 20_000
-    max_megabytes: float = 200
+    max_files: Annotated[int, Meta(ge=0)] = 20_000
+    max_megabytes: Annotated[float, Meta(ge=0)] = 200
 
 
 class Config(Struct, frozen=True, forbid_unknown_fields=True):
-    format: int
+    format: Annotated[int, Meta(ge=1)]
     search: SearchLimits = SearchLimits()
 
 

@@ -54,6 +54,10 @@ class Git:
         listing = self._run("ls-files", "-z", "--", path)
         return None if listing is None else {_name(entry) for entry in listing.split(b"\0") if entry}
 
+    def ignores(self, path: str) -> bool:
+        # This one command refuses literal pathspecs.
+        return self._run("--no-literal-pathspecs", "check-ignore", "-q", "--no-index", path) is not None
+
     def tree(self, ref: str, path: str) -> dict[str, str]:
         """The blob of each file in a folder at `ref`, by name."""
         commit = self._run("rev-parse", "--verify", "--end-of-options", f"{ref}^{{commit}}")

@@ -119,8 +119,8 @@ class Roots:
             raise Unreadable("unavailable", "root_unmapped", f"The root {root!r} {state}.", hint)
         return self.mapped[root]
 
-    def path_of(self, artifact: str) -> Path:
-        """Where a name from the ledger, which may be anyone's, really lies."""
+    def spelled(self, artifact: str) -> Path:
+        """A name's path before links are followed. Only `path_of` says that it may be read."""
         root = root_of(artifact)
         base, relative = self.base(root), artifact if root is None else artifact.partition(":")[2]
         if "\0" in relative or PurePosixPath(relative).is_absolute() or ".." in relative.split("/"):
@@ -128,7 +128,11 @@ class Roots:
         path = base / relative
         if not relative.isascii() and not os.path.lexists(path):
             path = base / unicodedata.normalize("NFD", relative)  # as copied from a Mac
-        real = Path(os.path.realpath(path))
+        return path
+
+    def path_of(self, artifact: str) -> Path:
+        """Where a name from the ledger, which may be anyone's, really lies."""
+        real = Path(os.path.realpath(self.spelled(artifact)))
         if self._root_holding(real) is None:
             raise _outside(artifact)
         return real

@@ -147,3 +147,11 @@ def test_an_expected_head_may_be_followed_but_not_removed(history):
     history.ok("repair")
     assert history.check("--expect-head", head) == (1, ["head_missing"])
     assert history.refused("check", "--expect-head", "")["code"] == "event_id_invalid"
+
+
+def test_an_ignore_rule_that_hides_the_ledger_is_named_as_the_cause(project):
+    project.write("a.md", "The gate closes at six.")
+    project.write(".gitignore", "*.jsonl\n")
+    project.cite("a.md", "--lines", "1")
+    project.commit()
+    assert "ignore rule" in project.ok("check")["findings"][0]["hint"]

@@ -1,0 +1,32 @@
+"""`forget`: erase stored text. No event is written, and no status depends on what goes."""
+
+from ..answers import ForgetAnswer
+from ..errors import C2SError
+from .filters import covers
+from .session import Session
+
+
+def forget(session: Session, ref: str | None, artifact: str | None) -> ForgetAnswer:
+    if (ref is None) == (artifact is None):
+        raise C2SError("usage", "Name one citation or one artifact.", "Give its ID or handle, or --artifact PATH.")
+    everything = [(each.id, event.receipt) for each in session.state.citations.values() for event in each.acceptances]
+    if artifact is None:
+        only = session.state.find(ref or "").id
+        receipts = [receipt for owner, receipt in everything if owner == only]
+    else:
+        covered = covers(session, artifact)
+        receipts = [receipt for _, receipt in everything if covered(receipt.place.artifact)]
+        if not receipts:
+            raise C2SError("citation_not_found", f"Nothing was ever cited in {artifact}.", "See `c2s citations`.")
+    # Text is stored by its hash, so another citation of the same words loses them too.
+    hashes = {receipt.content_hash for receipt in receipts}
+    warnings = []
+    if session.git.tracked("quotes"):
+        warnings.append("Git tracks .c2s/quotes, so its history still holds the text.")
+    if session.policy.publish.allow_snippet:
+        warnings.append("An earlier export may hold the text. Export again to replace it.")
+    return ForgetAnswer(
+        citation_ids=list(dict.fromkeys(owner for owner, receipt in everything if receipt.content_hash in hashes)),
+        erased=session.files.quotes.erase(hashes),
+        warnings=warnings,
+    )
