@@ -127,7 +127,7 @@ def test_every_event_and_field_is_specified():
     assert unlisted(names, page("format.md")) == []
 
 
-@pytest.mark.parametrize("name", ["../README.md", "tutorial.md", "citing.md", "library.md", "format.md"])
+@pytest.mark.parametrize("name", ["../README.md", "tutorial.md", "citing.md", "repair.md", "library.md", "format.md"])
 def test_the_examples_run(name, tmp_path):
     assert run_examples(page(name), Project(tmp_path)) > 0
 

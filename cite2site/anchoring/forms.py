@@ -50,6 +50,15 @@ def _line_before(text: str, at: int) -> str:
     return text[newline + 1 : at] if newline >= 0 or not floor else "…"
 
 
+def whole_lines(text: str, start: int, end: int) -> tuple[int, int]:
+    """A range widened to the lines that it touches, less their outer white space."""
+    after = text[end : end + _LONGEST_LINE].partition("\n")[0]
+    before = _line_before(text, start)
+    if before == "…" or len(after) == _LONGEST_LINE:
+        return start, end
+    return start - len(before.lstrip()), end + len(after.rstrip())
+
+
 def fills_lines(text: str, start: int, end: int) -> bool:
     while end < len(text) and text[end] != "\n":
         if not text[end].isspace():

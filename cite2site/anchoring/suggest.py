@@ -162,16 +162,19 @@ class Suggester:
 
     def _start(self, matched: int, guess: int, lost: Lost) -> int:
         reach = matched - guess + max(40, len(lost.words) // 3)
-        if sides := [at for at in lost.frame.lefts if matched - reach <= at <= matched]:
-            return sides[-1]
         breaks = self._breaks(matched - reach, matched) if not lost.words[0].islower() or guess < matched else []
+        sides = [at for at in lost.frame.lefts if matched - reach <= at <= matched]
+        # Where the passage still opens a sentence, what lies between it and its old side is a new neighbour.
+        if sides and not (guess == matched and {matched - 1, matched} & set(breaks)):
+            return sides[-1]
         return min(breaks, key=lambda at: abs(at - guess), default=guess)
 
     def _end(self, matched: int, guess: int, lost: Lost) -> int:
         reach = guess - matched + max(40, len(lost.words) // 3)
-        if sides := [at for at in lost.frame.rights if matched <= at <= matched + reach]:
-            return sides[0]
         breaks = self._breaks(matched, matched + reach) if not lost.words[-1].isalnum() or guess > matched else []
+        sides = [at for at in lost.frame.rights if matched <= at <= matched + reach]
+        if sides and not (guess == matched and matched in breaks):
+            return sides[0]
         if guess > matched and all(abs(at - guess) > len(lost.words) // 3 for at in breaks):
             # The sentence has grown, and the passage ends at a clause of it.
             breaks += [match.end() for match in _CLAUSE_END.finditer(self._passages.text, matched, matched + reach)]
@@ -223,7 +226,13 @@ class _Block(NamedTuple):
 
 
 def _blocks(query: list[str], tokens: list[str]) -> list[_Block]:
-    return [_Block(m.a, m.b, m.size) for m in Indel.editops(query, tokens).as_matching_blocks() if m.size]
+    blocks = [_Block(m.a, m.b, m.size) for m in Indel.editops(query, tokens).as_matching_blocks() if m.size]
+    # An opening "the" can match in the sentence before. It belongs with its neighbours where it fits there too.
+    while len(blocks) > 1 and (first := blocks[0]).a + first.size == (second := blocks[1]).a:
+        if tokens[second.b - first.size : second.b] != query[first.a : second.a]:
+            break
+        blocks[:2] = [_Block(first.a, second.b - first.size, first.size + second.size)]
+    return blocks
 
 
 def _core(index: _Index, query: list[str], weights: list[float], low: int, high: int) -> _Core | None:

@@ -27,9 +27,11 @@ def _complete(incomplete: str) -> list[str]:
     from ..repository import Repository
 
     try:
-        return [name for name in Repository().names() if name.lower().startswith(incomplete.lower())]
+        names = Repository().names()
     except C2SError:
         return []
+    # Names ignore case, but the shell keeps only what begins as typed.
+    return [incomplete + name[len(incomplete) :] for name in names if name.lower().startswith(incomplete.lower())]
 
 
 @dataclass

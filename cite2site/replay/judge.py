@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from cite2site_adapters import Span
 
-from ..anchoring.forms import content_hash
+from ..anchoring.forms import content_hash, whole_lines
 from ..anchoring.frames import find_frames
 from ..anchoring.locate import Reason, Verdict
 from ..anchoring.passages import Passages
@@ -98,6 +98,8 @@ def suggestions(passages: Passages, cases: Sequence[tuple[Citation, Verdict, Out
         if before:
             near += before[2][0] - passages.stream.from_source(before[0], before[0])[0]
         spans = suggester.suggest(Lost(words, frame, between, near, (was.start, was.end)))
+        if citation.receipt.fingerprint.unit == "lines":
+            spans = [whole_lines(passages.document.text, *span) for span in spans]
         if spans or not suggester.cut_short:
             found[citation.id] = spans
     return found

@@ -43,7 +43,7 @@ def test_no_arguments_list_every_command_with_a_whole_summary(project):
     [
         ("c2s cite-s", "cite-selection"),
         ("c2s status --pri", "--privacy"),
-        ("c2s show GA", "gate"),
+        ("c2s show GA", "GAte"),
         ("c2s root a", "add"),
     ],
 )

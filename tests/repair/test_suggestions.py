@@ -61,11 +61,12 @@ def test_chinese_is_aligned_by_character(project):
     ]
 
 
-def test_code_is_suggested_in_whole_lines(project):
-    cited, edited = "total = price * count + shipping_fee", "total = price * count + shipping_fee - discount"
-    edited = edited.replace("count +", "amount +")
-    sides = {"before": "def cost():\n    ", "after": "\n    return total\n"}
-    assert suggested(project, f"def bill(order):\n    {edited}\n    pass\n", cited, "a.py", **sides)[0] == [edited]
+def test_code_cited_by_lines_is_suggested_in_whole_lines(project):
+    project.write("a.py", "def cost():\n    total = price * count + shipping_fee\n    return total\n")
+    citation = project.cite("a.py", "--lines", "2")
+    edited = "total = price * amount + shipping_fee - discount"
+    project.write("a.py", f"def bill(order):\n    {edited}\n    pass\n")
+    assert [candidate["text"] for candidate in project.ok("show", citation)["candidates"]] == [edited]
 
 
 def test_a_clone_recovers_the_words_from_git_history(project):
