@@ -6,15 +6,39 @@ from typing import Literal, TypedDict
 from msgspec import Struct
 
 BatchMode = Literal["all_or_nothing", "partial"]
+ADDRESSES = (
+    "lines",
+    "symbol",
+    "page",
+    "slide",
+    "chapter",
+    "paragraph",
+    "footnote",
+    "sheet",
+    "cell",
+    "conversation",
+    "message",
+)
 
 
 class SelectionArgs(TypedDict, total=False):
-    """The keywords that select a passage: one of `quote`, `lines`, or `start` with `end`."""
+    """The keywords that select a passage: a quote, an address, both, or `start` with `end`."""
 
     quote: str | None
     occurrence: int | None
     lines: str | None
     symbol: str | None
+    page: int | str | None
+    slide: int | str | None
+    chapter: int | str | None
+    paragraph: int | str | None
+    footnote: int | str | None
+    sheet: str | None
+    cell: str | None
+    conversation: str | None
+    message: int | str | None
+    whole: bool
+    key_column: str | None
     start: int | None
     end: int | None
     encoding: str | None
@@ -38,6 +62,20 @@ class Selection(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=
     """`12-15`, from 1, both ends included. With `quote`, it narrows the search."""
     symbol: str | None = None
     """A definition in source code, such as `Class.method`."""
+    page: int | str | None = None
+    """A page's number from 1, a range, or a printed label such as `iv`."""
+    slide: int | str | None = None
+    chapter: int | str | None = None
+    paragraph: int | str | None = None
+    footnote: int | str | None = None
+    sheet: str | None = None
+    cell: str | None = None
+    """`Sheet!B2` or `B2:C4`; in a notebook, `3` or `3:output`."""
+    conversation: str | None = None
+    message: int | str | None = None
+    whole: bool = False
+    key_column: str | None = None
+    """The columns that identify a row, by header or letter, with commas between."""
     start: int | None = None
     end: int | None = None
     encoding: str | None = None
@@ -48,7 +86,11 @@ class Selection(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=
     @property
     def addresses(self) -> dict[str, str]:
         """The parts that the adapter resolves, by kind."""
-        return {kind: str(value) for kind in ("lines", "symbol") if (value := getattr(self, kind)) is not None}
+        given = {kind: str(value) for kind in ADDRESSES if (value := getattr(self, kind)) is not None}
+        for outer, joint, inner in (("sheet", "!", "cell"), ("conversation", "/", "message")):
+            if outer in given and inner in given:
+                given[inner] = given.pop(outer) + joint + given[inner]
+        return given | {"whole": ""} if self.whole else given
 
     @property
     def is_given(self) -> bool:

@@ -18,15 +18,18 @@ class AdapterContract:
         """The bytes of a file that holds these paragraphs, in order."""
         raise NotImplementedError
 
+    def adapter(self):
+        return adapter_for(self.name, self.make([FIRST]))
+
     def read(self, paragraphs=(FIRST, CITED, LAST)):
-        return adapter_for(self.name).read(self.make(list(paragraphs)), self.name, {})
+        return self.adapter().read(self.make(list(paragraphs)), self.name, {})
 
     def cite(self, project):
         project.write(self.name, self.make([FIRST, CITED, LAST]))
         return project.cite(self.name, "--quote", CITED)
 
     def test_the_adapter_is_found_again_by_the_name_a_receipt_records(self):
-        adapter = adapter_for(self.name)
+        adapter = self.adapter()
         assert adapter_named(adapter.name) is adapter
         assert adapter.version and adapter.family
 
@@ -54,7 +57,12 @@ class AdapterContract:
         assert all(start <= first < last <= end for first, last in document.code_spans(start, end))
         if scope := document.scope(start, end):
             assert document.scoped and scope.start <= start and end <= scope.end
-            assert list(scope.keys)
+            assert scope.name and set(scope.keys) <= set(scope.facts)
+
+    def test_its_parts_hold_all_its_words(self):
+        document = self.read()
+        parts = sorted(document.parts(0, len(document.text)))
+        assert " ".join(document.text[start:end] for start, end in parts).split() == document.text.split()
 
     def test_an_unknown_kind_of_address_is_refused(self):
         with pytest.raises(AdapterError) as refusal:
@@ -62,7 +70,7 @@ class AdapterContract:
         assert refusal.value.code == "selector_unsupported"
 
     def test_junk_is_refused_and_a_cut_file_raises_nothing_else(self):
-        adapter, data = adapter_for(self.name), self.make([FIRST, CITED, LAST])
+        adapter, data = self.adapter(), self.make([FIRST, CITED, LAST])
         with pytest.raises(AdapterError):
             adapter.read(self.junk, self.name, {})
         for size in (0, 1, len(data) // 2, len(data) - 2):

@@ -1,7 +1,7 @@
 """What an adapter promises. `tests/adapter_contract.py` holds each one to it."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Literal, NamedTuple, Protocol
+from typing import BinaryIO, Literal, NamedTuple, Protocol, runtime_checkable
 
 Span = tuple[int, int]
 Options = Mapping[str, str]
@@ -23,6 +23,14 @@ def missing_extra(extra: str, what: str) -> AdapterError:
     return AdapterError("extra_missing", f"{what} needs the {extra!r} extra, which is not installed.", hint)
 
 
+def damaged(kind: str) -> AdapterError:
+    return AdapterError("artifact_damaged", f"It is damaged, or is not {kind}.", "Save or download it again.")
+
+
+def encrypted() -> AdapterError:
+    return AdapterError("artifact_encrypted", "It is encrypted.", "Cite a copy that is saved without a password.")
+
+
 class Region(NamedTuple):
     """The text that an address names."""
 
@@ -35,13 +43,17 @@ class Region(NamedTuple):
 class Scope(NamedTuple):
     """A part of a document that has an identity of its own, such as a cell or a message.
 
-    A passage inside it is looked for only in a scope with the same key, wherever that now lies.
+    A passage inside it is looked for only in a scope that has all the same keys, wherever that now lies.
     """
 
     start: int
     end: int
-    keys: Iterable[str]
-    """Ways to name it. The first is recorded, hashed with the passage; any may match later."""
+    name: str
+    """What it must always be called: a message's ID, a column's header. Recorded only as a hash."""
+    keys: Iterable[str] = ()
+    """What tells it from others of that name, such as a row's key. Recorded only as hashes."""
+    facts: Iterable[str] = ()
+    """Everything that an earlier reading might have taken for a key, `keys` included."""
 
 
 class Document:
@@ -57,6 +69,16 @@ class Document:
     """Whether `scope` can answer."""
     hyphenated: bool = False
     """Whether a hyphen between letters at a line end may be the typesetter's."""
+    typeset: bool = False
+    """Whether the text was extracted from a layout, so that a quote may differ from it in spacing and superscripts."""
+    margins: Sequence[Span] = ()
+    """Running heads and page numbers, in order. A passage reads across them."""
+    breaks: Sequence[int] = ()
+    """Where pages begin."""
+    pictures: Sequence[Span] = ()
+    """Stand-ins for content that has no text, in order. Each can be cited only as a whole."""
+    extractor: str = ""
+    """The version of a library whose upgrade could change the text."""
 
     def address(self, start: int, end: int) -> str:
         """Name a place as a person would. Addresses are published, so they hold no source text."""
@@ -73,6 +95,26 @@ class Document:
     def scope(self, start: int, end: int) -> Scope | None:
         """The scope that holds the whole of a range."""
         return None
+
+    def scopes(self) -> Iterable[Scope]:
+        """All of them."""
+        return ()
+
+    def parts(self, start: int, end: int) -> Iterable[Span]:
+        """The lines, paragraphs, pages or cells that a range touches, in reading order."""
+        return [(start, end)]
+
+    def pieces(self, start: int, end: int) -> list[Span]:
+        """Where a range stands for several scopes, such as a block of cells: each, to be followed by itself."""
+        return []
+
+    def gather(self, pieces: Sequence[Span]) -> tuple[Span, str] | None:
+        """The range that holds these pieces, and their words. None if something has come to stand among them."""
+        return None
+
+    def passage(self, start: int, end: int) -> str:
+        """The words that a range stands for."""
+        return self.text[start:end]
 
     def region(self, kind: str, value: str) -> Region:
         """Find an address. `kind` is the flag that gave it: lines, page, cell, and so on."""
@@ -91,3 +133,10 @@ class Adapter(Protocol):
     def read(self, data: bytes, name: str, options: Options) -> Document:
         """Read an artifact, or raise AdapterError. `name` is its file name, for its suffix."""
         ...
+
+
+@runtime_checkable
+class StreamingAdapter(Protocol):
+    """An adapter for files that are too large to hold, which is handed the open file instead."""
+
+    def stream(self, file: BinaryIO, name: str, options: Options) -> Document: ...

@@ -6,32 +6,79 @@ from posixpath import basename, splitext
 
 from .protocol import Adapter, AdapterError
 
+ENTRY_POINTS = "cite2site.adapters"
+SNIFFED = 1 << 20
+"""How much of a file `adapter_for` wants to see."""
+
 _SUFFIXES = {
     "text": ".txt .text .rst .rest .adoc .asciidoc .org .tex .ltx .textile .wiki .mediawiki .pod .srt .vtt",
     "markdown": ".md .markdown .mdown .mkd .mdx .rmd .qmd",
-    "code": "",
+    # Any other type is code too. These are listed so that they do not wait for a search of the entry points.
+    "code": ".py .pyi .js .mjs .cjs .jsx .ts .tsx .go .rs .c .h .cc .cpp .hpp .java .kt .cs .rb .php .swift .sh .sql "
+    ".css .toml .yaml .yml .ini .cfg .json .jsonl",
+    "pdf": ".pdf",
+    "docx": ".docx .docm .dotx",
+    "odt": ".odt .ott",
+    "pptx": ".pptx .pptm .ppsx",
+    "epub": ".epub",
+    "html": ".html .htm .xhtml .mhtml .mht",
+    "workbook": ".xlsx .xlsm .xls .ods",
+    "delimited": ".csv .tsv",
+    "notebook": ".ipynb",
+    "image": ".png .jpg .jpeg .gif .webp .tif .tiff .bmp .heic .avif",
+    "conversation": "",
 }
 _BY_SUFFIX = {suffix: name for name, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
 _PROSE_NAMES = {"readme", "license", "licence", "copying", "notice", "authors", "changelog", "changes", "news"}
 # Build files that only look like prose.
 _CODE_NAMES = {"cmakelists.txt"}
 _OTHER_NAMES = {"filesystem-text": "text"}
+_MAYBE_CONVERSATIONS = (".json", ".jsonl")
 
 
 @cache
 def adapter_named(name: str) -> Adapter:
     name = _OTHER_NAMES.get(name, name)
-    if name not in _SUFFIXES:
-        raise AdapterError(
-            "adapter_unknown", f"There is no adapter named {name!r}.", f"Use one of: {', '.join(_SUFFIXES)}."
-        )
-    adapter: Adapter = import_module(f"{__package__}.{name}").ADAPTER
-    return adapter
+    if name in _SUFFIXES:
+        adapter: Adapter = import_module(f"{__package__}.{name}").ADAPTER
+        return adapter
+    if name in _plugins():
+        return _plugins()[name]
+    hint = f"Install the package that has it, or use one of: {', '.join([*_SUFFIXES, *_plugins()])}."
+    raise AdapterError("adapter_unknown", f"There is no adapter named {name!r}.", hint)
 
 
-def adapter_for(path: str) -> Adapter:
-    """Choose by file name. An unknown type is read as code, the stricter form."""
+def adapter_for(path: str, head: bytes = b"") -> Adapter:
+    """Choose by file name, and for JSON by how it begins. An unknown type is read as code, the stricter form."""
     name = basename(path).lower()
+    suffix = splitext(name)[1]
     if name in _CODE_NAMES:
         return adapter_named("code")
-    return adapter_named("text" if name in _PROSE_NAMES else _BY_SUFFIX.get(splitext(name)[1], "code"))
+    if head and suffix in _MAYBE_CONVERSATIONS and import_module(f"{__package__}.chats").is_export(name, head):
+        return adapter_named("conversation")
+    if name in _PROSE_NAMES or suffix in _BY_SUFFIX:
+        return adapter_named(_BY_SUFFIX.get(suffix, "text"))
+    others = (each for each in _plugins().values() if suffix in getattr(each, "suffixes", ()))
+    return next(others, None) or adapter_named("code")
+
+
+def may_be(path: str, family: str) -> bool:
+    """Whether a file of this name could be read by an adapter of this family."""
+    return (
+        path.lower().endswith(_MAYBE_CONVERSATIONS) if family == "conversation" else adapter_for(path).family == family
+    )
+
+
+@cache
+def _plugins() -> dict[str, Adapter]:
+    from importlib.metadata import entry_points
+
+    found = {}
+    for entry in sorted(entry_points(group=ENTRY_POINTS), key=lambda entry: entry.name):
+        try:
+            adapter = entry.load()
+            found[adapter.name] = adapter
+        except Exception as error:
+            message = f"The adapter {entry.name!r} cannot be loaded: {error}."
+            raise AdapterError("adapter_unknown", message, "Repair or remove its package.") from None
+    return found

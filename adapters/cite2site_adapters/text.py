@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from .decoding import decode
-from .protocol import AdapterError, Document, Options, Region
+from .protocol import AdapterError, Document, Options, Region, Span
 
 _LINES = re.compile(r"\s*L?(\d{1,12})\s*(?:(?:[-–—:]|\.\.)\s*L?(\d{1,12})\s*)?", re.IGNORECASE)
 
@@ -31,6 +31,11 @@ class TextDocument(Document):
     def address(self, start: int, end: int) -> str:
         first, last = self.line(start), self.line(max(start, end - 1))
         return f"line {first}" if first == last else f"lines {first}-{last}"
+
+    def parts(self, start: int, end: int) -> list[Span]:
+        starts = self._starts
+        lines = range(self.line(start) - 1, self.line(max(start, end - 1)))
+        return [(starts[at], starts[at + 1] - 1 if at + 1 < len(starts) else len(self.text)) for at in lines]
 
     def region(self, kind: str, value: str) -> Region:
         if kind != "lines":

@@ -85,7 +85,7 @@ def relocate(
       c2s relocate --moved
     """
     repository = call.open(writer)
-    if moved and (named.given or artifact or any(value is not None for value in selecting.args.values())):
+    if moved and (named.given or artifact or selecting != Selecting()):
         raise C2SError("usage", "--moved takes no citation, file or selection.", "Leave out one or the other.")
     if not moved and (dry_run or token):
         raise C2SError("usage", "--dry-run and --token go with --moved.", "`c2s show` tells where one citation is.")

@@ -78,6 +78,17 @@ class Selecting:
     occurrence: Annotated[int | None, Option(metavar="N", help="Which of several equal quotes, from 1.")] = None
     lines: Annotated[str | None, Option(metavar="A-B", help="Lines, from 1; with --quote, where to look.")] = None
     symbol: Annotated[str | None, Option(metavar="NAME", help="A definition in code, such as Class.method.")] = None
+    page: Annotated[str | None, Option(metavar="N", help="A PDF's page, range of pages, or printed label.")] = None
+    slide: Annotated[str | None, Option(metavar="N", help="A slide, with its notes.")] = None
+    chapter: Annotated[str | None, Option(metavar="N", help="An EPUB's chapter, in reading order.")] = None
+    paragraph: Annotated[str | None, Option(metavar="N", help="A paragraph of a document or page.")] = None
+    footnote: Annotated[str | None, Option(metavar="N", help="A document's footnote.")] = None
+    sheet: Annotated[str | None, Option(metavar="NAME", help="A workbook's sheet.")] = None
+    cell: Annotated[str | None, Option(metavar="REF", help="Sheet!B2 or B2:C4; in a notebook, 3 or 3:output.")] = None
+    conversation: Annotated[str | None, Option(metavar="ID", help="A conversation's ID or title.")] = None
+    message: Annotated[str | None, Option(metavar="ID", help="A message's ID, or its number.")] = None
+    whole: Annotated[bool, Option("--whole", help="All of the file, such as an image.")] = False
+    key_column: Annotated[str | None, Option(metavar="NAME", help="The column(s) that identify a cell's row.")] = None
     start: Annotated[int | None, Option(metavar="N", help="First code point, from 0.")] = None
     end: Annotated[int | None, Option(metavar="N", help="The code point after the last.")] = None
     encoding: Annotated[str | None, Option(metavar="NAME", help="For a file that is not UTF-8, such as cp932.")] = None

@@ -11,8 +11,8 @@ from .cite import Row
 from .rows import RawRow, column_name, read_table
 
 _COLUMNS = (*CiteRequest.__struct_fields__, "tag")
-_TEXT = {"client_item_id", "lines", "quote", "handle", "label", "note"}
-_NUMBERS = ("occurrence", "start", "end", "lines")
+_TEXT = {"client_item_id", "lines", "quote", "handle", "label", "note", "sheet", "cell", "conversation", "key_column"}
+_NUMBERS = ("occurrence", "start", "end")
 # Data frames write 12 as 12.0, but 1.000 may be a thousand.
 _WHOLE = re.compile(r"(-?\d+)(?:[.,]00?)?")
 _DATE = re.compile(r"\d+([-/.])\d+\1\d+.*|\d+/\d+|\d+[-. ]+[^\W\d]{3,}.*|[^\W\d]{3,4}[-.]\d+")
@@ -68,16 +68,24 @@ def _flat(fields: dict[str, Any]) -> dict[str, Any]:
     for name in _TEXT & flat.keys():
         if type(flat[name]) is int:
             flat[name] = str(flat[name])
-    if isinstance(answer := flat.get("handle_from_first_line"), str):
-        flat["handle_from_first_line"] = _YES_NO.get(answer.lower(), answer)
+    for name in ("handle_from_first_line", "whole"):
+        if isinstance(answer := flat.get(name), str):
+            flat[name] = _YES_NO.get(answer.lower(), answer)
+    for name in ("lines", "page", "slide", "chapter", "paragraph", "footnote"):
+        if type(flat.get(name)) in (str, float):
+            flat[name] = _range(name, str(flat[name]).strip())
     return flat | {"tags": tags}
 
 
-def _number(name: str, value: str) -> int | str:
+def _number(name: str, value: str) -> int:
     if whole := _WHOLE.fullmatch(value):
         return int(whole[1])
-    if name != "lines":
-        raise ValueError(f"`{name}` is {value!r}. Write it as a whole number, in digits alone.")
+    raise ValueError(f"`{name}` is {value!r}. Write it as a whole number, in digits alone.")
+
+
+def _range(name: str, value: str) -> str:
+    if whole := _WHOLE.fullmatch(value):
+        return whole[1]
     if _DATE.fullmatch(value):
-        raise ValueError(f"`lines` is {value!r}: a spreadsheet took the range for a date. Format the column as text.")
+        raise ValueError(f"`{name}` is {value!r}: a spreadsheet took the range for a date. Format the column as text.")
     return value
