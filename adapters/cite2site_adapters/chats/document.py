@@ -1,0 +1,161 @@
+"""Conversations as one document: a block and a scope for each message."""
+
+import re
+import sys
+from array import array
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from hashlib import sha256
+from itertools import pairwise
+from typing import NamedTuple
+
+from ..blocks import Block, BlockDocument, clean
+from ..markdown import MarkdownDocument
+from ..protocol import AdapterError, Region, Span
+from .branches import laid_out
+from .shapes import Conversation
+
+_SHOWN = 8
+# Any shorter, and a mistyped number would be taken for the start of an ID.
+_LEAST_PREFIX = 4
+_MOST_LISTED = 5
+_OPAQUE = re.compile(r"[0-9a-f-]{1,36}", re.IGNORECASE)
+_NUMBERS = re.compile(r"(\d{1,9})(?:\s*[-–]\s*(\d{1,9}))?")
+
+
+class _Chat(NamedTuple):
+    id: str
+    title: str
+    public: str
+    """The ID, or its hash if it could be words."""
+    blocks: range
+    fences: Callable[[str], list[Span]]
+
+
+class ConversationDocument(BlockDocument):
+    typeset = False
+
+    def __init__(self, conversations: Iterable[Conversation]) -> None:
+        self._chats: list[_Chat] = []
+        self._follows = array("q")
+        """For each block, the block that it answers, or -1."""
+        self._code: dict[int, list[Span]] = {}
+        super().__init__(block for conversation in conversations for block in self._blocks_of(conversation))
+        self._prefixes = Counter(chat.public[:_SHOWN] for chat in self._chats)
+
+    def _blocks_of(self, conversation: Conversation) -> Iterator[Block]:
+        identity, first = clean(conversation.id), len(self._follows)
+        indexes: dict[str, int] = {}
+        for number, (name, message, follows, current) in enumerate(laid_out(conversation), 1):
+            indexes[name] = len(self._follows)
+            self._follows.append(indexes.get(follows, -1))
+            address = f"message {number}, {message.role}" + ("" if current else f", {conversation.aside}")
+            yield Block(message.text, sys.intern(address), code=message.code, scope=f"{identity}\0{clean(name)}")
+        if indexes:
+            public = identity if not identity or _OPAQUE.fullmatch(identity) else sha256(identity.encode()).hexdigest()
+            blocks = range(first, len(self._follows))
+            self._chats.append(_Chat(identity, conversation.title, public, blocks, conversation.fences or _fences))
+
+    def _chat_of(self, index: int) -> _Chat:
+        return self._chats[bisect_right(self._chats, index, key=lambda chat: chat.blocks.start) - 1]
+
+    def _label(self, chat: _Chat) -> str:
+        return chat.public[:_SHOWN] if self._prefixes[chat.public[:_SHOWN]] == 1 else chat.public
+
+    def _address(self, index: int) -> str:
+        label, address = self._label(self._chat_of(index)), self.blocks[index].address
+        return f"conversation {label}, {address}" if label else address
+
+    def address(self, start: int, end: int) -> str:
+        if not (touched := self.touched(start, end)):
+            return super().address(start, end)
+        first, last = touched[0], touched[-1]
+        if first == last:
+            return self._address(first)
+        together = last in self._chat_of(first).blocks
+        return f"{self._address(first)} to {self.blocks[last].address if together else self._address(last)}"
+
+    def code_spans(self, start: int, end: int) -> list[Span]:
+        spans = (span for index in self.touched(start, end) for span in self._code_in(index))
+        return [(max(first, start), min(last, end)) for first, last in spans if first < end and start < last]
+
+    def _code_in(self, index: int) -> list[Span]:
+        if index not in self._code:
+            start, end = self.starts[index], self.ends[index]
+            spans = [(0, end - start)] if self.blocks[index].code else self._chat_of(index).fences(self.text[start:end])
+            self._code[index] = [(start + first, start + last) for first, last in spans]
+        return self._code[index]
+
+    def pieces(self, start: int, end: int) -> list[Span]:
+        touched = self.touched(start, end)
+        if len(touched) < 2:
+            return []
+        if not self._in_a_row(touched):
+            raise AdapterError(
+                "range_invalid",
+                "The selection joins messages of different branches, threads or conversations.",
+                "Cite each part by itself, or select messages that answer one another, as in --message 1-4.",
+            )
+        return [(max(start, self.starts[index]), min(end, self.ends[index])) for index in touched]
+
+    def gather(self, pieces: Sequence[Span]) -> tuple[Span, str] | None:
+        """A newer branch may have come to lie between the pieces. It is no part of their exchange."""
+        indexes = [self.touched(*piece)[0] for piece in pieces]
+        if not pieces or not self._in_a_row(indexes):
+            return None
+        for (one, before), (other, after) in pairwise(zip(indexes, pieces, strict=True)):
+            if self.text[before[1] : self.ends[one]].strip() or self.text[self.starts[other] : after[0]].strip():
+                return None
+        return (pieces[0][0], pieces[-1][1]), "\n\n".join(self.text[start:end] for start, end in pieces)
+
+    def _in_a_row(self, indexes: Iterable[int]) -> bool:
+        return all(self._follows[later] == earlier for earlier, later in pairwise(indexes))
+
+    def region(self, kind: str, value: str) -> Region:
+        if kind == "conversation":
+            blocks = self._conversation(value).blocks
+        elif kind == "message":
+            conversation, both, message = value.rpartition("/")
+            blocks = self._messages([self._conversation(conversation)] if both else self._chats, message.strip())
+        else:
+            return super().region(kind, value)
+        return Region(self.starts[blocks[0]], self.ends[blocks[-1]], "scope" if len(blocks) == 1 else None)
+
+    def _conversation(self, value: str) -> _Chat:
+        value = value.strip()
+        found = [chat for chat in self._chats if value and value in (chat.id, self._label(chat), chat.title.strip())]
+        if not found and len(value) >= _LEAST_PREFIX:
+            found = [chat for chat in self._chats if chat.id.startswith(value)]
+        if len(found) != 1:
+            raise _refusal("conversation", len(found), map(self._label, found[:_MOST_LISTED]), "Give its ID")
+        return found[0]
+
+    def _messages(self, chats: Sequence[_Chat], value: str) -> range:
+        names = {index: str(self.blocks[index].scope)[len(chat.id) + 1 :] for chat in chats for index in chat.blocks}
+        found = [range(index, index + 1) for index, name in names.items() if name == value]
+        if numbers := _NUMBERS.fullmatch(value):
+            low, high = int(numbers[1]), int(numbers[2] or numbers[1])
+            numbered = [chat.blocks[low - 1 : high] for chat in chats if 1 <= low <= high <= len(chat.blocks)]
+            found = list(dict.fromkeys([*found, *numbered]))
+        if not found and len(value) >= _LEAST_PREFIX:
+            found = [range(index, index + 1) for index, name in names.items() if name.startswith(value)]
+        if len(found) != 1:
+            listed = (self._address(blocks[0]) for blocks in found[:_MOST_LISTED])
+            raise _refusal("message", len(found), listed, "Add --conversation, or give the message's whole ID")
+        return found[0]
+
+
+def _refusal(kind: str, count: int, listed: Iterable[str], remedy: str) -> AdapterError:
+    if not count:
+        return AdapterError("range_invalid", f"There is no such {kind} with text.", "`c2s read` lists the addresses.")
+    hint = f"{remedy}. It could be: {'; '.join(listed)}{'; …' * (count > _MOST_LISTED)}."
+    return AdapterError("selection_ambiguous", f"That names {count} {kind}s.", hint)
+
+
+def _fences(text: str) -> list[Span]:
+    if "```" not in text and "~~~" not in text:
+        return []
+    # A message has no front matter, and the blank line keeps a rule at its top from being read as that.
+    spans = MarkdownDocument(f"\n{text}".encode(), "", {}).code_spans(1, len(text) + 1)
+    return [(start - 1, end - 1) for start, end in spans]
