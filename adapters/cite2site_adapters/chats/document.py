@@ -109,6 +109,16 @@ class ConversationDocument(BlockDocument):
                 return None
         return (pieces[0][0], pieces[-1][1]), "\n\n".join(self.text[start:end] for start, end in pieces)
 
+    def passage(self, start: int, end: int) -> str:
+        """For a range that `gather` gave, only its own branch."""
+        touched = self.touched(start, end)
+        path = list(touched[-1:])
+        while path and path[-1] > touched[0]:
+            path.append(self._follows[path[-1]])
+        if len(path) < 2 or path[-1] != touched[0] or len(path) == len(touched):
+            return self.text[start:end]
+        return "\n\n".join(self.text[max(start, self.starts[at]) : min(end, self.ends[at])] for at in reversed(path))
+
     def _in_a_row(self, indexes: Iterable[int]) -> bool:
         return all(self._follows[later] == earlier for earlier, later in pairwise(indexes))
 

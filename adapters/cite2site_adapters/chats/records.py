@@ -119,9 +119,12 @@ class Records:
 
 
 def opening_records(head: bytes, keys: Iterable[str]) -> Iterator[Record]:
-    """What can be made of a file's first bytes, if any of `keys` occurs there. The last record may be partial."""
+    """What can be made of a file's first bytes, if any of `keys` occurs there. Records may repeat, or be partial."""
     text = head.decode(json.detect_encoding(head), "replace")
     if any(f'"{key}"' in text for key in keys):
+        # Whole records cost far less than closing the one that was cut, and nearly always settle it.
+        with suppress(AdapterError):
+            yield from Records(BytesIO(text.encode()))
         with suppress(AdapterError):
             yield from Records(BytesIO(_closed(text).encode()))
 
