@@ -1,0 +1,225 @@
+"""Word documents, as they read with every tracked change accepted."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from .blocks import FormatAdapter
+from .docx_styles import Styles, is_set
+from .elements import Element, attribute, child, children, number, tag
+from .flow import Aside, Cell, Flow, Item
+from .formulas import office_formula
+from .ooxml import Part, content, graphic_text, is_on, main_part
+from .protocol import Document, Options, damaged
+from .runs import PRIVATE, Look, Runs, is_symbol_font
+
+_KIND = "a Word document"
+_REMOVED = ("del", "moveFrom")
+_CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "\u2011", "softHyphen": "\xad"}
+_NOTES: dict[str, Aside] = {"footnoteReference": "footnote", "endnoteReference": "endnote"}
+_MARGINS: dict[str, Aside] = {"headerReference": "header", "footerReference": "footer"}
+_PAGE_FIELD = re.compile(r"\s*(PAGE|NUMPAGES|SECTIONPAGES)\b", re.IGNORECASE)
+_CODE_POINT = re.compile(r"[0-9a-fA-F]{1,5}")
+_PAGES = (".html", ".htm", ".xhtml", ".mht", ".mhtml")
+
+
+@dataclass
+class _Field:
+    instruction: str = ""
+    shown: bool = False
+
+
+@dataclass
+class _Paragraph:
+    style: str
+    runs: Runs
+    fields: list[_Field] = field(default_factory=list)
+    muted: int = 0
+    """How many of the open fields are not showing a result."""
+
+
+class _Reader:
+    def __init__(self, main: Part) -> None:
+        self.main, self.flow = main, Flow()
+        styles = main.related("styles")
+        self.styles = Styles(styles.root if styles and styles.name in main.archive else None)
+        self.notes: dict[tuple[Aside, str], tuple[Part, Element]] = {}
+        for kind in _NOTES.values():
+            if (part := main.related(f"{kind}s")) and part.name in main.archive:
+                self.notes |= {(kind, attribute(note, "id")): (part, note) for note in children(part.root)}
+        self.warnings: list[str] = []
+
+    def document(self) -> Document:
+        if (body := child(self.main.root, "body")) is None:
+            raise damaged(_KIND)
+        items = _Story(self, self.main).items(body)
+        for kind, part in self._margins(body):
+            self.flow.set_aside(kind, _Story(self, part, kind).items(part.root))
+        document = self.flow.document(items)
+        document.warnings = self.warnings[:1]
+        return document
+
+    def _margins(self, body: Element) -> Iterator[tuple[Aside, Part]]:
+        """The headers and footers that some page shows. A file keeps those that were switched off."""
+        settings = self.main.related("settings")
+        even = settings and settings.name in self.main.archive and is_set(child(settings.root, "evenAndOddHeaders"))
+        inherited: dict[tuple[Aside, str], Part] = {}
+        seen = set()
+        for section in body.iter("{*}sectPr"):
+            if (parent := section.getparent()) is not None and tag(parent) == "sectPrChange":
+                continue
+            for each in section:
+                if kind := _MARGINS.get(tag(each)):
+                    inherited[kind, attribute(each, "type", "default")] = self.main.linked(each)
+            for pages, shown in (("default", True), ("even", even), ("first", is_set(child(section, "titlePg")))):
+                for kind in _MARGINS.values():
+                    if shown and (part := inherited.get((kind, pages))) and part.name not in seen:
+                        seen.add(part.name)
+                        yield kind, part
+
+
+class _Story:
+    """One stretch of text: the body, a note or a header."""
+
+    def __init__(self, reader: _Reader, part: Part, kind: Aside | None = None) -> None:
+        self._reader, self._part, self._kind = reader, part, kind
+
+    def items(self, container: Element) -> list[Item]:
+        items: list[Item] = []
+        runs = Runs()
+        for each in _within(container, "p", "tbl", "altChunk", "oMathPara"):
+            if tag(each) == "p":
+                properties = child(each, "pPr")
+                self._inline(each, _Paragraph(attribute(child(properties, "pStyle"), "val"), runs))
+                # Where its mark was deleted, a paragraph runs on into the next.
+                if not any(tag(mark) in _REMOVED for mark in children(child(properties, "rPr"))):
+                    items.append(runs.take())
+            elif tag(each) == "tbl":
+                items += [runs.take(), cells] if (cells := self._table(each)) else []
+            else:
+                items += [runs.take(), *(self._imported(each) if tag(each) == "altChunk" else [office_formula(each)])]
+        return [*items, runs.take()]
+
+    def _table(self, table: Element) -> list[Cell]:
+        cells = []
+        rows = (row for row in _within(table, "tr") if child(row, "trPr", "del") is None)
+        for at, row in enumerate(rows, 1):
+            column = 1 + max(0, number(attribute(child(row, "trPr", "gridBefore"), "val")))
+            for cell in _within(row, "tc"):
+                properties = child(cell, "tcPr")
+                if child(properties, "cellDel") is not None:
+                    continue
+                merge = child(properties, "vMerge")
+                if merge is None or attribute(merge, "val") == "restart" or at == 1:
+                    cells.append(Cell(at, column, self.items(cell)))
+                column += max(1, number(attribute(child(properties, "gridSpan"), "val")))
+        return cells
+
+    def _imported(self, chunk: Element) -> list[str]:
+        """A file that Word merges in as it opens the document."""
+        part = self._part.linked(chunk)
+        if not part.name.lower().endswith(_PAGES):
+            self._reader.warnings.append("It embeds another file, which was not read. Save it in Word to merge them.")
+            return []
+        from .html import ADAPTER as HTML
+
+        return HTML.parse(part.archive.read(part.name), {}).text.split("\n\n")
+
+    def _inline(self, parent: Element, paragraph: _Paragraph) -> None:
+        for each in content(parent):
+            name = tag(each)
+            if name == "r":
+                self._run(each, paragraph)
+            elif name in ("oMath", "oMathPara"):
+                paragraph.runs.add(office_formula(each))
+            elif name == "fldSimple" and not self._shows(attribute(each, "instr")):
+                continue
+            elif name not in _REMOVED and not name.endswith("Pr"):
+                self._inline(each, paragraph)
+
+    def _run(self, run: Element, paragraph: _Paragraph) -> None:
+        look = self._reader.styles.look(paragraph.style, child(run, "rPr"))
+        for each in content(run):
+            name = tag(each)
+            if name in ("fldChar", "instrText"):
+                self._field(each, paragraph)
+            elif paragraph.muted or look.hidden or name == "rPr":
+                continue
+            elif name == "t":
+                paragraph.runs.add(each.text or "", look)
+            elif name in _CHARACTERS:
+                paragraph.runs.add(_CHARACTERS[name], look._replace(symbol=False))
+            elif name in ("sym", "symEx"):
+                paragraph.runs.add(*_symbol(each, look))
+            elif name == "ruby":
+                for base in children(each, "rubyBase"):
+                    self._inline(base, paragraph)
+            elif name in _NOTES:
+                own_mark = is_on(attribute(each, "customMarkFollows"))
+                self._note(_NOTES[name], attribute(each, "id"), run.findtext("{*}t", "") if own_mark else "")
+                if own_mark:
+                    return
+            else:
+                self._drawing(each)
+
+    def _field(self, element: Element, paragraph: _Paragraph) -> None:
+        step, fields = attribute(element, "fldCharType"), paragraph.fields
+        if step == "begin":
+            fields.append(_Field())
+            paragraph.muted += 1
+        elif not fields:
+            return
+        elif step == "end":
+            paragraph.muted -= not fields.pop().shown
+        elif step != "separate":
+            fields[-1].instruction = (fields[-1].instruction + (element.text or "")).lstrip()[:20]
+        elif not fields[-1].shown and self._shows(fields[-1].instruction):
+            fields[-1].shown = True
+            paragraph.muted -= 1
+
+    def _shows(self, instruction: str) -> bool:
+        """A header stores the number of whichever page was last laid out."""
+        return not (self._kind in _MARGINS.values() and _PAGE_FIELD.match(instruction))
+
+    def _note(self, kind: Aside, key: str, mark: str) -> None:
+        # A note has no notes of its own, and is read once however often it is referred to.
+        if self._kind is None and (found := self._reader.notes.pop((kind, key), None)):
+            items = _Story(self._reader, found[0], kind).items(found[1])
+            if isinstance(items[0], str) and (first := items[0].lstrip()).startswith(mark):
+                items[0] = first[len(mark) :]
+            self._reader.flow.set_aside(kind, items)
+
+    def _drawing(self, element: Element) -> None:
+        if is_on(attribute(child(element, "docPr"), "hidden")):
+            return
+        for each in content(element):
+            if tag(each) == "txbxContent":
+                self._reader.flow.set_aside("text box", self.items(each))
+            elif text := graphic_text(self._part, each):
+                self._reader.flow.set_aside("text box", text)
+            else:
+                self._drawing(each)
+
+
+def _within(parent: Element, *names: str) -> Iterator[Element]:
+    """The nearest elements of these names, through content controls and other wrappers."""
+    for each in content(parent):
+        name = tag(each)
+        if name in names:
+            yield each
+        elif name not in _REMOVED and not name.endswith("Pr"):
+            yield from _within(each, *names)
+
+
+def _symbol(element: Element, look: Look) -> tuple[str, Look]:
+    if not _CODE_POINT.fullmatch(digits := attribute(element, "char")):
+        return "\ufffd", look
+    code, symbol = int(digits, 16), is_symbol_font(attribute(element, "font"))
+    return chr(code + PRIVATE if code < 0x100 and tag(element) == "sym" else code), look._replace(symbol=symbol)
+
+
+def _parse(data: bytes, options: Options) -> Document:
+    return _Reader(main_part(data, _KIND, "document")).document()
+
+
+ADAPTER = FormatAdapter("docx", "document", _parse)

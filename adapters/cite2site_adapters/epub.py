@@ -1,0 +1,73 @@
+"""EPUB books. A chapter is one file of the spine, counted whether or not it has text."""
+
+from collections.abc import Iterator
+
+from .archive import Archive
+from .blocks import Block, BlockDocument, FormatAdapter
+from .charsets import decode_page
+from .elements import attribute, child, children, member_at
+from .protocol import AdapterError, Document, Options, damaged
+from .signatures import not_a
+from .visible import visible_text
+
+_KIND = "an EPUB book"
+_CONTAINER = "META-INF/container.xml"
+_ENCRYPTION = "META-INF/encryption.xml"
+
+
+def _spine(archive: Archive) -> list[str | None]:
+    """The member that holds each chapter. None stands for a picture."""
+    rootfile = child(archive.xml(_CONTAINER), "rootfiles", "rootfile")
+    name = member_at(archive, "", attribute(rootfile, "full-path"))
+    package = archive.xml(name)
+    items = {attribute(item, "id"): item for item in children(child(package, "manifest"), "item")}
+    keys = dict.fromkeys(attribute(entry, "idref") for entry in children(child(package, "spine"), "itemref"))
+    if not keys or not keys.keys() <= items.keys():
+        raise damaged(_KIND)
+    chapters: list[str | None] = []
+    for key in keys:
+        item = items[key]
+        if not _is_markup(attribute(item, "media-type")):
+            item = items.get(attribute(item, "fallback"), item)
+        readable = _is_markup(attribute(item, "media-type"))
+        chapters.append(member_at(archive, name, attribute(item, "href")) if readable else None)
+    return chapters
+
+
+def _is_markup(media_type: str) -> bool:
+    return not media_type or "xml" in media_type or "html" in media_type or media_type.startswith("text/")
+
+
+def _locked(archive: Archive) -> set[str]:
+    """The encrypted members. Many books without DRM list their fonts here."""
+    references = archive.xml(_ENCRYPTION).iter("{*}CipherReference") if _ENCRYPTION in archive else ()
+    return {member_at(archive, "", attribute(reference, "URI")).lower() for reference in references}
+
+
+def _blocks(archive: Archive, options: Options, notes: Document) -> Iterator[Block]:
+    locked = _locked(archive)
+    for chapter, name in enumerate(_spine(archive), 1):
+        if name is None:
+            continue
+        if name.lower() in locked:
+            raise AdapterError("artifact_encrypted", "It is encrypted.", "Cite a copy that has no DRM.")
+        try:
+            page = decode_page(archive.read(name), options.get("encoding"))
+        except AdapterError as error:
+            raise damaged(_KIND) if error.code == "artifact_binary" else error from None
+        notes.options, notes.warnings = page.options or notes.options, page.warnings or notes.warnings
+        for number, (text, code) in enumerate(visible_text(page.text, xhtml=True), 1):
+            yield Block(text, f"chapter {chapter}, paragraph {number}", {"chapter": str(chapter)}, code)
+
+
+def _parse(data: bytes, options: Options) -> Document:
+    archive, notes = Archive(data, _KIND), Document()
+    if _CONTAINER not in archive:
+        raise not_a(_KIND, data)
+    document = BlockDocument(_blocks(archive, options, notes), ["chapter"])
+    # A guess for one chapter must not overrule what another declares.
+    document.options, document.warnings = notes.options if options.get("encoding") else {}, notes.warnings
+    return document
+
+
+ADAPTER = FormatAdapter("epub", "epub", _parse)

@@ -1,0 +1,117 @@
+"""Formulas on one line, the same from Office Math and MathML. Structure is spelled out, so that ½ is not 12."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from .blocks import scripted
+
+if TYPE_CHECKING:
+    from .elements import Element
+
+_UNSEEN = re.compile(r"[\s\u200b\u2061-\u2064]+")
+_SIMPLE = re.compile(r"[\d.]*|.")
+
+
+class Term(NamedTuple):
+    """An element of MathML, from either parser."""
+
+    name: str
+    text: str
+    attributes: Mapping[str, str | None]
+    terms: Sequence["Term"]
+
+
+def mathml(term: Term) -> str:
+    if term.name in ("annotation", "annotation-xml", "mphantom"):
+        return ""
+    parts = [mathml(each) for each in term.terms]
+    match term.name, parts:
+        case "mfrac", [above, below]:
+            return _fraction(above, below)
+        case (("msup" | "mover"), [base, above]):
+            return base + _scripts("", above)
+        case (("msub" | "munder"), [base, below]):
+            return base + _scripts(below, "")
+        case (("msubsup" | "munderover"), [base, below, above]):
+            return base + _scripts(below, above)
+        case "msqrt", _:
+            return _root("", "".join(parts))
+        case "mroot", [base, degree]:
+            return _root(degree, base)
+        case "mfenced", _:
+            marks = {"open": "(", "close": ")", "separators": ",", **term.attributes}
+            return f"{marks['open'] or ''}{(marks['separators'] or '')[:1].join(parts)}{marks['close'] or ''}"
+        case (("mtable" | "mtr" | "mmultiscripts"), _):
+            return (";" if term.name == "mtable" else ",").join(parts)
+    return _token(term.text) + "".join(parts)
+
+
+def office_formula(element: "Element | None") -> str:
+    if element is None:
+        return ""
+    name = str(element.tag).rpartition("}")[2]
+    if name in ("del", "moveFrom") or name.endswith("Pr"):
+        return ""
+    if name == "t":
+        return _token(element.text or "")
+    parts = [(str(each.tag).rpartition("}")[2], office_formula(each)) for each in element]
+    named = dict(parts)
+    base, scripts = named.get("e", ""), _scripts(named.get("sub", ""), named.get("sup", ""))
+    items = [text for kind, text in parts if kind in ("e", "mr", "oMath")]
+    match name:
+        case "f":
+            return _fraction(named.get("num", ""), named.get("den", ""))
+        case "sSup" | "sSub" | "sSubSup":
+            return base + scripts
+        case "sPre":
+            return scripts + base
+        case "limLow":
+            return base + _scripts(named.get("lim", ""), "")
+        case "limUpp":
+            return base + _scripts("", named.get("lim", ""))
+        case "acc":
+            return base + _scripts("", _mark(element, "chr", "\u0302"))
+        case "bar":
+            return base + (_scripts("", "¯") if _mark(element, "pos", "bot") == "top" else _scripts("¯", ""))
+        case "rad":
+            return _root(named.get("deg", ""), base)
+        case "nary":
+            return _mark(element, "chr", "∫") + scripts + base
+        case "d":
+            inside = _mark(element, "sepChr", "|").join(items)
+            return _mark(element, "begChr", "(") + inside + _mark(element, "endChr", ")")
+        case "m" | "eqArr" | "mr" | "oMathPara" if items:
+            return ("," if name == "mr" else ";").join(items)
+    return "".join(text for _, text in parts)
+
+
+def _mark(element: "Element", name: str, default: str) -> str:
+    setting = element.find(f"{{*}}{str(element.tag).rpartition('}')[2]}Pr/{{*}}{name}")
+    return default if setting is None else "".join(setting.values())
+
+
+def _token(text: str) -> str:
+    """Spacing in a formula is the typesetter's, and so is the choice of minus sign."""
+    return _UNSEEN.sub("", text).replace("−", "-")
+
+
+def _grouped(text: str) -> str:
+    return text if _SIMPLE.fullmatch(text) else f"({text})"
+
+
+def _fraction(above: str, below: str) -> str:
+    return f"({_grouped(above)}/{_grouped(below)})"
+
+
+def _root(degree: str, base: str) -> str:
+    return f"{_scripts('', degree)}√({base})"
+
+
+def _scripts(below: str, above: str) -> str:
+    return _script(below, False) + _script(above, True)
+
+
+def _script(text: str, raised: bool) -> str:
+    figure = scripted(text, raised)
+    return figure if figure != text or not text else ("^" if raised else "_") + _grouped(text)

@@ -1,0 +1,177 @@
+"""OpenDocument text, as it reads with every tracked change accepted."""
+
+import re
+from collections.abc import Iterator
+
+from .archive import Archive
+from .blocks import FormatAdapter
+from .elements import Element, attribute, child, children, load, member_at, number, tag
+from .flow import Aside, Cell, Flow, Item, paragraphs
+from .formulas import Term, mathml
+from .odt_styles import Styles
+from .protocol import AdapterError, Document, Options, encrypted
+from .runs import PLAIN, Look, Runs
+from .signatures import not_a
+
+_KIND = "an OpenDocument text"
+_MANIFEST = "META-INF/manifest.xml"
+_DRAWING = ("{urn:oasis:names:tc:opendocument:xmlns:drawing:1.0}", "{urn:oasis:names:tc:opendocument:xmlns:dr3d:1.0}")
+_UNREAD = {"annotation", "tracked-changes", "forms", "script", "number", "ruby-text", "binary-data"}
+_PAGE_FIELDS = ("page-number", "page-count")
+_CHARACTERS = {"tab": "\t", "line-break": "\n"}
+_WHITE_SPACE = re.compile(r"[ \t\r\n]+")
+_MOST_SPACES = 100
+"""A wider gap says no more."""
+_MOST_REPEATED = 1_000_000
+"""Characters that repeated rows and cells may add."""
+
+
+class _Reader:
+    def __init__(self, archive: Archive) -> None:
+        self._archive, self._flow = archive, Flow()
+        self._styles = Styles()
+        self._in_margin = False
+        self._deletions: set[str] = set()
+        self._deleting: set[str] = set()
+        self._repeats_left = _MOST_REPEATED
+
+    def document(self, root: Element, body: Element) -> Document:
+        shared = load(self._archive, "styles.xml") if "styles.xml" in self._archive else None
+        self._styles = Styles(child(shared, "styles"), child(root, "automatic-styles"))
+        for region in children(child(body, "tracked-changes")):
+            if child(region, "deletion") is not None and child(region, "insertion") is None:
+                self._deletions.add(attribute(region, "id"))
+        items = self._items(body)
+        self._styles = Styles(child(shared, "styles"), child(shared, "automatic-styles"))
+        self._in_margin = True
+        for page in children(child(shared, "master-styles"), "master-page"):
+            for each in page:
+                if tag(each).startswith(("header", "footer")) and attribute(each, "display") != "false":
+                    self._flow.set_aside("header" if tag(each).startswith("header") else "footer", self._items(each))
+        return self._flow.document(items)
+
+    def _items(self, container: Element) -> list[Item]:
+        items: list[Item] = []
+        for each in container:
+            name = tag(each)
+            if name in _UNREAD or _is_hidden(each) or self._marks_change(each):
+                continue
+            if name in ("p", "h"):
+                if not any(map(_is_hidden, each.iter("{*}hidden-paragraph"))):
+                    runs = Runs()
+                    self._inline(each, runs, self._styles.look("paragraph", each, PLAIN))
+                    items.append(runs.take())
+            elif name == "table":
+                items.append(self._table(each))
+            elif str(each.tag).startswith(_DRAWING):
+                items.append(self._drawing(each))
+            else:
+                items += self._items(each)
+        return items
+
+    def _table(self, table: Element) -> list[Cell]:
+        cells: list[Cell] = []
+        at = 1
+        for row in _rows(table):
+            height, column = max(1, number(attribute(row, "number-rows-repeated"))), 1
+            line: list[Cell] = []
+            for cell in row:
+                width = max(1, number(attribute(cell, "number-columns-repeated")))
+                items = self._items(cell) if tag(cell) == "table-cell" else []
+                if size := sum(map(len, paragraphs(items))):
+                    self._repeat(size * (height * width - 1))
+                    line += [Cell(at, column + step, items) for step in range(width)]
+                column += width
+            if line:
+                cells += [cell._replace(row=at + step) for step in range(height) for cell in line]
+            at += height
+        return cells
+
+    def _repeat(self, size: int) -> None:
+        self._repeats_left -= size
+        if self._repeats_left < 0:
+            message = f"Its repeated cells expand past the limit of {_MOST_REPEATED:,} characters."
+            raise AdapterError("artifact_too_large", message, "Split it.")
+
+    def _marks_change(self, element: Element) -> bool:
+        """Deleted text is usually kept apart, but may stand in place between two marks."""
+        name = tag(element)
+        if name == "change-start" and (key := attribute(element, "change-id")) in self._deletions:
+            self._deleting.add(key)
+        elif name == "change-end":
+            self._deleting.discard(attribute(element, "change-id"))
+        return name in ("change-start", "change-end")
+
+    def _inline(self, parent: Element, runs: Runs, look: Look) -> None:
+        self._add(_WHITE_SPACE.sub(" ", parent.text or ""), runs, look)
+        for each in parent:
+            name = tag(each)
+            unread = name in _UNREAD or (self._in_margin and name in _PAGE_FIELDS)
+            if unread or _is_hidden(each) or self._marks_change(each):
+                pass
+            elif name == "s":
+                self._add(" " * min(max(1, number(attribute(each, "c"))), _MOST_SPACES), runs, look)
+            elif name in _CHARACTERS:
+                self._add(_CHARACTERS[name], runs, look)
+            elif name != "note" and not str(each.tag).startswith(_DRAWING):
+                self._inline(each, runs, self._styles.look("text", each, look))
+            elif not (look.hidden or self._deleting):
+                runs.add(self._note(each) if name == "note" else self._drawing(each))
+            self._add(_WHITE_SPACE.sub(" ", each.tail or ""), runs, look)
+
+    def _add(self, text: str, runs: Runs, look: Look) -> None:
+        if not self._deleting:
+            runs.add(text, look)
+
+    def _note(self, note: Element) -> str:
+        kind: Aside = "endnote" if attribute(note, "note-class") == "endnote" else "footnote"
+        for body in children(note, "note-body"):
+            self._flow.set_aside(kind, self._items(body))
+        return ""
+
+    def _drawing(self, shape: Element) -> str:
+        """Set a shape's text aside. A formula is returned, as it is part of its sentence."""
+        if tag(shape) == "object":
+            return self._formula(shape)
+        if tag(shape) in ("frame", "g", "a"):
+            return "".join([self._drawing(each) for each in shape])
+        self._flow.set_aside("text box", self._items(shape))
+        return ""
+
+    def _formula(self, embedded: Element) -> str:
+        root = child(embedded, "math")
+        if root is None and (folder := attribute(embedded, "href")):
+            name = member_at(self._archive, "", f"{folder}/content.xml")
+            root = load(self._archive, name) if name in self._archive else None
+        return mathml(_term(root)) if root is not None and tag(root) == "math" else ""
+
+
+def _term(element: Element) -> Term:
+    return Term(tag(element), element.text or "", dict(element.items()), [_term(each) for each in element])
+
+
+def _rows(parent: Element) -> Iterator[Element]:
+    for each in parent:
+        if tag(each) == "table-row":
+            yield each
+        else:
+            yield from _rows(each)
+
+
+def _is_hidden(element: Element) -> bool:
+    return attribute(element, "is-hidden") == "true" or (
+        tag(element) == "section" and attribute(element, "display") == "none"
+    )
+
+
+def _parse(data: bytes, options: Options) -> Document:
+    archive = Archive(data, _KIND)
+    if _MANIFEST in archive and load(archive, _MANIFEST).find(".//{*}encryption-data") is not None:
+        raise encrypted()
+    root = load(archive, "content.xml") if "content.xml" in archive else None
+    if root is None or (body := child(root, "body", "text")) is None:
+        raise not_a(_KIND, data)
+    return _Reader(archive).document(root, body)
+
+
+ADAPTER = FormatAdapter("odt", "document", _parse)

@@ -1,0 +1,70 @@
+"""Runs of formatted text, joined so that where a program happened to split them does not show."""
+
+import re
+from itertools import groupby
+from typing import NamedTuple
+
+from .blocks import scripted
+
+# The figures that would fuse with what stands before them, as in 10²·⁵ and x²ⁿ.
+_LEADING = re.compile(r"\s*[-+−\d][-+−–\d.,\s]*")
+_FIGURE = re.compile(r"[-+−\d]+")
+_LEAST_SHIFT = 0.15
+"""Of the font's size. Converters from PDF nudge ordinary text by less."""
+
+# The Symbol font shows other characters than those stored: its "mg" reads as "μγ".
+_SYMBOL_ROWS = {
+    0x20: " !∀#∃%&∋()∗+,−./0123456789:;<=>?≅ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ[∴]⊥_‾αβχδεφγηιϕκλμνοπθρστυϖωξψζ{|}∼",
+    0xA1: "ϒ′≤⁄∞ƒ♣♦♥♠↔←↑→↓°±″≥×∝∂•÷≠≡≈…⏐⎯↵ℵℑℜ℘⊗⊕∅∩∪⊃⊇⊄⊂⊆∈∉∠∇®©™∏√⋅¬∧∨⇔⇐⇑⇒⇓◊⟨®©™∑",
+}
+PRIVATE = 0xF000
+"""Office stores the characters of symbol fonts this far up."""
+SYMBOL_FONT = {
+    base + first + at: char
+    for base in (0, PRIVATE)
+    for first, row in _SYMBOL_ROWS.items()
+    for at, char in enumerate(row)
+}
+
+
+class Look(NamedTuple):
+    """The formatting that changes how text reads."""
+
+    level: int = 0
+    """1 is raised, and -1 is lowered."""
+    hidden: bool = False
+    symbol: bool = False
+
+
+PLAIN = Look()
+
+
+def level_of(shift: float) -> int:
+    """`shift` is the distance from the baseline, as a part of the font's size."""
+    return (shift >= _LEAST_SHIFT) - (shift <= -_LEAST_SHIFT)
+
+
+def is_symbol_font(name: str) -> bool:
+    # LibreOffice numbers the variants of a font.
+    return name.strip("'\" ").rstrip("0123456789").lower() == "symbol"
+
+
+class Runs:
+    def __init__(self) -> None:
+        self._runs: list[tuple[int, str]] = []
+
+    def add(self, text: str, look: Look = PLAIN) -> None:
+        if text and not look.hidden:
+            self._runs.append((look.level, text.translate(SYMBOL_FONT) if look.symbol else text))
+
+    def take(self) -> str:
+        """The text so far. What is added next begins a new one."""
+        runs, self._runs = self._runs, []
+        levels = groupby(runs, key=lambda run: run[0])
+        return "".join(_shifted("".join(text for _, text in group), level) for level, group in levels)
+
+
+def _shifted(text: str, level: int) -> str:
+    if not level or not (lead := _LEADING.match(text)):
+        return text
+    return _FIGURE.sub(lambda figure: scripted(figure[0], level > 0), lead[0]) + text[lead.end() :]
