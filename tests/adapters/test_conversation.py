@@ -286,6 +286,9 @@ class TestClaudeCode(ConversationContract):
             document = read(self.make([CITED]) + last[:size])
             assert (document.text, document.extent) == (CITED, "all but an unfinished last line")
 
+    def test_a_broken_last_line_that_was_ended_is_damage(self):
+        assert refusal(read, self.make([FIRST])[:-2] + b",}\n").code == "artifact_damaged"
+
     @pytest.mark.parametrize("broken", [b'{"type": "us', b'{"type":', b"oops"])
     def test_a_broken_line_that_is_not_the_last_is_damage(self, broken):
         data = self.make([FIRST]) + broken + b"\n" + as_lines([code_line("z", "m49", CITED)])

@@ -67,7 +67,7 @@ class Records:
             try:
                 yield self._value()
             except EOFError:
-                if first or "\n" in self._text[self._at :].rstrip():
+                if first or "\n" in self._text[self._at :]:
                     raise damaged(_KIND) from None
                 self.unfinished = True
                 return
