@@ -91,8 +91,7 @@ class _Story:
             if tag(each) == "p":
                 properties = child(each, "pPr")
                 self._inline(each, _Paragraph(attribute(child(properties, "pStyle"), "val"), runs))
-                # Where its mark was deleted, a paragraph runs on into the next.
-                if not any(tag(mark) in _REMOVED for mark in children(child(properties, "rPr"))):
+                if not _runs_on(properties):
                     items.append(runs.take())
             elif tag(each) == "tbl":
                 items += [runs.take(), cells] if (cells := self._table(each)) else []
@@ -209,6 +208,12 @@ def _within(parent: Element, *names: str) -> Iterator[Element]:
             yield each
         elif name not in _REMOVED and not name.endswith("Pr"):
             yield from _within(each, *names)
+
+
+def _runs_on(properties: Element | None) -> bool:
+    """Whether a paragraph is the start of the next: its mark was deleted, or it is a drop capital."""
+    deleted = any(tag(mark) in _REMOVED for mark in children(child(properties, "rPr")))
+    return deleted or attribute(child(properties, "framePr"), "dropCap", "none") != "none"
 
 
 def _symbol(element: Element, look: Look) -> tuple[str, Look]:

@@ -9,7 +9,7 @@ from .blocks import scripted
 if TYPE_CHECKING:
     from .elements import Element
 
-_UNSEEN = re.compile(r"[\s\u200b\u2061-\u2064]+")
+_UNSEEN = re.compile(r"[\u200b\u2061-\u2064]")
 _SIMPLE = re.compile(r"[\d.]*|.")
 
 
@@ -44,7 +44,7 @@ def mathml(term: Term) -> str:
             return f"{marks['open'] or ''}{(marks['separators'] or '')[:1].join(parts)}{marks['close'] or ''}"
         case (("mtable" | "mtr" | "mmultiscripts"), _):
             return (";" if term.name == "mtable" else ",").join(parts)
-    return _token(term.text) + "".join(parts)
+    return _token(" ".join(term.text.split())) + "".join(parts)
 
 
 def office_formula(element: "Element | None") -> str:
@@ -92,7 +92,7 @@ def _mark(element: "Element", name: str, default: str) -> str:
 
 
 def _token(text: str) -> str:
-    """Spacing in a formula is the typesetter's, and so is the choice of minus sign."""
+    """Invisible operators and the choice of minus sign are the writing program's."""
     return _UNSEEN.sub("", text).replace("−", "-")
 
 

@@ -44,7 +44,7 @@ class _Reader:
         items = self._items(body)
         self._styles = Styles(child(shared, "styles"), child(shared, "automatic-styles"))
         self._in_margin = True
-        for page in children(child(shared, "master-styles"), "master-page"):
+        for page in _pages_in_use(root, shared):
             for each in page:
                 if tag(each).startswith(("header", "footer")) and attribute(each, "display") != "false":
                     self._flow.set_aside("header" if tag(each).startswith("header") else "footer", self._items(each))
@@ -57,7 +57,9 @@ class _Reader:
             if name in _UNREAD or _is_hidden(each) or self._marks_change(each):
                 continue
             if name in ("p", "h"):
-                if not any(map(_is_hidden, each.iter("{*}hidden-paragraph"))):
+                if not any(
+                    map(_is_hidden, [*children(each, "hidden-paragraph"), *each.iterfind("*/{*}hidden-paragraph")])
+                ):
                     runs = Runs()
                     self._inline(each, runs, self._styles.look("paragraph", each, PLAIN))
                     items.append(runs.take())
@@ -144,6 +146,20 @@ class _Reader:
             name = member_at(self._archive, "", f"{folder}/content.xml")
             root = load(self._archive, name) if name in self._archive else None
         return mathml(_term(root)) if root is not None and tag(root) == "math" else ""
+
+
+def _pages_in_use(root: Element, shared: Element | None) -> list[Element]:
+    """The page styles that the text can reach. A file keeps the others too, with their headers."""
+    pages = children(child(shared, "master-styles"), "master-page")
+    named = {attribute(page, "name"): page for page in pages}
+    styles = [*children(child(root, "automatic-styles")), *children(child(shared, "styles"))]
+    wanted = ["Standard", *list(named)[:1], *(attribute(style, "master-page-name") for style in styles)]
+    used = set()
+    while wanted:
+        if (name := wanted.pop()) in named and name not in used:
+            used.add(name)
+            wanted.append(attribute(named[name], "next-style-name"))
+    return [page for page in pages if attribute(page, "name") in used]
 
 
 def _term(element: Element) -> Term:
