@@ -145,6 +145,52 @@ class LookupAnswer(Answer, kw_only=True):
     """What can be done with the range itself."""
 
 
+class Excerpt(Struct):
+    address: str
+    start: int
+    end: int
+    text: str
+
+
+class ReadAnswer(Answer, kw_only=True):
+    artifact: str
+    adapter: str
+    parts: list[Excerpt]
+    next_skip: int | None
+    """Where the limit cut it short: the `skip` that reads on."""
+    warnings: list[str]
+
+
+class Hit(Excerpt):
+    line: int | None
+    before: str
+    after: str
+    occurrence: int | None
+    """What `--occurrence` calls it. None where the case differs, or it is part of a longer word."""
+
+
+class FindAnswer(Answer, kw_only=True):
+    artifact: str
+    total: int
+    matches: list[Hit]
+    warnings: list[str]
+
+
+class Rechecking(Struct):
+    citation_id: str
+    preferred_handle: str | None
+    url: str
+    status: Status
+    reason: str | None
+
+
+class RecheckAnswer(Answer, kw_only=True):
+    results: list[Rechecking]
+    summary: dict[Status, int]
+    skipped: int
+    """Seen lately, done before a run was stopped, or saved from a browser."""
+
+
 class CheckAnswer(Answer, kw_only=True):
     findings: list[Finding]
     summary: dict[Status, int]

@@ -2,7 +2,7 @@
 
 import errno
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from threading import Event
@@ -13,7 +13,8 @@ import msgspec
 from . import answers
 from .errors import C2SError
 from .ledger.events import Actor, HandleAction, HandleBound
-from .operations import accept, check, cite, names, remarks, views
+from .operations import accept, browse, check, cite, names, remarks, views
+from .operations.fetching import fetch_named
 from .operations.session import Session
 from .replay.outcome import Status
 from .replay.policy import Privacy
@@ -88,26 +89,37 @@ class Repository:
         """The folder that holds `.c2s/`."""
         return self._folder.project
 
-    @contextmanager
-    def _reading(self) -> Iterator[Session]:
-        with _refusing():
-            yield Session(self._folder, self._cwd, self._actor, self._progress)
+    def _session(self) -> Session:
+        return Session(self._folder, self._cwd, self._actor, self._progress)
 
     @contextmanager
-    def _writing(self, dry_run: bool = False) -> Iterator[Session]:
-        with self._reading() as session, session.writing(dry_run):
+    def _reading(self, fetch: Iterable[str | None] = (), snapshot: bytes | None = None) -> Iterator[Session]:
+        with _refusing():
+            fetch_named(session := self._session(), fetch, snapshot)
+            yield session
+
+    @contextmanager
+    def _writing(
+        self, dry_run: bool = False, fetch: Iterable[str | None] = (), snapshot: bytes | None = None
+    ) -> Iterator[Session]:
+        with self._reading(fetch, snapshot) as session, session.writing(dry_run):
             yield session
 
     def cite_selection(
-        self, artifact: StrPath, *, dry_run: bool = False, **args: Unpack[CiteArgs]
+        self, artifact: StrPath, *, dry_run: bool = False, snapshot: bytes | None = None, **args: Unpack[CiteArgs]
     ) -> answers.CiteAnswer:
-        """Cite a passage. One that is cited already returns its citation, so a retry is safe."""
-        with self._writing(dry_run) as session:
+        """Cite a passage. One that is cited already returns its citation, so a retry is safe.
+
+        A URL is fetched, unless `snapshot` is the page as it was saved from a browser.
+        """
+        with self._writing(dry_run, [_path(artifact)], snapshot) as session:
             return cite.cite_one(session, CiteRequest(artifact=os.fspath(artifact), **args), dry_run)
 
-    def preflight_selection(self, artifact: StrPath, **args: Unpack[CiteArgs]) -> answers.CiteAnswer:
+    def preflight_selection(
+        self, artifact: StrPath, *, snapshot: bytes | None = None, **args: Unpack[CiteArgs]
+    ) -> answers.CiteAnswer:
         """What `cite_selection` would do. Writes nothing."""
-        return self.cite_selection(artifact, dry_run=True, **args)
+        return self.cite_selection(artifact, dry_run=True, snapshot=snapshot, **args)
 
     def cite_batch(
         self, request: BatchRequest | bytes, *, mode: BatchMode | None = None, dry_run: bool = False
@@ -116,7 +128,8 @@ class Repository:
         from .operations.batch import read_batch
 
         rows, mode = read_batch(request, mode)
-        with self._writing(dry_run) as session:
+        artifacts = (row.request.artifact for row in rows if isinstance(row.request, CiteRequest))
+        with self._writing(dry_run, artifacts) as session:
             return cite.cite_many(session, rows, mode, dry_run)
 
     def set_handle(
@@ -141,14 +154,14 @@ class Repository:
 
         With none of them it raises `confirmation_required`, whose details hold the candidates.
         """
-        with self._writing() as session:
+        with self._writing(fetch=[_path(artifact)]) as session:
             return accept.accept_current(session, ref, _path(artifact), Selection(**args), token)
 
     def relocate(
         self, ref: str, *, artifact: StrPath | None = None, **args: Unpack[SelectionArgs]
     ) -> answers.AcceptAnswer:
         """Record a new place for the same words: the given one, or the one that replay found."""
-        with self._writing() as session:
+        with self._writing(fetch=[_path(artifact)]) as session:
             return accept.relocate(session, ref, _path(artifact), Selection(**args))
 
     def relocate_moved(self, *, token: str | None = None, dry_run: bool = False) -> answers.MovesAnswer:
@@ -224,6 +237,40 @@ class Repository:
         """What is cited at a range, which may be empty, and what can be done there."""
         with self._reading() as session:
             return views.lookup(session, os.fspath(artifact), Selection(**args))
+
+    def read(
+        self,
+        artifact: StrPath,
+        *,
+        skip: int = 0,
+        limit: int | None = None,
+        fetch: bool = False,
+        **args: Unpack[SelectionArgs],
+    ) -> answers.ReadAnswer:
+        """The canonical text with its addresses. `skip` and `limit` count characters; `fetch` gets a URL afresh."""
+        with self._reading([_path(artifact)] * fetch) as session:
+            return browse.read(session, os.fspath(artifact), Selection(**args), max(0, skip), limit and max(1, limit))
+
+    def find(
+        self, artifact: StrPath, text: str, *, limit: int = 50, fetch: bool = False, **args: Unpack[SelectionArgs]
+    ) -> answers.FindAnswer:
+        """Where an artifact has these words, in any case. A selection narrows the search."""
+        with self._reading([_path(artifact)] * fetch) as session:
+            return browse.find(session, os.fspath(artifact), text, Selection(**args), max(0, limit))
+
+    def recheck(
+        self,
+        refs: Sequence[str] = (),
+        *,
+        artifact: str | None = None,
+        older_than: float = 0,
+        snapshot: bytes | None = None,
+    ) -> answers.RecheckAnswer:
+        """Fetch cited pages again, and record what each has now. `older_than` is in days."""
+        from .operations.recheck import recheck
+
+        with _refusing():
+            return recheck(self._session, [refs] if isinstance(refs, str) else refs, artifact, older_than, snapshot)
 
     def check(self, *, since: str | None = None, expect_heads: Sequence[str] = ()) -> answers.CheckAnswer:
         """Verify the ledger and every citation. Problems are findings; damage raises `LedgerDamaged`."""

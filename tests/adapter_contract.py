@@ -12,6 +12,8 @@ LAST = "Die Tür schließt früh, 大阪 too 🌱."
 class AdapterContract:
     name: str
     """A file name that selects the adapter."""
+    last = LAST
+    """For a format whose test files cannot hold every script."""
     junk = b"\x00\x01\x02\xff" * 64
 
     def make(self, paragraphs):
@@ -21,11 +23,11 @@ class AdapterContract:
     def adapter(self):
         return adapter_for(self.name, self.make([FIRST]))
 
-    def read(self, paragraphs=(FIRST, CITED, LAST)):
-        return self.adapter().read(self.make(list(paragraphs)), self.name, {})
+    def read(self, paragraphs=None):
+        return self.adapter().read(self.make(list(paragraphs or (FIRST, CITED, self.last))), self.name, {})
 
     def cite(self, project):
-        project.write(self.name, self.make([FIRST, CITED, LAST]))
+        project.write(self.name, self.make([FIRST, CITED, self.last]))
         return project.cite(self.name, "--quote", CITED)
 
     def test_the_adapter_is_found_again_by_the_name_a_receipt_records(self):
@@ -35,8 +37,8 @@ class AdapterContract:
 
     def test_each_paragraph_stands_once_in_order_with_plain_line_ends(self):
         text = self.read().text
-        assert [text.count(words) for words in (FIRST, CITED, LAST)] == [1, 1, 1]
-        assert text.index(FIRST) < text.index(CITED) < text.index(LAST)
+        assert [text.count(words) for words in (FIRST, CITED, self.last)] == [1, 1, 1]
+        assert text.index(FIRST) < text.index(CITED) < text.index(self.last)
         assert not set(text) & set("\r\0\ufeff")
 
     def test_reading_twice_gives_the_same_text(self):
@@ -70,7 +72,7 @@ class AdapterContract:
         assert refusal.value.code == "selector_unsupported"
 
     def test_junk_is_refused_and_a_cut_file_raises_nothing_else(self):
-        adapter, data = self.adapter(), self.make([FIRST, CITED, LAST])
+        adapter, data = self.adapter(), self.make([FIRST, CITED, self.last])
         with pytest.raises(AdapterError):
             adapter.read(self.junk, self.name, {})
         for size in (0, 1, len(data) // 2, len(data) - 2):
@@ -80,7 +82,7 @@ class AdapterContract:
                 assert refusal.code and refusal.message
 
     def test_citing_leaves_the_file_alone_and_its_words_out_of_the_ledger(self, project):
-        data = self.make([FIRST, CITED, LAST])
+        data = self.make([FIRST, CITED, self.last])
         path = project.write(self.name, data)
         cited = project.cite(self.name, "--quote", CITED)
         assert path.read_bytes() == data
@@ -90,13 +92,13 @@ class AdapterContract:
 
     def test_a_citation_survives_a_new_paragraph_above_it(self, project):
         cited = self.cite(project)
-        project.write(self.name, self.make(["A new opening stands here.", FIRST, CITED, LAST]))
+        project.write(self.name, self.make(["A new opening stands here.", FIRST, CITED, self.last]))
         assert project.status(cited) == "resolved"
         assert project.cite(self.name, "--quote", CITED) == cited
 
     def test_a_changed_number_fails_and_the_new_words_can_be_accepted(self, project):
         cited, edited = self.cite(project), CITED.replace("12", "120")
-        project.write(self.name, self.make([FIRST, edited, LAST]))
+        project.write(self.name, self.make([FIRST, edited, self.last]))
         assert project.check() == (1, ["citation_changed"])
         candidate = project.ok("show", cited)["candidates"][0]
         assert candidate["text"] == edited

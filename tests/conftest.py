@@ -3,6 +3,7 @@ import os
 import pytest
 from harness import Project
 from hypothesis import HealthCheck, settings
+from site_server import serving
 
 pytest.register_assert_rewrite("adapter_contract")
 
@@ -33,3 +34,13 @@ def project(tmp_path):
     made = Project(tmp_path / "work")
     made.ok("init")
     return made
+
+
+@pytest.fixture
+def site(monkeypatch):
+    """A server of the test's own, which may be fetched without pauses."""
+    monkeypatch.setenv("C2S_ALLOWED_HOSTS", "127.0.0.1")
+    monkeypatch.setenv("no_proxy", "*")
+    monkeypatch.setattr("cite2site.web.fetcher.PAUSE", 0)
+    with serving() as server:
+        yield server

@@ -2,9 +2,10 @@
 
 from .blocks import Block, BlockDocument
 from .protocol import Adapter, AdapterError, Document, Options, Region, Scope, Span
-from .registry import adapter_for, adapter_named
+from .registry import TEXT_ADAPTERS, adapter_for, adapter_named
 
 __all__ = [
+    "TEXT_ADAPTERS",
     "Adapter",
     "AdapterError",
     "Block",

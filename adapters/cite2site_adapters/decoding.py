@@ -17,6 +17,8 @@ _MARKS = (
 _BINARY = re.compile(rb"%PDF-\d|PK\x03\x04|\x89PNG|\xff\xd8\xff|\x1f\x8b|\xd0\xcf\x11\xe0")
 _CONTROL = re.compile(r"[\x01-\x06\x0e-\x19\x1c-\x1f]")
 
+GUESSED = "It is not UTF-8 and was read as Windows-1252. If that is wrong, use --encoding."
+
 
 class Decoded(NamedTuple):
     text: str

@@ -100,6 +100,10 @@ class Document:
         """All of them."""
         return ()
 
+    def singles_out(self, scope: Scope, facts: Sequence[str]) -> bool:
+        """Whether no other scope of this name has all these facts, whatever its words."""
+        return True
+
     def parts(self, start: int, end: int) -> Iterable[Span]:
         """The lines, paragraphs, pages or cells that a range touches, in reading order."""
         return [(start, end)]

@@ -7,6 +7,8 @@ from posixpath import basename, splitext
 from .protocol import Adapter, AdapterError
 
 ENTRY_POINTS = "cite2site.adapters"
+TEXT_ADAPTERS = ("text", "markdown", "code")
+"""Their canonical text is the file itself, so an editor can show their places."""
 SNIFFED = 1 << 20
 """How much of a file `adapter_for` wants to see."""
 
@@ -64,9 +66,15 @@ def adapter_for(path: str, head: bytes = b"") -> Adapter:
 
 def may_be(path: str, family: str) -> bool:
     """Whether a file of this name could be read by an adapter of this family."""
-    return (
-        path.lower().endswith(_MAYBE_CONVERSATIONS) if family == "conversation" else adapter_for(path).family == family
-    )
+    suffix = splitext(path)[1].lower()
+    if family == "conversation":
+        return suffix in _MAYBE_CONVERSATIONS
+    if family == "text" and suffix in _BY_SUFFIX:
+        return _BY_SUFFIX[suffix] in TEXT_ADAPTERS  # without loading the other formats' libraries
+    try:
+        return adapter_for(path).family == family
+    except AdapterError:
+        return False
 
 
 @cache

@@ -23,10 +23,14 @@ def kind_of(data: bytes) -> str | None:
     return next((kind for mark, kind in _KINDS.items() if head.startswith(mark.lower())), None)
 
 
+def is_encrypted(data: bytes) -> bool:
+    """Office wraps a file that has a password in its old container."""
+    return data.startswith(OLE) and "EncryptedPackage".encode("utf-16-le") in data
+
+
 def not_a(expected: str, data: bytes) -> AdapterError:
     """The refusal of bytes that do not begin as `expected` does, such as "a PDF"."""
-    # Office wraps a file that has a password in its old container.
-    if data.startswith(OLE) and "EncryptedPackage".encode("utf-16-le") in data:
+    if is_encrypted(data):
         return encrypted()
     if (kind := kind_of(data)) in (None, expected):
         return damaged(expected)

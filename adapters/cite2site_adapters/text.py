@@ -5,7 +5,7 @@ from bisect import bisect_right
 from dataclasses import dataclass
 from functools import cached_property
 
-from .decoding import decode
+from .decoding import GUESSED, decode
 from .protocol import AdapterError, Document, Options, Region, Span
 
 _LINES = re.compile(r"\s*L?(\d{1,12})\s*(?:(?:[-–—:]|\.\.)\s*L?(\d{1,12})\s*)?", re.IGNORECASE)
@@ -19,7 +19,7 @@ class TextDocument(Document):
         if decoded.encoding:
             self.options = {"encoding": decoded.encoding}
         if decoded.guessed:
-            self.warnings = ["It is not UTF-8 and was read as Windows-1252. If that is wrong, use --encoding."]
+            self.warnings = [GUESSED]
 
     @cached_property
     def _starts(self) -> list[int]:

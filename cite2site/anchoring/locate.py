@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from heapq import nsmallest
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
@@ -9,15 +10,16 @@ from msgspec import Struct
 from cite2site_adapters import Span
 
 from ..ledger.receipt import LEAST_WIDTH, Fingerprint
-from .fingerprint import keyed_hash, own_probe, side_matches
+from .fingerprint import own_probe, side_matches
 from .frames import enclosed, find_frames
 from .passages import Passages
+from .scopes import Holders
 
 DISTINCTIVE = 32
 """A shorter passage can turn up by chance, so it needs its surroundings."""
 _MOST_SHOWN = 10
 
-Reason = Literal["absent", "replaced", "twins", "short", "cut_short"]
+Reason = Literal["absent", "replaced", "twins", "short", "cut_short", "scope", "keys"]
 
 
 class Anchor(NamedTuple):
@@ -41,9 +43,34 @@ class Verdict(Struct, gc=False):
     """Where a person should look, best first."""
     words: str | None = None
     """The passage as it stands in the stream, if it was found at all."""
+    text: str | None = None
+    """For a block of cells, whose words are not all that its span holds."""
 
 
 def locate(passages: Passages, anchors: Sequence[Anchor]) -> list[Verdict]:
+    simple = [anchor._replace(mark=part) for anchor in anchors for part in anchor.mark.parts or [anchor.mark]]
+    found = {False: iter(_locate(passages, [anchor for anchor in simple if not anchor.mark.margins]))}
+    if in_margins := [anchor for anchor in simple if anchor.mark.margins]:
+        found[True] = iter(_locate(passages.with_margins, in_margins))
+    return [
+        _together(passages, [next(found[part.margins]) for part in mark.parts])
+        if mark.parts
+        else next(found[mark.margins])
+        for mark, _, _ in anchors
+    ]
+
+
+def _together(passages: Passages, parts: list[Verdict]) -> Verdict:
+    spans = [part.span for part in parts if part.span]
+    if len(spans) < len(parts):
+        return Verdict(reason=next(part.reason for part in parts if part.reason))
+    if not (gathered := passages.document.gather(spans)):
+        return Verdict(reason="scope")
+    span, text = gathered
+    return Verdict(span, sides=2, words=text, text=text)
+
+
+def _locate(passages: Passages, anchors: Sequence[Anchor]) -> list[Verdict]:
     verdicts = [_in_place(passages, anchor) for anchor in anchors]
     pending = {index: anchors[index].mark for index, verdict in enumerate(verdicts) if verdict is None}
     hits = passages.scan(own_probe(mark) for mark in pending.values())
@@ -54,7 +81,7 @@ def locate(passages: Passages, anchors: Sequence[Anchor]) -> list[Verdict]:
         if len(places) > passages.limit:
             verdicts[index] = Verdict(reason="cut_short")
             continue
-        within, copies, twins = search.copies(mark, places)
+        within, copies, twins = search.copies(mark, places, anchors[index].start)
         verdict = verdicts[index] = twins or _choose(within, anchors[index], copies)
         if copies and verdict.sides < 2 and mark.left and mark.right:
             unsure[within].append((index, copies))
@@ -80,28 +107,31 @@ class _Search:
     def __init__(self, passages: Passages) -> None:
         self._passages = passages
         self._copies: dict[object, list[int]] = {}
-        self._scopes: dict[object, dict[str, set[Span]]] = {}
+        self._holders: dict[object, Holders] = {}
 
-    def copies(self, mark: Fingerprint, places: list[int]) -> tuple[Passages, list[int], Verdict | None]:
+    def copies(self, mark: Fingerprint, places: list[int], near: int) -> tuple[Passages, list[int], Verdict | None]:
         passages = self._passages
         key = (mark.digest, mark.form, own_probe(mark), mark.edges, mark.unit)
         if key not in self._copies:
             self._copies[key] = [at for at in places if passages.is_copy(at, mark)]
         copies = self._copies[key]
-        if not mark.scope or not copies:
+        if not mark.scope:
             return passages, copies, None
+        if not copies:
+            return passages, [], Verdict(reason="scope")
         words = passages.text[copies[0] : copies[0] + mark.length]
-        if key not in self._scopes:
-            scopes = self._scopes[key] = defaultdict(set)
-            for at in copies:
-                if scope := passages.document.scope(*passages.stream.to_source(at, at + mark.length)):
-                    for name in scope.keys:
-                        scopes[keyed_hash("scope", name, words)].add((scope.start, scope.end))
-        spans = sorted(self._scopes[key].get(mark.scope, ()))
-        if len(spans) != 1:
-            return passages, [], Verdict(reason="twins", places=spans[:_MOST_SHOWN], words=words) if spans else None
+        if key not in self._holders:
+            sources = (passages.stream.to_source(at, at + mark.length) for at in copies)
+            self._holders[key] = Holders(passages.document, sources, words)
+        spans, alone = self._holders[key].find(mark.scope)
+        if not alone:
+            likely = spans or self._holders[key].namesakes(mark.scope)
+            shown = nsmallest(_MOST_SHOWN if spans else 1, likely, key=lambda span: abs(span[0] - near))
+            return passages, [], Verdict(reason="keys" if spans else "scope", places=shown, words=words)
         part = passages.part(*spans[0])
-        return part, [at for at in part.find(words) if part.is_copy(at, mark)], None
+        if found := [at for at in part.find(words) if part.is_copy(at, mark)]:
+            return part, found, None
+        return part, [], Verdict(reason="scope", words=words)
 
 
 def _choose(passages: Passages, anchor: Anchor, copies: list[int]) -> Verdict:

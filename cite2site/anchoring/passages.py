@@ -1,14 +1,16 @@
 """A document made ready for searching: its stream, and what counts as a copy of a passage in it."""
 
 import sys
-from collections.abc import Iterable
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Sequence
 from functools import cached_property
+from operator import itemgetter
 from typing import TYPE_CHECKING
 
 from cite2site_adapters import Document, Span
 
 from ..ledger.receipt import Fingerprint
-from .edges import CLEAN, edge
+from .edges import CLEAN, IN_TOKEN, edge
 from .forms import compared_form, digest, fills_lines
 from .probes import Probe, probe_of
 from .stream import Stream
@@ -24,13 +26,20 @@ MOST_COPIES = 10_000
 _PLAIN_SEARCH = 200_000_000
 
 
+def touched(spans: Sequence[Span], start: int, end: int) -> Sequence[Span]:
+    """Those of some ordered spans that a range overlaps."""
+    return spans[bisect_right(spans, start, key=itemgetter(1)) : bisect_left(spans, end, key=itemgetter(0))]
+
+
 class Passages:
     """Positions are the stream's, except where a name says `source`."""
 
-    def __init__(self, document: Document, within: Span | None = None) -> None:
+    def __init__(self, document: Document, within: Span | None = None, margins: bool = False) -> None:
+        """`margins` keeps running heads and page numbers in the stream."""
         self.document = document
+        self._skipped = () if margins or within else document.margins
         start, end = within or (0, len(document.text))
-        self.stream = Stream(document.text[start:end], start, document.hyphenated)
+        self.stream = Stream(document.text[start:end], start, document.hyphenated, self._skipped)
         self.text = self.stream.text
         self.whole = within is None
         # Equal values are the rule in a table, and their keys tell them apart cheaply.
@@ -43,6 +52,15 @@ class Passages:
         if (start, end) not in self._parts:
             self._parts[start, end] = Passages(self.document, (start, end))
         return self._parts[start, end]
+
+    @cached_property
+    def with_margins(self) -> "Passages":
+        return Passages(self.document, margins=True) if self._skipped else self
+
+    def holding(self, start: int, end: int) -> "Passages":
+        """The stream in which a source range has both its ends."""
+        in_margin = any(touched(self._skipped, at, at + 1) for at in (start, end - 1))
+        return self.with_margins if in_margin else self
 
     @cached_property
     def hash(self) -> str:
@@ -87,7 +105,16 @@ class Passages:
         return self._found[needle]
 
     def edges(self, start: int, end: int, code: bool) -> tuple[int, int]:
-        return edge(self.text, start, code), edge(self.text, end, code)
+        return self._edge(start, start - 1, code), self._edge(end, end, code)
+
+    def _edge(self, at: int, outside: int, code: bool) -> int:
+        grade = edge(self.text, at, code)
+        if grade == IN_TOKEN and self.text[outside] == " ":
+            # A space can part thousands. The gap between two cells or paragraphs cannot.
+            gap = self.document.text[slice(*self.stream.to_source(outside, outside + 1))]
+            if "\t" in gap or gap.count("\n") > 1:
+                return CLEAN
+        return grade
 
     def source_span(self, start: int, end: int) -> Span | None:
         """None where the span splits one source character, such as a ligature."""

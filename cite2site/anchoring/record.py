@@ -1,21 +1,28 @@
 """Take the fingerprints of selected passages."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from itertools import zip_longest
 
 from msgspec.structs import replace
 
-from cite2site_adapters import Region
+from cite2site_adapters import Document, Region, Scope
 
 from ..ledger.receipt import LEAST_WIDTH, MOST_WIDTH, Fingerprint, Side
 from .edges import CLEAN
-from .fingerprint import Which, context, keyed_hash, side_of
+from .fingerprint import Which, context, side_of
 from .forms import compared_form, digest, form_at
 from .frames import Frame, enclosed
 from .passages import Passages
 from .probes import probe_of
+from .scopes import scope_hashes
+from .stream import loosen
+
+_Counted = dict[tuple[int, Fingerprint], list[int]]
+Keys = Callable[[Document, Scope], Sequence[str] | None]
+"""Gives the keys to record for a scope, or None for the adapter's own choice."""
 
 
-def fingerprints(passages: Passages, regions: Sequence[Region]) -> list[Fingerprint]:
+def fingerprints(passages: Passages, regions: Sequence[Region], keys: Sequence[Keys | None] = ()) -> list[Fingerprint]:
     """`regions` come from `select`, in source offsets."""
     text = passages.text
     spans = [passages.stream.from_source(region.start, region.end) for region in regions]
@@ -25,15 +32,26 @@ def fingerprints(passages: Passages, regions: Sequence[Region]) -> list[Fingerpr
             for start, end in spans
             for needle in (text[start:end], text[start - LEAST_WIDTH : start], text[end : end + LEAST_WIDTH])
         )
-    counted: dict[tuple[int, Fingerprint], list[int]] = {}
-    return [_fingerprint(passages, region, counted) for region in regions]
+    counted: _Counted = {}
+    return [_whole(passages, region, counted, choose) for region, choose in zip_longest(regions, keys)]
 
 
-def _fingerprint(passages: Passages, region: Region, counted: dict[tuple[int, Fingerprint], list[int]]) -> Fingerprint:
+def _whole(passages: Passages, region: Region, counted: _Counted, keys: Keys | None) -> Fingerprint:
     document = passages.document
+    if len(pieces := document.pieces(region.start, region.end)) < 2:
+        return _fingerprint(passages, region, counted, keys)
+    filled = [(scope := document.scope(*piece)) and scope[:2] == piece for piece in pieces]
+    regions = [Region(*piece, "scope" if fills else None) for piece, fills in zip(pieces, filled, strict=True)]
+    parts = tuple(_fingerprint(passages, each, counted, keys) for each in regions)
+    words = loosen(document.passage(region.start, region.end))
+    # The first part's probes stand for all in the search for a moved file.
+    return Fingerprint("prose", digest(words), parts[0].length, parts[0].probes, parts=parts)
+
+
+def _fingerprint(whole: Passages, region: Region, counted: _Counted, keys: Keys | None) -> Fingerprint:
+    document = whole.document
     scope = document.scope(region.start, region.end)
-    if scope:
-        passages = passages.part(scope.start, scope.end)
+    passages = whole.part(scope.start, scope.end) if scope else whole.holding(region.start, region.end)
     start, end = passages.stream.from_source(region.start, region.end)
     words = passages.text[start:end]
     form = form_at(document, region.start, region.end)
@@ -47,7 +65,8 @@ def _fingerprint(passages: Passages, region: Region, counted: dict[tuple[int, Fi
         edges=None if edges == (CLEAN, CLEAN) else edges,
         # Prose is rewrapped, so its lines are no unit.
         unit=None if region.unit == "lines" and form != "code" else region.unit,
-        scope=keyed_hash("scope", next(iter(scope.keys)), words) if scope else None,
+        scope=scope_hashes(scope, words, keys(document, scope) if keys else None) if scope else (),
+        margins=not scope and passages is not whole,
     )
     places = passages.find(words)
     if len(places) > passages.limit:

@@ -1,22 +1,30 @@
 """Turn a quote, an address or offsets into the exact passage that it means."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 
 from cite2site_adapters import AdapterError, Document, Region, Span
 
 from ..errors import C2SError
 from .edges import CLEAN
-from .passages import Passages
+from .passages import Passages, touched
 from .stream import loosen
+from .typeset import across_a_break, loose_places
 
 _MOST_LISTED = 20
 
 
-def by_address(document: Document, kind: str, value: str) -> Region:
+@contextmanager
+def _refusing() -> Iterator[None]:
     try:
-        return document.region(kind, value)
+        yield
     except AdapterError as error:
         raise C2SError(error.code, error.message, error.hint) from None
+
+
+def by_address(document: Document, kind: str, value: str) -> Region:
+    with _refusing():
+        return Region(0, len(document.text)) if kind == "whole" else document.region(kind, value)
 
 
 def by_offsets(document: Document, start: int, end: int) -> Region:
@@ -32,29 +40,88 @@ def by_offsets(document: Document, start: int, end: int) -> Region:
 
 def trimmed(passages: Passages, region: Region) -> Region:
     """Drop outer white space, and widen an end that would split a letter from its accent."""
+    document = passages.document
+    with _refusing():
+        pieces = document.pieces(region.start, region.end)
+    if len(pieces) > 1:
+        gathered = document.gather(pieces)
+        return Region(*gathered[0]) if gathered else region
+    if pieces:
+        region = Region(*pieces[0], "scope")
+    passages = passages.with_margins
     start, end = passages.stream.trim(*passages.stream.from_source(region.start, region.end))
-    if start >= end or not passages.document.text[region.start : region.end].strip():
+    if start >= end or not document.text[region.start : region.end].strip():
         raise _empty()
-    return Region(*passages.stream.to_source(start, end), region.unit)
+    start, end = passages.stream.to_source(start, end)
+    if any(first < start or end < last for first, last in touched(document.pictures, start, end)):
+        raise _picture()
+    return Region(start, end, region.unit)
+
+
+def require_keys(document: Document, region: Region) -> None:
+    """A row's keys are worked out on demand, and a chosen key column may not serve."""
+    with _refusing():
+        for piece in document.pieces(region.start, region.end) or [region[:2]]:
+            if scope := document.scope(*piece):
+                list(scope.keys)
+
+
+def occurrences(passages: Passages, quote: str, within: Region | None) -> list[Span]:
+    """Each place that has the quote, in source offsets. The strictest way of matching that finds any is used."""
+    document = passages.document
+    words = loosen(quote, document.hyphenated)
+    if not words:
+        raise _empty()
+    splits = outside = False
+    for stream, places in _matches(passages, words):
+        whole = [place for place in places if stream.edges(*place, False) == (CLEAN, CLEAN)]
+        spans = [span for place in whole if (span := stream.source_span(*place))]
+        splits, outside = splits or bool(places), outside or bool(spans)
+        if spans := [span for span in spans if not within or (span[0] < within.end and span[1] > within.start)]:
+            return spans
+    start, end = within[:2] if within else (0, len(document.text))
+    if is_pictures(document, start, end):
+        raise _picture()
+    error = QuoteNotFound(words, splits and not outside, outside)
+    if touched(document.pictures, start, end):
+        error.message += " Some pages are images, whose words can be quoted only after OCR."
+    raise error
+
+
+def _matches(passages: Passages, words: str) -> Iterator[tuple[Passages, list[Span]]]:
+    if "\0" in words:
+        return
+    for stream in _streams(passages):
+        places = stream.find(words)
+        if len(places) > stream.limit:
+            hint = "Quote more of the passage, or select it by its address."
+            raise C2SError("quote_ambiguous", f"The quote has more than {stream.limit} occurrences.", hint)
+        # A line-end hyphen must not hide one of two copies.
+        broken = stream.document.hyphenated and "-" in words
+        yield stream, loose_places(stream, words) if broken else [(at, at + len(words)) for at in places]
+    if passages.document.typeset:
+        for stream in _streams(passages):
+            yield stream, loose_places(stream, words)
+        yield passages, across_a_break(passages, words)
+
+
+def _streams(passages: Passages) -> Iterator[Passages]:
+    yield passages
+    if passages.document.margins:
+        yield passages.with_margins
+
+
+def is_pictures(document: Document, start: int, end: int) -> bool:
+    """Whether a range has images and no text."""
+    pictures = touched(document.pictures, start, end)
+    bounds = [start, *(at for picture in pictures for at in picture), end]
+    return bool(pictures) and not any(
+        document.text[a:b].strip() for a, b in zip(bounds[::2], bounds[1::2], strict=True)
+    )
 
 
 def by_quote(passages: Passages, quote: str, occurrence: int | None, within: Region | None) -> Region:
-    words = loosen(quote, passages.document.hyphenated)
-    if not words:
-        raise _empty()
-    places = passages.find(words) if "\0" not in words else []
-    if len(places) > passages.limit:
-        raise C2SError(
-            "quote_ambiguous",
-            f"The quote has more than {passages.limit} occurrences.",
-            "Quote more of the passage, or select it with --lines.",
-        )
-    whole = [at for at in places if passages.edges(at, at + len(words), False) == (CLEAN, CLEAN)]
-    spans = [span for at in whole if (span := passages.source_span(at, at + len(words)))]
-    if within:
-        spans = [span for span in spans if span[0] < within.end and span[1] > within.start]
-    if not spans:
-        raise QuoteNotFound(words, splits_token=bool(places) and not whole, outside=bool(whole))
+    spans = occurrences(passages, quote, within)
     if occurrence is None and len(spans) == 1:
         return Region(*spans[0])
     if occurrence is not None and 1 <= occurrence <= len(spans):
@@ -90,6 +157,11 @@ def add_nearest(error: QuoteNotFound, document: Document, span: Span) -> None:
 
 def describe(document: Document, span: Span) -> Mapping[str, object]:
     return {"start": span[0], "end": span[1], "address": document.address(*span)}
+
+
+def _picture() -> C2SError:
+    hint = "Run OCR on it first, for example with ocrmypdf; or cite all of it with --page N or --whole."
+    return C2SError("artifact_image_only", "This is an image, which has no words to quote.", hint)
 
 
 def _empty() -> C2SError:

@@ -7,7 +7,7 @@ import re
 import unicodedata
 from array import array
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from cite2site_adapters import Span
 
@@ -62,12 +62,14 @@ def _carry(span: Span, here: "array[int]", there: "array[int]") -> Span:
 
 
 class Stream:
-    def __init__(self, source: str, base: int = 0, hyphenated: bool = False) -> None:
-        """`base` is where `source` begins in its document."""
+    def __init__(self, source: str, base: int = 0, hyphenated: bool = False, skipped: Sequence[Span] = ()) -> None:
+        """`base` is where `source` begins in its document, in which `skipped` lies."""
         self._offset = len(MARGIN) + 1 - base
         self._rewrites: list[_Rewrite] = []
         self.text = f"{MARGIN} {source} {MARGIN}"
         plain = source.isascii()
+        if skipped:
+            self._rewrite((start + self._offset, end + self._offset, "") for start, end in skipped)
         if hyphenated:
             self._rewrite((*match.span(), "") for match in re.finditer(_BROKEN_WORD, self.text))
         if not plain:

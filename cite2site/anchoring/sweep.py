@@ -41,7 +41,8 @@ def _search(bundle: list[tuple[str, Passages]], anchors: Sequence[Anchor]) -> It
     likely: dict[int, list[int]] = defaultdict(list)
     for index, probe in enumerate(probes):
         places = hits[probe]
-        for member in range(len(bundle)) if len(places) > MOST_COPIES else {bisect_right(ends, at) for at in places}:
+        anywhere = len(places) > MOST_COPIES or anchors[index].mark.margins
+        for member in range(len(bundle)) if anywhere else {bisect_right(ends, at) for at in places}:
             likely[member].append(index)
     for member, indexes in sorted(likely.items()):
         name, passages = bundle[member]

@@ -2,7 +2,6 @@
 
 import sys
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Annotated
 
 from typer import Option
@@ -10,7 +9,7 @@ from typer import Option
 from ..answers import BatchAnswer, CiteAnswer
 from ..errors import C2SError
 from ..requests import BatchMode
-from .options import Artifact, DryRun, Selecting, Writer
+from .options import Artifact, DryRun, Selecting, Snapshot, Writer, file_bytes
 from .output import call, emit, say, say_rejected
 from .render import count, quotation, where
 
@@ -27,9 +26,14 @@ class Describing:
 
 
 def cite_selection(
-    artifact: Artifact, selecting: Selecting, about: Describing, writer: Writer, dry_run: DryRun = False
+    artifact: Artifact,
+    selecting: Selecting,
+    about: Describing,
+    writer: Writer,
+    snapshot: Snapshot = None,
+    dry_run: DryRun = False,
 ) -> None:
-    """Cite a passage by quote, lines or offsets.
+    """Cite a passage by quote, address or offsets.
 
     The file is never written to. Citing the same passage again returns its citation.
 
@@ -41,6 +45,7 @@ def cite_selection(
     answer = call.open(writer).cite_selection(
         artifact,
         dry_run=dry_run,
+        snapshot=file_bytes(snapshot),
         handle=about.handle,
         handle_from_first_line=about.handle_from_first_line,
         tags=about.tag or (),
@@ -51,14 +56,16 @@ def cite_selection(
     emit(answer, _cited)
 
 
-def preflight_selection(artifact: Artifact, selecting: Selecting, about: Describing, writer: Writer) -> None:
+def preflight_selection(
+    artifact: Artifact, selecting: Selecting, about: Describing, writer: Writer, snapshot: Snapshot = None
+) -> None:
     """Show what would be cited, and write nothing.
 
     \b
     Example:
       c2s preflight-selection --artifact notes.md --lines 3-4
     """
-    cite_selection(artifact, selecting, about, writer, dry_run=True)
+    cite_selection(artifact, selecting, about, writer, snapshot, dry_run=True)
 
 
 def _cited(answer: CiteAnswer) -> None:
@@ -89,10 +96,7 @@ def cite_batch(
     repository = call.open(writer)
     if request == "-" and (sys.stdin is None or sys.stdin.isatty()):
         raise C2SError("usage", "There is no request.", "Give --request FILE, or pipe the rows in.")
-    try:
-        data = sys.stdin.buffer.read() if request == "-" else Path(request).read_bytes()
-    except OSError as error:
-        raise C2SError("batch_invalid", f"Cannot read {request}: {error.strerror}.", "Check the path.") from None
+    data = sys.stdin.buffer.read() if request == "-" else file_bytes(request, "batch_invalid") or b""
     emit(repository.cite_batch(data, mode=mode, dry_run=dry_run), _batch)
 
 

@@ -5,6 +5,7 @@ import functools
 import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal, cast
 
 import typer
@@ -20,7 +21,17 @@ PrivacyOption = Annotated[
     Option(metavar="MODE", help="metadata_only, hash_only, snippet or private_link. Default: the policy's."),
 ]
 DryRun = Annotated[bool, Option("--dry-run", help="Say what would happen, and write nothing.")]
-Artifact = Annotated[str, Option(metavar="PATH", help="The file, or ROOT:PATH under a named root.")]
+Artifact = Annotated[str, Option(metavar="PATH", help="The file, ROOT:PATH under a named root, or a URL.")]
+Snapshot = Annotated[
+    str | None, Option(metavar="FILE", help="The URL's page as saved from a browser; nothing is fetched.")
+]
+
+
+def file_bytes(path: str | None, code: str = "artifact_unreadable") -> bytes | None:
+    try:
+        return None if path is None else Path(path).read_bytes()
+    except OSError as error:
+        raise C2SError(code, f"Cannot read {path}: {error.strerror}.", "Check the path.") from None
 
 
 def _complete(incomplete: str) -> list[str]:

@@ -95,7 +95,8 @@ def _show(answer: ShowAnswer) -> None:
     for note in record.notes or ():
         say((f"{'Note':8} ", "dim"), f"{note.time}  {_who(note.actor)}: {note.text}")
     for each in answer.receipts:
-        say((f"{'Receipt':8} ", "dim"), f"{each.time}  {each.action} {where(each.receipt.place)} by {_who(each.actor)}")
+        what = f"{each.action} {where(each.receipt.place)} by {_who(each.actor)}"
+        say((f"{'Receipt':8} ", "dim"), f"{each.time}  {what}", f": {each.result}" if each.result else "")
 
 
 def _who(actor: events.Actor | None) -> str:
@@ -143,6 +144,8 @@ def _what(event: events.AnyEvent) -> str:
     match event:
         case events.CitationAccepted():
             return f"{event.action} {where(event.receipt.place)}"
+        case events.Rechecked():
+            return f"{event.result} {event.receipt.place.artifact}"
         case events.HandleBound():
             return f"{event.action} {event.handle}"
         case events.HandleRetired():

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Mapping, Sequence
 
 from ..anchoring.stream import SPACELESS
-from ..ledger.receipt import Place
+from ..ledger.receipt import Place, is_url
 from ..publish.records import CitationRecord
 from ..replay.outcome import Status
 from ..replay.problems import root_of
@@ -25,7 +25,7 @@ def count(number: int, noun: str) -> str:
 
 def path_of(artifact: str) -> str:
     """From the current folder, so that an editor or a terminal can open it."""
-    if call.project is None or root_of(artifact):
+    if call.project is None or root_of(artifact) or is_url(artifact):
         return artifact
     try:
         return os.path.relpath(os.path.join(call.project, artifact))
@@ -104,6 +104,7 @@ def citation_table(records: Sequence[CitationRecord]) -> None:
     rows: list[list[Piece]] = []
     for record in records:
         remarks = [flag.replace("_", " ") for flag in record.flags]
+        remarks += [f"as of {record.checked_at[:10]}"] if record.checked_at else []
         remarks += [f"also in {where(place)}" for place in record.elsewhere[:1]]
         place = record.current or next(iter(record.candidates), record.locator)
         words = " ".join((record.text or "").split())

@@ -16,6 +16,7 @@ Key = Annotated[str, Meta(pattern=f"^[{ID_ALPHABET}]{{10}}$", max_length=10)]
 Handle = Annotated[str, Meta(pattern=HANDLE_PATTERN)]
 ActorKind = Literal["user", "agent", "machine"]
 AcceptAction = Literal["cite", "accept", "relocate"]
+RecheckResult = Literal["resolved", "changed", "ambiguous", "missing", "unavailable", "unsupported"]
 HandleAction = Literal["bind", "rename", "alias", "retire"]
 
 
@@ -47,6 +48,17 @@ class CitationAccepted(Event, tag="citation-accepted"):
     receipt: Receipt
     supersedes: tuple[str, ...] = ()
     """The acceptances that its writer saw in force. Two that neither supersedes were concurrent."""
+
+
+class Rechecked(Event, tag="rechecked"):
+    """A web page was fetched again. It never replaces the accepted words."""
+
+    citation_id: Key
+    accepted: str
+    """The acceptance whose words were looked for."""
+    result: RecheckResult
+    receipt: Receipt
+    flags: tuple[str, ...] = ()
 
 
 class HandleBound(Event, tag="handle-bound"):
@@ -92,4 +104,6 @@ class LossRecorded(Event, tag="loss-recorded"):
     segments: tuple[str, ...] = ()
 
 
-AnyEvent = CitationAccepted | HandleBound | HandleRetired | Retracted | Restored | Noted | Tagged | LossRecorded
+AnyEvent = (
+    CitationAccepted | Rechecked | HandleBound | HandleRetired | Retracted | Restored | Noted | Tagged | LossRecorded
+)

@@ -36,7 +36,12 @@ class Fingerprint(Struct, frozen=True, gc=False, omit_defaults=True, forbid_unkn
     """This one included; 0 where there were too many to count."""
     frames: Count = 0
     """How often the same two sides already enclosed other words."""
-    scope: str | None = None
+    scope: tuple[str, ...] = ()
+    """Of its scope's name, then of each key."""
+    margins: bool = False
+    """It begins or ends in a running head or page number, so those count as text."""
+    parts: "tuple[Fingerprint, ...]" = ()
+    """For a block of cells: each, and all must pass."""
 
 
 class Place(Struct, frozen=True, gc=False, omit_defaults=True, forbid_unknown_fields=True):
@@ -50,6 +55,22 @@ class Place(Struct, frozen=True, gc=False, omit_defaults=True, forbid_unknown_fi
 
     def __str__(self) -> str:
         return f"{self.artifact}:{self.line}" if self.line else f"{self.artifact} ({self.address})"
+
+
+class Fetch(Struct, frozen=True, gc=False, omit_defaults=True, forbid_unknown_fields=True):
+    """How a web page was got, or why it could not be."""
+
+    url: str
+    """After redirects, and without credentials."""
+    time: str
+    via: Literal["http", "saved"]
+    status: int | None = None
+    bytes: Count = 0
+    media_type: str | None = None
+    charset: str | None = None
+    snapshot: str | None = None
+    """The hash of the bytes, under which `quotes/` keeps them."""
+    error: str | None = None
 
 
 class Receipt(Struct, frozen=True, gc=False, omit_defaults=True, forbid_unknown_fields=True):
@@ -70,3 +91,8 @@ class Receipt(Struct, frozen=True, gc=False, omit_defaults=True, forbid_unknown_
     options: dict[str, str] | None = None
     symbol: str | None = None
     """The definition that the passage is, as the user named it. It never decides a status."""
+    fetch: Fetch | None = None
+
+
+def is_url(artifact: str) -> bool:
+    return artifact[:8].lower().startswith(("http://", "https://"))

@@ -1,6 +1,7 @@
 """Give a citation new words or a new place. Words are never taken because they lie at the old offsets."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from msgspec.structs import asdict, replace
 
@@ -8,11 +9,14 @@ from cite2site_adapters import Region
 
 from ..anchoring.forms import content_hash, digest
 from ..anchoring.locate import locate
+from ..anchoring.record import Keys
+from ..anchoring.scopes import kept_keys
 from ..anchoring.select import trimmed
+from ..anchoring.stream import loosen
 from ..answers import AcceptAnswer, Move, MovesAnswer
 from ..errors import C2SError
 from ..ledger.events import AcceptAction, AnyEvent, CitationAccepted
-from ..ledger.receipt import Place, Receipt
+from ..ledger.receipt import Fingerprint, Place, Receipt
 from ..publish.records import CandidateRecord
 from ..replay.outcome import Candidate, Outcome, anchor_of, place_in
 from ..replay.problems import acceptances_disagree
@@ -26,7 +30,7 @@ from .session import Session
 def offers(citation: Citation, outcome: Outcome) -> list[CandidateRecord]:
     """What could be accepted for a citation as things stand."""
     candidates = outcome.candidates
-    if outcome.current and outcome.text:
+    if outcome.current and outcome.text and not candidates:
         candidates = [Candidate(outcome.current, outcome.text, outcome.document_hash)]
     return [
         CandidateRecord(
@@ -79,16 +83,17 @@ def accept_current(
             f"Look again with `c2s show {citation.id}`.",
             candidates=offered,
         )
-    return _record(session, citation, reading, Region(chosen[0].start, chosen[0].end), selection, "accept")
+    region = trimmed(reading.passages, Region(chosen[0].start, chosen[0].end))
+    return _record(session, citation, reading, region, selection, "accept")
 
 
 def _at_old_place(citation: Citation, reading: Reading, expected: str) -> list[Place]:
     """Where no candidate can be had, as in a clone, the caller's hash still names the words."""
     was = citation.receipt.place
-    text = reading.document.text[was.start : was.end]
+    text = reading.document.passage(was.start, min(was.end, len(reading.document.text)))
     if not text.strip() or not has_hash(text, expected):
         return []
-    region = trimmed(reading.passages, Region(was.start, was.start + len(text)))
+    region = trimmed(reading.passages, Region(was.start, min(was.end, len(reading.document.text))))
     return [place_in(reading.artifact, reading.document, (region.start, region.end))]
 
 
@@ -120,14 +125,12 @@ def relocate(session: Session, ref: str, artifact: str | None, selection: Select
     reading = _reading(session, citation, name, selection)
     if selection.is_given:
         region = reading.select(selection)
-        start, end = reading.passages.stream.from_source(region.start, region.end)
-        mark = citation.receipt.fingerprint
-        same = end - start == mark.length and reading.passages.is_copy(start, mark)
+        same = _same_words(reading, region, citation.receipt.fingerprint)
     else:
         verdict = locate(reading.passages, [anchor_of(citation)])[0]
-        if verdict.span is None and verdict.words:
+        if verdict.span is None and verdict.words and verdict.reason != "scope":
             message = f"The words are in {reading.artifact}, but nothing shows which place is the cited one."
-            raise C2SError("selection_ambiguous", message, "Select it with --lines, or --quote and --occurrence.")
+            raise C2SError("selection_ambiguous", message, "Select it by its address, or --quote and --occurrence.")
         region, same = Region(*verdict.span or (0, 0)), verdict.span is not None
     if not same:
         raise C2SError(
@@ -136,6 +139,15 @@ def relocate(session: Session, ref: str, artifact: str | None, selection: Select
             f"To accept other words, use `c2s accept-current {citation.id}` with --artifact and a selection.",
         )
     return _record(session, citation, reading, region, selection, "relocate")
+
+
+def _same_words(reading: Reading, region: Region, mark: Fingerprint) -> bool:
+    if mark.parts or len(reading.document.pieces(region.start, region.end)) > 1:
+        return digest(loosen(reading.text(region))) == mark.digest
+    scope = reading.document.scope(region.start, region.end)
+    passages = reading.passages.part(scope.start, scope.end) if scope else reading.passages.holding(*region[:2])
+    start, end = passages.stream.from_source(region.start, region.end)
+    return end - start == mark.length and passages.is_copy(start, mark)
 
 
 def relocate_moved(session: Session, token: str | None, dry_run: bool) -> MovesAnswer:
@@ -157,9 +169,8 @@ def relocate_moved(session: Session, token: str | None, dry_run: bool) -> MovesA
         if [verdict.span for verdict in verdicts] != [(move.current.start, move.current.end) for move in group]:
             raise _unstable(artifact)
         regions = [Region(move.current.start, move.current.end) for move in group]
-        for citation, receipt in zip(
-            citations, _receipts(session, citations, reading, regions, Selection()), strict=True
-        ):
+        receipts = _receipts(session, citations, reading, regions, Selection(), "relocate")
+        for citation, receipt in zip(citations, receipts, strict=True):
             session.add(_event(citation, receipt, "relocate"))
     return MovesAnswer(moves=moves, recorded=bool(session.events), token=listed)
 
@@ -184,14 +195,32 @@ def _reading(session: Session, citation: Citation, artifact: str | None, selecti
 
 
 def _receipts(
-    session: Session, citations: Sequence[Citation], reading: Reading, regions: Sequence[Region], selection: Selection
+    session: Session,
+    citations: Sequence[Citation],
+    reading: Reading,
+    regions: Sequence[Region],
+    selection: Selection,
+    action: AcceptAction,
 ) -> list[Receipt]:
     chosen = []
     for citation, region in zip(citations, regions, strict=True):
         unit, symbol = region.unit or citation.receipt.fingerprint.unit, selection.symbol or citation.receipt.symbol
         chosen.append((region._replace(unit=unit), replace(selection, symbol=symbol)))
-        session.texts[content_hash(reading.text(region))] = reading.text(region)
-    return reading.receipts(chosen)
+    keys = [None if selection.key_column else _same_keys(session, citation.receipt) for citation in citations]
+    receipts = reading.receipts(chosen, keys)
+    for index, (citation, region) in enumerate(zip(citations, regions, strict=True)):
+        old, new = citation.receipt, receipts[index]
+        if action == "relocate" and old.fingerprint.parts and not selection.is_given:
+            # Sorting may have put other cells among them, and those were never accepted.
+            receipts[index] = replace(new, fingerprint=old.fingerprint, content_hash=old.content_hash)
+        session.keep(new, reading.text(region) if receipts[index].content_hash == new.content_hash else None)
+    return receipts
+
+
+def _same_keys(session: Session, old: Receipt) -> Keys | None:
+    """A row keeps the key that it was cited by, which a person may have chosen, for as long as that singles it out."""
+    text = session.files.quotes.get(old.content_hash) if old.fingerprint.scope[1:] else None
+    return None if text is None else partial(kept_keys, old.fingerprint.scope, loosen(text))
 
 
 def _event(citation: Citation, receipt: Receipt, action: AcceptAction) -> CitationAccepted:
@@ -201,10 +230,11 @@ def _event(citation: Citation, receipt: Receipt, action: AcceptAction) -> Citati
 def _record(
     session: Session, citation: Citation, reading: Reading, region: Region, selection: Selection, action: AcceptAction
 ) -> AcceptAnswer:
-    (receipt,) = _receipts(session, [citation], reading, [region], selection)
+    (receipt,) = _receipts(session, [citation], reading, [region], selection, action)
     old = citation.receipt
     kept = ("place", "document_hash", "fingerprint", "adapter", "adapter_version", "normaliser", "options")
     repeat = all(getattr(old, name) == getattr(receipt, name) for name in kept) and not acceptances_disagree(citation)
+    repeat = repeat and (citation.recheck is None or citation.recheck.result == "resolved")
     events: list[AnyEvent] = [] if repeat else [_event(citation, receipt, action)]
     return AcceptAnswer(
         **asdict(remarks.record(session, citation, events)),

@@ -1,13 +1,14 @@
 """`check`: every hash, every parent and every citation."""
 
 from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
 
 from ..answers import CheckAnswer
 from ..findings import Finding, Severity
 from ..ledger.ledger import Ledger
 from ..ledger.segments import Segment, is_segment, named_event, parse
 from ..publish.site import summarise
-from ..replay.problems import citation_findings, handle_findings, not_checked
+from ..replay.problems import citation_findings, handle_findings, not_checked, stale_findings
 from ..workspace.git import NO_ANSWER_HINT, Git
 from .session import Session
 
@@ -20,6 +21,7 @@ def check(session: Session, since: str | None, expect_heads: Sequence[str]) -> C
     findings = list(_ledger_findings(session, since, expect_heads))
     outcomes = session.outcomes(explaining=False)
     findings += [*handle_findings(state), *citation_findings(state, outcomes, policy)]
+    findings += stale_findings(state, outcomes, policy, datetime.now(UTC))
     findings.sort(key=lambda finding: (_ORDER[finding.severity], finding.path or "", finding.line or 0))
     return CheckAnswer(
         ok=all(finding.severity != "error" for finding in findings),

@@ -47,7 +47,9 @@ class _Citing:
             except C2SError as error:
                 self.found[index] = error
         known = session.state.by_artifact(set(artifacts.values()))
-        for done, key in enumerate(sorted(readings, key=lambda key: key[0])):
+        order = sorted(readings, key=lambda key: key[0])
+        session.files.read_ahead((artifact, adapter, dict(options)) for artifact, adapter, options in order)
+        for done, key in enumerate(order):
             if session.progress:
                 session.progress("Citing", done, len(readings))
             try:
@@ -74,7 +76,7 @@ class _Citing:
         alike = sorted((c for c in known if c.receipt.fingerprint.probes in probes), key=lambda c: not c.retracted)
         outcomes = resolve(reading.artifact, reading.document, alike, self._session.files)
         for citation, outcome in zip(alike, outcomes, strict=True):
-            if outcome.current:
+            if outcome.current and "scattered" not in outcome.flags:
                 self._cited[reading.artifact, outcome.current.start, outcome.current.end] = citation
 
     def cite(self, index: int, request: CiteRequest) -> tuple[Citation, bool, _Found]:
@@ -103,7 +105,7 @@ class _Citing:
                 pass
             session.add(CitationAccepted(key, "cite", found.receipt))
             citation = self._cited[spot] = session.state.citations[key]
-        session.texts[found.receipt.content_hash] = found.text
+        session.keep(found.receipt, found.text)
         if handle and citation.id not in session.state.owners(handle):
             session.add(HandleBound(citation.id, handle, "alias" if citation.preferred_handle else "bind"))
         note = None if any(noted.note == request.note for noted in citation.notes) else request.note

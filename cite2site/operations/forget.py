@@ -9,7 +9,9 @@ from .session import Session
 def forget(session: Session, ref: str | None, artifact: str | None) -> ForgetAnswer:
     if (ref is None) == (artifact is None):
         raise C2SError("usage", "Name one citation or one artifact.", "Give its ID or handle, or --artifact PATH.")
-    everything = [(each.id, event.receipt) for each in session.state.citations.values() for event in each.acceptances]
+    citations = session.state.citations.values()
+    everything = [(each.id, event.receipt) for each in citations for event in each.acceptances]
+    everything += [(each.id, event.receipt) for each in citations for event in each.rechecks]
     if artifact is None:
         only = session.state.find(ref or "").id
         receipts = [receipt for owner, receipt in everything if owner == only]
@@ -20,6 +22,7 @@ def forget(session: Session, ref: str | None, artifact: str | None) -> ForgetAns
             raise C2SError("citation_not_found", f"Nothing was ever cited in {artifact}.", "See `c2s citations`.")
     # Text is stored by its hash, so another citation of the same words loses them too.
     hashes = {receipt.content_hash for receipt in receipts}
+    pages = {receipt.fetch.snapshot for receipt in receipts if receipt.fetch and receipt.fetch.snapshot}
     warnings = []
     if session.git.tracked("quotes"):
         warnings.append("Git tracks .c2s/quotes, so its history still holds the text.")
@@ -27,6 +30,6 @@ def forget(session: Session, ref: str | None, artifact: str | None) -> ForgetAns
         warnings.append("An earlier export may hold the text. Export again to replace it.")
     return ForgetAnswer(
         citation_ids=list(dict.fromkeys(owner for owner, receipt in everything if receipt.content_hash in hashes)),
-        erased=session.files.quotes.erase(hashes),
+        erased=session.files.quotes.erase(hashes | pages),
         warnings=warnings,
     )

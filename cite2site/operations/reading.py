@@ -9,14 +9,22 @@ from cite2site_adapters import Options, Region
 
 from ..anchoring.forms import content_hash, fills_lines
 from ..anchoring.passages import Passages
-from ..anchoring.record import fingerprints
-from ..anchoring.select import QuoteNotFound, add_nearest, by_address, by_offsets, by_quote, trimmed
+from ..anchoring.record import Keys, fingerprints
+from ..anchoring.select import (
+    QuoteNotFound,
+    add_nearest,
+    by_address,
+    by_offsets,
+    by_quote,
+    is_pictures,
+    require_keys,
+    trimmed,
+)
 from ..anchoring.stream import NORMALISER, loosen
 from ..errors import C2SError
 from ..ledger.receipt import Receipt
 from ..replay.outcome import place_in, symbol_at
 from ..requests import Selection
-from ..workspace.artifacts import choose_adapter
 from ..workspace.evidence import Files
 
 # A hint may point at a poorer likeness than a candidate does: the caller has only to read it.
@@ -24,19 +32,20 @@ _NEAR_ENOUGH = 0.3
 
 
 def options_of(selection: Selection) -> dict[str, str]:
-    return {"encoding": selection.encoding} if selection.encoding else {}
+    given = {"encoding": selection.encoding, "key_column": selection.key_column}
+    return {name: value for name, value in given.items() if value}
 
 
 class Reading:
     def __init__(self, files: Files, artifact: str, adapter: str | None, options: Options) -> None:
         self.artifact = artifact
-        self.document = files.read(artifact, adapter, options)
-        self.adapter = choose_adapter(artifact, adapter)
+        self.opened = files.read(artifact, adapter, options)
+        self.document = self.opened.document
         self.passages = Passages(self.document)
         self.warnings = [f"{artifact}: {warning}" for warning in self.document.warnings]
 
     def text(self, region: Region) -> str:
-        return self.document.text[region.start : region.end]
+        return self.document.passage(region.start, region.end)
 
     def expect(self, selections: Sequence[Selection]) -> None:
         self.passages.expect(loosen(each.quote, self.document.hyphenated) for each in selections if each.quote)
@@ -46,9 +55,11 @@ class Reading:
         offsets = selection.start is not None or selection.end is not None
         addresses = selection.addresses
         if offsets + len(addresses) > 1 or (offsets and selection.quote is not None) or not selection.is_given:
-            hint = "Give one of --quote TEXT, --lines A-B, or --start N with --end N."
+            hint = "Give --quote TEXT, an address such as --lines A-B or --cell B2, or --start N with --end N."
             what = "more than one selection" if selection.is_given else "no selection"
             raise C2SError("selection_invalid", f"There is {what}.", hint)
+        if selection.key_column and self.opened.adapter.family != "table":
+            raise C2SError("selector_unsupported", "Only a table has a key column.", "Leave out --key-column.")
         if selection.occurrence is not None and selection.quote is None:
             raise C2SError("selection_invalid", "An occurrence counts quotes, and there is none.", "Add --quote.")
         if offsets:
@@ -69,6 +80,8 @@ class Reading:
 
     def select(self, selection: Selection) -> Region:
         region = trimmed(self.passages, self.range(selection))
+        if selection.key_column:
+            require_keys(self.document, region)
         expected = selection.expected_content_hash
         if expected is not None and not has_hash(self.text(region), expected):
             # Callers hash what they selected, which may end in a line break.
@@ -77,11 +90,11 @@ class Reading:
                 raise hash_mismatch(self.text(region))
         return region
 
-    def receipts(self, chosen: Sequence[tuple[Region, Selection]]) -> list[Receipt]:
+    def receipts(self, chosen: Sequence[tuple[Region, Selection]], keys: Sequence[Keys | None] = ()) -> list[Receipt]:
         regions = [self._fitted(region) for region, _ in chosen]
-        marks = fingerprints(self.passages, regions)
+        marks = fingerprints(self.passages, regions, keys)
         symbols = [symbol_at(self.document, region[:2], selection.symbol) for region, selection in chosen]
-        if any(not (mark.left or mark.right) for mark in marks):
+        if any(not (mark.left or mark.right or mark.parts) for mark in marks):
             self.warnings.append(
                 f"{self.artifact}: a passage stands in a long run of copies, so any edit to the file will make it "
                 "ambiguous. Cite something that tells it apart."
@@ -89,23 +102,28 @@ class Reading:
         return [
             Receipt(
                 place_in(self.artifact, self.document, (region.start, region.end), symbol),
-                self.adapter.name,
-                self.adapter.version,
+                self.opened.adapter.name,
+                self.opened.version,
                 NORMALISER,
-                self.document.extent,
+                "image" if is_pictures(self.document, region.start, region.end) else self.document.extent,
                 _request_hash(self.artifact, selection),
                 self.passages.hash,
                 content_hash(self.text(region)),
                 mark,
                 dict(self.document.options) or None,
                 symbol,
+                self.opened.fetch,
             )
             for (region, selection), mark, symbol in zip(chosen, marks, symbols, strict=True)
         ]
 
     def _fitted(self, region: Region) -> Region:
-        """A definition or a suggestion may share its lines with other code."""
-        loose = region.unit == "lines" and not fills_lines(self.document.text, region.start, region.end)
+        """A definition or a suggestion may share its lines, or its cell, with other text."""
+        text = self.document.text
+        loose = region.unit == "lines" and not fills_lines(text, region.start, region.end)
+        if region.unit == "scope":
+            scope = self.document.scope(region.start, region.end)
+            loose = not scope or bool((text[scope.start : region.start] + text[region.end : scope.end]).strip())
         return region._replace(unit=None) if loose else region
 
 

@@ -8,7 +8,7 @@ from .filters import covers
 from .session import Session
 
 # Accepting or retracting settles these. The others need a root mapped, or a choice between two citations.
-_NOT_REVIEWED = {"not_checked", "citation_duplicate"}
+_NOT_REVIEWED = {"not_checked", "citation_duplicate", "reader_changed"}
 
 
 def review(session: Session, artifact: str | None) -> ReviewAnswer:

@@ -7,22 +7,24 @@ from pathlib import Path
 
 from ..ledger.events import Actor, AnyEvent
 from ..ledger.ledger import Ledger
+from ..ledger.receipt import Receipt
 from ..replay.outcome import Outcome
 from ..replay.projection import Progress, project
 from ..replay.state import Citation, State
 from ..workspace.evidence import Files
 from ..workspace.folder import Folder
 from ..workspace.git import Git
+from ..workspace.pages import Page
 
 
 class Session:
     def __init__(self, folder: Folder, cwd: Path | None, actor: Actor, progress: Progress | None) -> None:
         self.folder, self.cwd, self.progress = folder, cwd, progress
         self.policy = folder.policy()
-        self.files = Files(folder, cwd)
+        self.files = Files(folder, cwd, lambda url: self.state.fetches(url))
         self.git = Git(folder.path)
         self.events: list[AnyEvent] = []
-        self.texts: dict[str, str] = {}
+        self.texts: dict[str, str | bytes] = {}
         self._actor = actor
 
     @cached_property
@@ -50,6 +52,14 @@ class Session:
         for event in events:
             self.state.apply(event)
             self.events.append(event)
+
+    def keep(self, receipt: Receipt, text: str | None) -> None:
+        """Store a receipt's words, and the page that they were read from."""
+        if text is not None:
+            self.texts[receipt.content_hash] = text
+        page = self.files.pages.get(receipt.place.artifact)
+        if isinstance(page, Page) and page.fetch.snapshot:
+            self.texts[page.fetch.snapshot] = page.data
 
     @contextmanager
     def locked(self) -> Iterator[None]:

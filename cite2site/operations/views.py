@@ -15,8 +15,8 @@ from ..replay.projection import project, resolve
 from ..replay.state import Citation, State
 from ..requests import Selection
 from .accept import offers
+from .browse import reading_of
 from .filters import covers
-from .reading import Reading, options_of
 from .remarks import clean_tags
 from .session import Session
 
@@ -78,11 +78,15 @@ def show(session: Session, ref: str) -> ShowAnswer:
     outcome = session.outcome(citation)
     _recover(session, citation, outcome, search_git=True)
     record = disclose(citation, outcome, session.policy.publish, "owner")
+    receipts = [(e.clock, ReceiptRecord(e.id, e.time, e.actor, e.action, e.receipt)) for e in citation.acceptances]
+    receipts += [
+        (e.clock, ReceiptRecord(e.id, e.time, e.actor, "recheck", e.receipt, e.result)) for e in citation.rechecks
+    ]
     return ShowAnswer(
         citation=record,
         text=record.text,
         candidates=offers(citation, outcome) if outcome.status != "resolved" else [],
-        receipts=[ReceiptRecord(e.id, e.time, e.actor, e.action, e.receipt) for e in citation.acceptances],
+        receipts=[record for _, record in sorted(receipts, key=lambda pair: pair[0])],
         names=[
             NameRecord(
                 event.handle,
@@ -117,11 +121,9 @@ def log(session: Session, ref: str | None, at: str | None, limit: int | None) ->
 
 
 def lookup(session: Session, path: str, selection: Selection) -> LookupAnswer:
-    artifact = session.files.roots.name_of(path)
+    reading = reading_of(session, path, selection)
+    artifact = reading.artifact
     citations = session.state.by_artifact({artifact}).get(artifact, [])
-    like = citations[-1].receipt if citations else None
-    options = ((like and like.options) or {}) | options_of(selection)
-    reading = Reading(session.files, artifact, selection.adapter or (like.adapter if like else None), options)
     region = reading.range(selection)
     citable = bool(reading.text(region).strip())
     region = reading.select(selection) if citable else region

@@ -4,7 +4,7 @@ from typing import Literal
 from urllib.parse import quote
 
 from ..ledger.events import HandleBound
-from ..ledger.receipt import Place
+from ..ledger.receipt import Place, is_url
 from ..replay.outcome import Outcome
 from ..replay.policy import Privacy, PublishPolicy
 from ..replay.problems import root_of
@@ -28,12 +28,13 @@ def disclose(citation: Citation, outcome: Outcome, policy: PublishPolicy, audien
         outcome.current,
         [candidate.place for candidate in outcome.candidates],
         outcome.elsewhere,
-        outcome.flags,
+        (*outcome.flags, "image") if last.receipt.extent == "image" else outcome.flags,
         outcome.reason,
         citation.tags,
         first.batch_id,
         first.time,
         last.time,
+        outcome.checked_at,
     )
     if audience == "metadata_only":
         return record
@@ -53,6 +54,8 @@ def disclose(citation: Citation, outcome: Outcome, policy: PublishPolicy, audien
 
 
 def _link(place: Place, base: str) -> str | None:
+    if is_url(place.artifact):
+        return place.artifact
     if root_of(place.artifact):
         return None
     return (base and f"{base.rstrip('/')}/") + quote(place.artifact) + (f"#L{place.line}" if place.line else "")

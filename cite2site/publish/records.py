@@ -35,6 +35,8 @@ class CitationRecord(Struct, gc=False, omit_defaults=True):
     batch_id: str | None
     created_at: str
     accepted_at: str
+    checked_at: str | None = None
+    """When a web page was last fetched."""
     # The policy decides whether the rest are present.
     content_hash: str | None = None
     length: int | None = None
@@ -66,6 +68,8 @@ class ReceiptRecord(Struct):
     actor: Actor | None
     action: str
     receipt: Receipt
+    result: str | None = None
+    """What a recheck found."""
 
 
 class NameRecord(Struct):

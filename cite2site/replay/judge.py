@@ -10,6 +10,7 @@ from ..anchoring.frames import find_frames
 from ..anchoring.locate import Reason, Verdict
 from ..anchoring.passages import Passages
 from ..anchoring.stream import loosen
+from .heirs import has_heir, heirs
 from .outcome import Candidate, Evidence, Outcome, Status, definition, place_in, symbol_at
 from .state import Citation
 
@@ -18,6 +19,8 @@ _FAILURES: dict[Reason, tuple[Status, str]] = {
     "replaced": ("changed", "other words stand in its place, and the accepted ones only somewhere else in the file"),
     "twins": ("ambiguous", "the words have or had copies, and their surroundings no longer single out the cited one"),
     "short": ("ambiguous", "the words are too few to be known without their surroundings, which have changed"),
+    "scope": ("changed", "the accepted words no longer stand in the cited cell or message"),
+    "keys": ("ambiguous", "its key no longer singles out one row or message"),
     "cut_short": ("ambiguous", "the search was cut short, as the file has too many places like it"),
 }
 
@@ -27,14 +30,18 @@ def judge(artifact: str, passages: Passages, citation: Citation, verdict: Verdic
         status, reason = _FAILURES[verdict.reason or "absent"]
         return Outcome(status, reason=reason, flags=("search_cut_short",) if verdict.reason == "cut_short" else ())
     receipt, document = citation.receipt, passages.document
-    text = document.text[verdict.span[0] : verdict.span[1]]
+    text = verdict.text or document.text[verdict.span[0] : verdict.span[1]]
     mark = receipt.fingerprint
     flags: tuple[str, ...] = ("shifted",) if verdict.span[0] != receipt.place.start else ()
     if content_hash(text) != receipt.content_hash:
         flags += ("reformatted",)
     if verdict.sides < (mark.left is not None) + (mark.right is not None):
         flags += ("new_surroundings",)
-    return Outcome("resolved", place_in(artifact, document, verdict.span), text, passages.hash, flags)
+    outcome = Outcome("resolved", place_in(artifact, document, verdict.span), text, passages.hash, flags)
+    if outcome.current and verdict.text and (block := document.passage(*verdict.span)) != text:
+        outcome.flags += ("scattered",)
+        outcome.candidates = [Candidate(outcome.current, block, passages.hash)]
+    return outcome
 
 
 def explain(
@@ -51,7 +58,7 @@ def explain(
     texts = evidence.accepted_texts([citation.receipt for citation, _, _ in failing])
     for (_, _, outcome), text in zip(failing, texts, strict=True):
         outcome.accepted_text = text
-    guesses = suggestions(passages, cases)
+    guesses = suggestions(passages, cases) | heirs(passages, failing)
     for citation, verdict, outcome in failing:
         spans = list(dict.fromkeys([*guesses.get(citation.id, ()), *verdict.places]))
         if defined := definition(document, citation.receipt.symbol):
@@ -59,12 +66,12 @@ def explain(
         outcome.candidates = [
             Candidate(
                 place_in(artifact, document, span, citation.receipt.symbol if span == defined else None),
-                document.text[span[0] : span[1]],
+                document.passage(*span),
                 passages.hash,
             )
             for span in spans
         ]
-        if outcome.accepted_text and not spans and verdict.reason == "absent":
+        if outcome.accepted_text and not spans and verdict.reason in ("absent", "scope"):
             outcome.flags += ("search_cut_short",) if citation.id not in guesses else ("nothing_like_it",)
 
 
@@ -74,7 +81,7 @@ def suggestions(passages: Passages, cases: Sequence[tuple[Citation, Verdict, Out
     known = [
         (citation, loosen(text, hyphenated) if (text := outcome.accepted_text) else verdict.words)
         for citation, verdict, outcome in cases
-        if verdict.reason in (None, "absent") and outcome.current is None
+        if verdict.reason in (None, "absent") and outcome.current is None and not has_heir(citation.receipt)
     ]
     lost = [(citation, words) for citation, words in known if words]
     if not lost:

@@ -48,6 +48,8 @@ class Outcome(Struct, gc=False):
     elsewhere: Sequence[Place] = ()
     accepted_text: str | None = None
     """The accepted words, where they no longer stand and could be recovered."""
+    checked_at: str | None = None
+    """When a web page was last fetched."""
 
 
 class Neighbours(Protocol):
@@ -70,7 +72,11 @@ class Evidence(Protocol):
         """Equal for receipts that have the same neighbours."""
         ...
 
-    def reads_alike(self, receipt: Receipt) -> bool:
+    def expect(self, receipts: Sequence[Receipt]) -> None:
+        """Announce the order in which artifacts will be asked for, so that slow ones can be read ahead."""
+        ...
+
+    def reads_alike(self, receipt: Receipt, document: Document) -> bool:
         """Whether the adapter is still the version that wrote the receipt."""
         ...
 

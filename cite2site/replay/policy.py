@@ -1,8 +1,8 @@
 """What may be published, and what fails `check`. `policy/` has the commented files."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from ..errors import C2SError
 
@@ -43,6 +43,7 @@ class CheckPolicy(Struct, frozen=True, forbid_unknown_fields=True):
     moved: Literal["warning", "error"] = "error"
     new_surroundings: Level = "off"
     unchecked_roots: tuple[str, ...] = ()
+    max_age_days: Annotated[int, Meta(ge=0, le=100_000)] = 0
 
 
 class Policy(Struct, frozen=True, forbid_unknown_fields=True):

@@ -1,9 +1,11 @@
 """The findings that follow from the state and the outcomes alone."""
 
 from collections.abc import Iterator, Mapping
+from datetime import datetime, timedelta
 
 from ..findings import Finding, Severity
 from ..ledger.events import CitationAccepted
+from ..ledger.receipt import is_url
 from .outcome import Outcome
 from .policy import CheckPolicy
 from .state import Citation, State, in_force
@@ -20,7 +22,7 @@ _HINTS = {
 
 def root_of(artifact: str) -> str | None:
     head, colon, _ = artifact.partition(":")
-    return head if colon and "/" not in head else None
+    return head if colon and "/" not in head and not is_url(artifact) else None
 
 
 def not_checked(citation: Citation, outcome: Outcome, policy: CheckPolicy) -> bool:
@@ -33,6 +35,10 @@ def citation_findings(state: State, outcomes: Mapping[str, Outcome], policy: Che
         citation = state.citations[citation_id]
         if len(citation.acceptances) > 1 or len(citation.standings) > 1:
             yield from _conflicts(citation, outcome)
+        if "reader_changed" in outcome.flags:
+            what = f"was accepted with version {citation.receipt.adapter_version} of its adapter, and read with another"
+            hint = f"If the words are right, `c2s accept-current {citation.id}` records the new version."
+            yield _about(citation, outcome, "reader_changed", "info" if outcome.current else "warning", what, hint)
         if outcome.status == "resolved":
             if policy.new_surroundings != "off" and "new_surroundings" in outcome.flags:
                 hint = f"If it still means the same, run `c2s accept-current {citation.id}`."
@@ -47,8 +53,23 @@ def citation_findings(state: State, outcomes: Mapping[str, Outcome], policy: Che
         elif outcome.status != "retracted":
             severity = policy.moved if outcome.status == "moved" else "error"
             hint = _HINTS[outcome.status].format(id=citation.id)
+            if outcome.checked_at and outcome.status in ("missing", "unavailable", "unsupported"):
+                hint = (
+                    f"Try again with `c2s recheck {citation.id}`, or run `c2s relocate {citation.id} --artifact URL`."
+                )
             what = f"is {outcome.status}: {outcome.reason}"
             yield _about(citation, outcome, f"citation_{outcome.status}", severity, what, hint)
+
+
+def stale_findings(
+    state: State, outcomes: Mapping[str, Outcome], policy: CheckPolicy, now: datetime
+) -> Iterator[Finding]:
+    if policy.max_age_days:
+        oldest = (now - timedelta(days=policy.max_age_days)).strftime("%Y-%m-%dT%H:%M:%SZ")
+        for key, outcome in outcomes.items():
+            if outcome.status == "resolved" and outcome.checked_at and outcome.checked_at < oldest:
+                what = f"was last seen on {outcome.checked_at[:10]}, more than {policy.max_age_days} days ago"
+                yield _about(state.citations[key], outcome, "receipt_stale", "error", what, "Run `c2s recheck`.")
 
 
 def handle_findings(state: State) -> Iterator[Finding]:

@@ -2,19 +2,31 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 
-from cite2site_adapters import Document
+from cite2site_adapters import TEXT_ADAPTERS, Document
 
 from ..anchoring.forms import content_hash, digest
 from ..anchoring.locate import locate
 from ..anchoring.passages import Passages
-from ..anchoring.stream import NORMALISER
+from ..anchoring.scopes import scope_hashes
+from ..anchoring.select import is_pictures
+from ..anchoring.stream import NORMALISER, loosen
+from ..ledger.receipt import is_url
 from .judge import explain, judge
 from .outcome import Evidence, Outcome, Unreadable, anchor_of
 from .state import Citation
 
 Progress = Callable[[str, int, int], None]
 """Called with a label, the work done and the total."""
+
+_SEEN = {
+    "changed": "the page no longer had the accepted words",
+    "ambiguous": "the page had the words, and nothing showed which place is the cited one",
+    "missing": "the server said that the page is gone",
+    "unavailable": "the page could not be reached",
+    "unsupported": "the page could not be read",
+}
 
 
 def project(
@@ -29,6 +41,7 @@ def project(
     """
     outcomes: dict[str, Outcome] = {}
     lost: list[Citation] = []
+    evidence.expect([group[-1].receipt for group in artifacts.values() if not group[-1].retracted])
     for done, (artifact, citations) in enumerate(artifacts.items()):
         if progress:
             progress("Reading artifacts", done, len(artifacts))
@@ -36,6 +49,8 @@ def project(
         for citation in citations:
             if citation.retracted:
                 outcomes[citation.id] = Outcome("retracted")
+            elif is_url(artifact):
+                outcomes[citation.id] = _last_seen(citation, evidence if explaining else None)
             else:
                 receipt = citation.receipt
                 readings[receipt.adapter, receipt.options and frozenset(receipt.options.items())].append(citation)
@@ -46,13 +61,35 @@ def project(
                 found = [Outcome(why.status, reason=why.message) for _ in group]
             for citation, outcome in zip(group, found, strict=True):
                 outcomes[citation.id] = outcome
-                if outcome.status == "missing" or (explaining and outcome.status == "changed"):
+                # Other files are searched for words that left a text file. Extracting every PDF would cost too much.
+                wandered = explaining and outcome.status == "changed" and citation.receipt.adapter in TEXT_ADAPTERS
+                if outcome.status == "missing" or wandered:
                     lost.append(citation)
     if lost:
         from .moves import follow
 
         follow(lost, outcomes, evidence, explaining)
     return outcomes
+
+
+def _last_seen(citation: Citation, evidence: Evidence | None) -> Outcome:
+    """A web page's status is that of its latest receipt. The snapshot only explains it."""
+    recheck = citation.recheck
+    receipt = recheck.receipt if recheck else citation.receipt
+    fetch = receipt.fetch
+    outcome = Outcome(recheck.result if recheck else "resolved", flags=recheck.flags if recheck else ())
+    outcome.checked_at = fetch.time if fetch else (recheck or citation.acceptances[-1]).time
+    if outcome.status == "resolved":
+        outcome.current = receipt.place
+        return outcome
+    why = f" ({fetch.error})" if fetch and fetch.error else ""
+    outcome.reason = f"on {outcome.checked_at[:10]} {_SEEN[outcome.status]}{why}"
+    if evidence and outcome.status in ("changed", "ambiguous"):
+        with suppress(Unreadable):
+            document = evidence.document(citation.artifact, receipt)
+            (seen,) = resolve(citation.artifact, document, [citation], evidence, explaining=True)
+            outcome.candidates, outcome.accepted_text = seen.candidates, seen.accepted_text
+    return outcome
 
 
 def resolve(
@@ -68,7 +105,9 @@ def resolve(
         for index, verdict in zip(pending, locate(passages, [anchor_of(citations[i]) for i in pending]), strict=True):
             receipt = citations[index].receipt
             outcome = outcomes[index] = judge(artifact, passages, citations[index], verdict)
-            if receipt.normaliser != NORMALISER or not evidence.reads_alike(receipt):
+            if not verdict.span and receipt.extent != "image" and is_pictures(document, 0, len(document.text)):
+                outcome.status, outcome.reason = "unsupported", "the file now has only images, and needs OCR"
+            if receipt.normaliser != NORMALISER or not evidence.reads_alike(receipt, document):
                 outcome.flags += ("reader_changed",)
                 if outcome.reason:
                     outcome.reason += "; it was accepted with another version of the adapter, which may be the cause"
@@ -82,7 +121,12 @@ def _untouched(document: Document, whole: str, artifact: str, citation: Citation
     """The usual case, and the only one in which any copy of a repeated line is still itself."""
     receipt = citation.receipt
     place = receipt.place
-    if receipt.document_hash != whole or place.artifact != artifact:
+    if receipt.document_hash != whole or place.artifact != artifact or receipt.fingerprint.parts:
         return None
-    text = document.text[place.start : place.end]
+    text = document.passage(place.start, place.end)
+    if hashes := receipt.fingerprint.scope:
+        # The text does not show a sheet's name or a message's ID.
+        scope = document.scope(place.start, place.end)
+        if not scope or scope_hashes(scope, loosen(text), ()) != hashes[:1]:
+            return None
     return Outcome("resolved", place, text, whole) if content_hash(text) == receipt.content_hash else None

@@ -6,8 +6,18 @@ from typing import TypeVar
 from msgspec import Struct
 
 from ..errors import C2SError
-from ..ledger.events import AnyEvent, CitationAccepted, HandleBound, HandleRetired, Noted, Restored, Retracted, Tagged
-from ..ledger.receipt import Receipt
+from ..ledger.events import (
+    AnyEvent,
+    CitationAccepted,
+    HandleBound,
+    HandleRetired,
+    Noted,
+    Rechecked,
+    Restored,
+    Retracted,
+    Tagged,
+)
+from ..ledger.receipt import Fetch, Receipt
 
 Naming = HandleBound | HandleRetired
 _Superseding = TypeVar("_Superseding", bound=CitationAccepted | Retracted | Restored)
@@ -23,6 +33,12 @@ class Citation(Struct, gc=False):
     tags: tuple[str, ...] = ()
     notes: tuple[Noted, ...] = ()
     label: str | None = None
+    rechecks: tuple[Rechecked, ...] = ()
+
+    @property
+    def recheck(self) -> Rechecked | None:
+        """The latest look for the words that are in force."""
+        return next((event for event in reversed(self.rechecks) if event.accepted == self.acceptances[-1].id), None)
 
     @property
     def receipt(self) -> Receipt:
@@ -76,6 +92,8 @@ class State:
             self._name(citation, event)
         elif isinstance(event, Retracted | Restored):
             citation.standings += (event,)
+        elif isinstance(event, Rechecked):
+            citation.rechecks += (event,)
         elif isinstance(event, Tagged):
             citation.tags = tuple(sorted({*citation.tags, *event.add} - set(event.remove)))
         elif isinstance(event, Noted):
@@ -117,6 +135,14 @@ class State:
         close = get_close_matches(ref.lower(), self.holders, 1)
         hint = f"Did you mean {close[0]!r}?" if close else "`c2s citations` lists them."
         raise C2SError("citation_not_found", f"No citation has the ID or handle {ref!r}.", hint)
+
+    def fetches(self, url: str) -> list[Fetch]:
+        """Each time that a page was got, oldest first."""
+        events: list[CitationAccepted | Rechecked] = []
+        for each in self.citations.values():
+            events += [*each.acceptances, *each.rechecks]
+        events = sorted((event for event in events if event.receipt.place.artifact == url), key=lambda e: e.clock)
+        return [fetch for event in events if (fetch := event.receipt.fetch) and fetch.snapshot]
 
     def by_artifact(self, artifacts: Container[str] | None = None) -> dict[str, list[Citation]]:
         groups: dict[str, list[Citation]] = {}

@@ -2,32 +2,53 @@
 
 import os
 import stat
+from collections.abc import Iterator
+from contextlib import contextmanager
+from io import BytesIO
 from pathlib import Path
+from typing import BinaryIO, NamedTuple
 
 from cite2site_adapters import Adapter, AdapterError, Document, Options, adapter_for, adapter_named
+from cite2site_adapters.protocol import StreamingAdapter
+from cite2site_adapters.registry import SNIFFED
 
+from ..ledger.receipt import Fetch
 from ..replay.outcome import Unreadable
 
 MOST_BYTES = 2 << 30
 _ATTEMPTS = 3
 
 
-def read_bytes(artifact: str, path: Path) -> bytes:
+class Opened(NamedTuple):
+    adapter: Adapter
+    document: Document
+    fetch: Fetch | None = None
+
+    @property
+    def version(self) -> str:
+        return self.adapter.version + (f"+{self.document.extractor}" if self.document.extractor else "")
+
+
+def open_file(artifact: str, path: Path, adapter: str | None, options: Options) -> Opened:
     try:
         for _ in range(_ATTEMPTS):
             before = os.stat(path)
             if not stat.S_ISREG(before.st_mode):
-                raise Unreadable(
-                    "missing", "artifact_missing", f"{artifact} is not a file.", "Give the path of a file."
-                )
+                hint = "Give the path of a file."
+                raise Unreadable("missing", "artifact_missing", f"{artifact} is not a file.", hint)
             if before.st_size > MOST_BYTES:
                 message = f"{artifact} is larger than the limit of {MOST_BYTES >> 30} GiB."
                 raise Unreadable("unsupported", "artifact_too_large", message, "Split it.")
             with open(path, "rb") as file:
-                data = file.read()
+                try:
+                    opened: Opened | Unreadable = _parse(artifact, artifact, file, adapter, options)
+                except Unreadable as error:
+                    opened = error  # it may only be half written
                 after = os.fstat(file.fileno())
-            if (before.st_mtime_ns, before.st_size, len(data)) == (after.st_mtime_ns, after.st_size, after.st_size):
-                return data
+            if (before.st_mtime_ns, before.st_size) == (after.st_mtime_ns, after.st_size):
+                if isinstance(opened, Unreadable):
+                    raise opened
+                return opened
     except (FileNotFoundError, NotADirectoryError):
         raise Unreadable("missing", "artifact_missing", f"{artifact} does not exist.", "Check the path.") from None
     except OSError as error:
@@ -36,15 +57,45 @@ def read_bytes(artifact: str, path: Path) -> bytes:
     raise Unreadable("unavailable", "artifact_unstable", f"{artifact} keeps changing as it is read.", "Try again.")
 
 
-def choose_adapter(artifact: str, name: str | None) -> Adapter:
-    try:
-        return adapter_named(name) if name else adapter_for(artifact.rpartition(":")[2])
-    except AdapterError as error:
-        raise Unreadable("unsupported", error.code, error.message, error.hint) from None
+def open_bytes(artifact: str, data: bytes, adapter: str | None, options: Options, name: str | None = None) -> Opened:
+    """`name` chooses the adapter where the artifact's own cannot."""
+    return _parse(artifact, name or artifact, BytesIO(data), adapter, options)
 
 
-def parse(artifact: str, data: bytes, adapter: Adapter, options: Options) -> Document:
+def choose_adapter(artifact: str, name: str | None, head: bytes = b"") -> Adapter:
+    with _reading(artifact):
+        return adapter_named(name) if name else adapter_for(artifact.rpartition(":")[2], head)
+
+
+def family_of(adapter: str) -> str | None:
     try:
-        return adapter.read(data, artifact.rpartition("/")[2], options)
+        return adapter_named(adapter).family
+    except AdapterError:
+        return None
+
+
+def _parse(artifact: str, name: str, file: BinaryIO, adapter_name: str | None, options: Options) -> Opened:
+    head = b"" if adapter_name else file.read(SNIFFED)
+    adapter, name = choose_adapter(name, adapter_name, head), name.rpartition("/")[2]
+    file.seek(0)
+    with _reading(artifact):
+        if hasattr(adapter, "stream") and isinstance(adapter, StreamingAdapter):
+            return Opened(adapter, adapter.stream(file, name, options))
+        return Opened(adapter, adapter.read(file.read(), name, options))
+
+
+@contextmanager
+def _reading(artifact: str) -> Iterator[None]:
+    try:
+        yield
     except AdapterError as error:
-        raise Unreadable("unsupported", error.code, f"Cannot read {artifact}. {error.message}", error.hint) from None
+        about = f"Cannot read {artifact}. " if artifact else ""
+        raise Unreadable("unsupported", error.code, about + error.message, error.hint) from None
+    except OSError:
+        raise
+    except Exception as error:
+        # One file that trips its adapter must not hide the other citations. The error's text may quote the file.
+        if os.environ.get("C2S_DEBUG"):
+            raise
+        message = f"Cannot read {artifact}. Its adapter failed with {type(error).__name__}."
+        raise Unreadable("unsupported", "artifact_damaged", message, "C2S_DEBUG=1 shows where.") from None

@@ -1,6 +1,6 @@
 """What a replay reads: the files as they are now, and the accepted words where they are kept."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from cite2site_adapters import Document, Options
@@ -8,41 +8,79 @@ from cite2site_adapters import Document, Options
 from ..anchoring.forms import content_hash
 from ..anchoring.locate import Anchor, locate
 from ..anchoring.passages import Passages
-from ..ledger.receipt import Receipt
+from ..ledger.receipt import Fetch, Receipt, is_url
 from ..replay.outcome import Neighbours, Unreadable
 from ..replay.problems import root_of
-from .artifacts import choose_adapter, parse, read_bytes
+from .ahead import ReadAhead
+from .artifacts import Opened, choose_adapter, family_of, open_bytes, open_file
 from .folder import Folder
 from .git import Git
+from .pages import Page
 from .quotes import Quotes
 from .roots import Roots
 
 _COMMITS_SEARCHED = 200
+# These are extracted in other processes, so several can be read at once.
+_SLOW = (".pdf", ".xlsx", ".xlsm", ".xls", ".ods")
+_Request = tuple[str, str | None, frozenset[tuple[str, str]]]
 
 
 class Files:
     """One operation's view of the disk."""
 
-    def __init__(self, folder: Folder, cwd: Path | None = None) -> None:
+    def __init__(self, folder: Folder, cwd: Path | None, fetches: Callable[[str], list[Fetch]]) -> None:
+        """`fetches` gives a page's history, oldest first."""
         self.folder = folder
         self.roots = Roots(folder, cwd)
         self.quotes = Quotes(folder)
-        self._last: tuple[str, bytes] | None = None
+        self.pages: dict[str, Page | Unreadable] = {}
+        """The web pages that this operation was asked to fetch."""
+        self._fetches = fetches
+        self._last: tuple[_Request, Opened] | None = None
+        self._ahead: ReadAhead[_Request, Opened] = ReadAhead(self._open)
 
-    def read(self, artifact: str, adapter: str | None, options: Options) -> Document:
-        reader = choose_adapter(artifact, adapter)
-        # One artifact's citations may need several readings, and all must be of the same bytes.
-        if self._last is None or self._last[0] != artifact:
-            self._last = artifact, read_bytes(artifact, self.roots.path_of(artifact))
-        return parse(artifact, self._last[1], reader, options)
+    def read(self, artifact: str, adapter: str | None, options: Options) -> Opened:
+        if is_url(artifact):
+            stored = [] if artifact in self.pages else self._fetches(artifact)
+            return self._page(artifact, stored[-1] if stored else None, adapter, options)
+        request = (artifact, adapter, frozenset(options.items()))
+        if self._last is None or self._last[0] != request:
+            self._last = request, self._ahead.get(request)
+        return self._last[1]
+
+    def _open(self, request: _Request) -> Opened:
+        artifact, adapter, options = request
+        return open_file(artifact, self.roots.path_of(artifact), adapter, dict(options))
+
+    def _page(self, url: str, fetch: Fetch | None, adapter: str | None, options: Options) -> Opened:
+        page = self.pages.get(url)
+        if isinstance(page, Unreadable):
+            raise page
+        if page is None:
+            if fetch is None or (data := self.quotes.snapshot(fetch.snapshot or "")) is None:
+                hint = "Fetch it with --fetch, or with `c2s recheck`."
+                raise Unreadable("unavailable", "snapshot_missing", f"There is no snapshot of {url} here.", hint)
+            page = Page(fetch, data)
+        request = (f"{url}#{page.fetch.snapshot}", adapter, frozenset(options.items()))
+        if self._last is None or self._last[0] != request:
+            self._last = request, page.open(url, adapter, options)
+        return self._last[1]._replace(fetch=page.fetch)
+
+    def read_ahead(self, requests: Iterable[tuple[str, str | None, Options]]) -> None:
+        slow = [each for each in requests if each[0].lower().endswith(_SLOW) and not is_url(each[0])]
+        self._ahead.expect([(artifact, adapter, frozenset(options.items())) for artifact, adapter, options in slow])
+
+    def expect(self, receipts: Sequence[Receipt]) -> None:
+        self.read_ahead((each.place.artifact, each.adapter, each.options or {}) for each in receipts)
 
     def document(self, artifact: str, receipt: Receipt) -> Document:
+        if is_url(artifact):
+            return self._page(artifact, receipt.fetch, receipt.adapter, receipt.options or {}).document
         adapter = receipt.adapter if artifact == receipt.place.artifact else None
-        return self.read(artifact, adapter, receipt.options or {})
+        return self.read(artifact, adapter, receipt.options or {}).document
 
     def territory(self, receipt: Receipt) -> object:
-        family = choose_adapter("", receipt.adapter).family
-        return root_of(receipt.place.artifact), family, frozenset((receipt.options or {}).items())
+        return root_of(receipt.place.artifact), family_of(receipt.adapter), frozenset((receipt.options or {}).items())
 
     def neighbours(self, receipts: Sequence[Receipt]) -> Neighbours:
         from .search import FileSearch
@@ -50,8 +88,8 @@ class Files:
         base = self.roots.base(root_of(receipts[0].place.artifact))
         return FileSearch(base, receipts, self.folder.config().search)
 
-    def reads_alike(self, receipt: Receipt) -> bool:
-        return choose_adapter("", receipt.adapter).version == receipt.adapter_version
+    def reads_alike(self, receipt: Receipt, document: Document) -> bool:
+        return Opened(choose_adapter("", receipt.adapter), document).version == receipt.adapter_version
 
     def accepted_texts(self, receipts: Sequence[Receipt]) -> list[str | None]:
         texts = [self.quotes.get(receipt.content_hash) for receipt in receipts]
@@ -68,13 +106,13 @@ class Files:
         found: dict[int, str] = {}
         try:
             self.roots.path_of(artifact)
-            git, adapter = Git(self.roots.base(root)), choose_adapter(artifact, first.adapter)
+            git = Git(self.roots.base(root))
         except Unreadable:
             return found
         versions = git.versions(artifact.partition(":")[2] if root else artifact, _COMMITS_SEARCHED)
         for data in git.blobs([blob for _, blob in versions]):
             try:
-                document = parse(artifact, data or b"", adapter, first.options or {})
+                document = open_bytes(artifact, data or b"", first.adapter, first.options or {}).document
             except Unreadable:
                 continue
             found |= _recover(document, {index: wanted[index] for index in wanted.keys() - found.keys()})
@@ -86,12 +124,12 @@ class Files:
 def _recover(document: Document, wanted: dict[int, Receipt]) -> dict[int, str]:
     found = {}
     for index, receipt in wanted.items():
-        if content_hash(text := document.text[receipt.place.start : receipt.place.end]) == receipt.content_hash:
+        if content_hash(text := document.passage(receipt.place.start, receipt.place.end)) == receipt.content_hash:
             found[index] = text
     # The version that was cited may never have been committed, though its words were.
     if rest := {index: receipt for index, receipt in wanted.items() if index not in found}:
         anchors = [Anchor(r.fingerprint, r.place.start, r.place.end) for r in rest.values()]
         for index, verdict in zip(rest, locate(Passages(document), anchors), strict=True):
             if verdict.words:
-                found[index] = document.text[slice(*verdict.span)] if verdict.span else verdict.words
+                found[index] = verdict.text or (document.text[slice(*verdict.span)] if verdict.span else verdict.words)
     return found

@@ -1,6 +1,7 @@
 """The `.c2s/` folder: finding it, making it, and reading its settings."""
 
 import os
+import re
 import tomllib
 from pathlib import Path
 from typing import Annotated, TypeVar
@@ -15,6 +16,7 @@ from ..errors import C2SError
 from ..ledger.events import FORMAT
 from ..ledger.store import Store
 from ..replay.policy import Policy
+from .git import Git
 
 NAME = ".c2s"
 _Settings = TypeVar("_Settings")
@@ -95,6 +97,25 @@ class Folder:
             ignore.parent.mkdir(exist_ok=True)
             ignore.write_bytes(b"*\n")
         return ignore.parent
+
+    def own_setting(self, name: str) -> bytes | None:
+        """A file of `local/`. One that came with the repository could open this machine to its author."""
+        path = self.local / name
+        if not path.is_file():
+            return None
+        if path.is_symlink() or Git(self.path).tracked(f"local/{name}"):
+            message = f"{NAME}/local/{name} came with the repository, so it is not trusted."
+            raise C2SError("repository_invalid", message, "Remove it with `git rm`, and make your own.")
+        return path.read_bytes()
+
+    def allowed_hosts(self) -> list[str]:
+        """The private hosts and networks that may be fetched from this machine."""
+        try:
+            saved = decode(self.own_setting("allowed-hosts") or b"").text
+        except AdapterError as error:
+            raise C2SError("config_invalid", f"Cannot read {NAME}/local/allowed-hosts. {error}", error.hint) from None
+        text = re.sub("#.*", "", saved) + "\n" + os.environ.get("C2S_ALLOWED_HOSTS", "")
+        return text.lower().replace(",", " ").split()
 
     def config(self) -> Config:
         table = self._table("config")

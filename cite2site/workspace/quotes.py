@@ -1,12 +1,12 @@
-"""Accepted text, kept by hash. It explains a status and never changes one."""
+"""Accepted text and captured pages, kept by hash. They explain a status and never change one."""
 
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 
-from ..anchoring.forms import content_hash
 from .folder import Folder
+from .pages import snapshot_hash
 
 _HASH = re.compile(r"sha256:([0-9a-f]{64})")
 
@@ -18,21 +18,25 @@ class Quotes:
 
     def _file(self, key: str) -> str | None:
         match = _HASH.fullmatch(key)
-        return match and os.path.join(self._path, f"{match[1]}.txt")
+        return match and os.path.join(self._path, match[1])
 
     def get(self, key: str) -> str | None:
+        data = self.snapshot(key)
+        return None if data is None else data.decode(errors="replace")
+
+    def snapshot(self, key: str) -> bytes | None:
         path = self._file(key)
         if not path or os.path.islink(path) or not os.path.isfile(path):
             return None
         try:
             with open(path, "rb") as file:
-                text = file.read().decode()
-        except (OSError, UnicodeError):
+                data = file.read()
+        except OSError:
             return None
-        return text if content_hash(text) == key else None
+        return data if snapshot_hash(data) == key else None
 
     @contextmanager
-    def adding(self, texts: Mapping[str, str], pushed: bool) -> Iterator[None]:
+    def adding(self, texts: Mapping[str, str | bytes], pushed: bool) -> Iterator[None]:
         """Store texts by hash, and take them out again if the events that follow cannot be written."""
         if texts and pushed:
             os.makedirs(self._path, exist_ok=True)
@@ -43,22 +47,22 @@ class Quotes:
         added = []
         try:
             for key, text in texts.items():
-                if self.get(key) is None:
+                if self.snapshot(key) is None:
                     added.append(key)
-                    self._put(key, text)
+                    self._put(key, text.encode() if isinstance(text, str) else text)
             yield
         except Exception:
             with suppress(OSError):
                 self.erase(added)
             raise
 
-    def _put(self, key: str, text: str) -> None:
+    def _put(self, key: str, data: bytes) -> None:
         # Not synced: a torn file fails its hash, and reads as absent.
         path = self._file(key) or ""
         if os.path.lexists(path):
             os.unlink(path)
         with open(path, "xb") as file:
-            file.write(text.encode())
+            file.write(data)
 
     def erase(self, keys: Iterable[str]) -> int:
         erased = 0

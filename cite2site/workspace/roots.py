@@ -8,10 +8,11 @@ from functools import cached_property
 from pathlib import Path, PurePosixPath
 
 from ..errors import C2SError
+from ..ledger.receipt import is_url
 from ..replay.outcome import Unreadable
 from ..replay.problems import root_of
 from .folder import NAME, Folder
-from .git import Git
+from .pages import public_url
 
 # One letter would be a Windows drive.
 _ROOT = re.compile(r"(?!(?:https?|file)$)[a-z][a-z0-9_]{1,31}")
@@ -35,16 +36,9 @@ class Roots:
         }
 
     def _saved(self) -> dict[str, str]:
-        if not self._file.is_file():
-            return {}
-        if self._file.is_symlink() or Git(self._folder.path).tracked("local/roots.json"):
-            raise C2SError(
-                "root_invalid",
-                f"{NAME}/local/roots.json came with the repository, so it is not trusted.",
-                "Remove it with `git rm`, and map roots with `c2s root add`.",
-            )
+        data = self._folder.own_setting("roots.json")
         try:
-            return {str(name): str(path) for name, path in json.loads(self._file.read_bytes()).items()}
+            return {str(name): str(path) for name, path in json.loads(data or b"{}").items()}
         except (ValueError, AttributeError):
             message = f"{NAME}/local/roots.json is not valid."
             raise C2SError("root_invalid", message, "Delete it, and map roots with `c2s root add`.") from None
@@ -73,6 +67,8 @@ class Roots:
         typed = os.fspath(typed)
         if not typed.strip() or "\0" in typed or not _encodable(typed):
             raise C2SError("path_invalid", f"{typed!r} is not a usable path.", "Give the path of a file.")
+        if is_url(typed.strip()):
+            return public_url(typed)
         bases = [self._cwd, self._folder.project] if self._cwd else [self._folder.project]
         root = root_of(typed)
         if root and _ROOT.fullmatch(root) and not any(os.path.lexists(base / typed) for base in bases):
@@ -123,7 +119,7 @@ class Roots:
         """A name's path before links are followed. Only `path_of` says that it may be read."""
         root = root_of(artifact)
         base, relative = self.base(root), artifact if root is None else artifact.partition(":")[2]
-        if "\0" in relative or PurePosixPath(relative).is_absolute() or ".." in relative.split("/"):
+        if is_url(artifact) or "\0" in relative or PurePosixPath(relative).is_absolute() or ".." in relative.split("/"):
             raise _outside(artifact)
         path = base / relative
         if not relative.isascii() and not os.path.lexists(path):

@@ -8,11 +8,12 @@ from pathlib import Path, PurePosixPath
 from pathspec import GitIgnoreSpec
 
 from cite2site_adapters import Document
+from cite2site_adapters.registry import may_be
 
 from ..ledger.receipt import Receipt
 from ..replay.outcome import Unreadable
 from ..replay.problems import root_of
-from .artifacts import choose_adapter, parse, read_bytes
+from .artifacts import family_of, open_file
 from .exports import MARKER
 from .folder import NAME, SearchLimits
 
@@ -30,29 +31,29 @@ class FileSearch:
 
     def __iter__(self) -> Iterator[tuple[str, Document]]:
         like = self._receipts[0]
-        root, family = root_of(like.place.artifact), choose_adapter("", like.adapter).family
+        root, family = root_of(like.place.artifact), family_of(like.adapter)
         stems = {PurePosixPath(receipt.place.artifact.rpartition(":")[2]).stem for receipt in self._receipts}
         names: list[str] = []
         for name in self._walk():
             if len(names) >= self._limits.max_files:
                 self.cut_short = True
                 break
-            if choose_adapter(name, None).family == family or PurePosixPath(name).stem in stems:
+            if may_be(name, family or "") or PurePosixPath(name).stem in stems:
                 names.append(name)
         budget = self._limits.max_megabytes * 1e6
         # Namesakes first, so that a search cut short can still point at the likely file.
         for name in sorted(names, key=lambda name: (PurePosixPath(name).stem not in stems, name)):
             artifact = f"{root}:{name}" if root else name if root_of(name) is None else f"./{name}"
             artifact = unicodedata.normalize("NFC", artifact)
-            adapter, path = choose_adapter(name, None), self._base / name
+            path = self._base / name
             try:
-                if adapter.family == "text" and _looks_binary(path):
+                if may_be(name, "text") and _looks_binary(path):
                     continue
                 if (size := path.stat().st_size) > budget:
                     self.cut_short = True
                     continue
                 budget -= size
-                yield artifact, parse(artifact, read_bytes(artifact, path), adapter, like.options or {})
+                yield artifact, open_file(artifact, path, None, like.options or {}).document
             except (Unreadable, OSError):
                 continue
 

@@ -19,7 +19,7 @@ class Keyed(Document):
     def scope(self, start, end):
         for row in re.finditer(r"(\w+): (.*)", self.text):
             if row.start(2) <= start and end <= row.end(2):
-                return Scope(*row.span(2), [row[1]])
+                return Scope(*row.span(2), row[1])
         return None
 
 

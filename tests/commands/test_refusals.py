@@ -3,7 +3,7 @@ import pytest
 CITE = "cite-selection --artifact notes.md"
 BAD = [
     ("cite-selection --artifact gone.md --lines 1", "artifact_missing", "gone.md"),
-    ("cite-selection --artifact photo.png --lines 1", "artifact_binary", "photo.png"),
+    ("cite-selection --artifact photo.bin --lines 1", "artifact_binary", "photo.bin"),
     ("cite-selection --artifact ../outside.md --lines 1", "path_outside_roots", "outside.md"),
     ("cite-selection --artifact .c2s/config.toml --lines 1", "path_outside_roots", ".c2s"),
     ("cite-selection --artifact papers:a.md --lines 1", "root_unmapped", "papers"),
@@ -27,7 +27,7 @@ BAD = [
     (f"{CITE} --start one --end 4", "usage", "--start"),
     ("cite-selection --lines 1", "usage", "--artifact"),
     ("cite-batch --request gone.csv", "batch_invalid", "gone.csv"),
-    ("cite-batch --request photo.png", "batch_invalid", "binary"),
+    ("cite-batch --request photo.bin", "batch_invalid", "binary"),
     ("show gaet", "citation_not_found", "gaet"),
     ("retract", "usage", "No citation"),
     ("set-handle gate --handle other --action retire", "handle_not_bound", "other"),
@@ -47,7 +47,7 @@ BAD = [
 
 @pytest.mark.parametrize(("line", "code", "cause"), BAD, ids=[line for line, _, _ in BAD])
 def test_bad_input_is_refused_with_its_code_its_cause_and_a_hint(notes, gate, line, code, cause):
-    notes.write("photo.png", b"\x89PNG\r\n\x1a\n\0\0")
+    notes.write("photo.bin", b"\x89PNG\r\n\x1a\n\0\0")
     notes.write("../outside.md", "Not ours.\n")
     error = notes.refused(*line.split())
     assert (error["code"], cause in error["message"], bool(error["hint"])) == (code, True, True), error

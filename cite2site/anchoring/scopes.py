@@ -1,0 +1,76 @@
+"""Find the cell or message that a fingerprint names. Its name and keys are known only by their hashes."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+
+from cite2site_adapters import Document, Scope, Span
+
+from .fingerprint import keyed_hash
+
+# Looking for a suggestion stops after this many rows, nearest first.
+_MOST_TRIED = 50_000
+
+
+def scope_hashes(scope: Scope, words: str, keys: Iterable[str] | None = None) -> tuple[str, ...]:
+    chosen = scope.keys if keys is None else keys
+    return keyed_hash("scope", scope.name, words), *(keyed_hash("key", key, words) for key in chosen)
+
+
+def kept_keys(hashes: Sequence[str], words: str, document: Document, scope: Scope) -> list[str] | None:
+    """The facts of a scope that an earlier fingerprint took for keys, if it has them all and they still serve."""
+    facts = _facts(scope, hashes, lambda fact: keyed_hash("key", fact, words))
+    return facts if facts and document.singles_out(scope, facts) else None
+
+
+def _facts(scope: Scope, hashes: Sequence[str], hashed: Callable[[str], str]) -> list[str] | None:
+    if not hashes[1:]:
+        return []
+    known = {hashed(fact): fact for fact in scope.facts}
+    return [known[key] for key in hashes[1:]] if all(key in known for key in hashes[1:]) else None
+
+
+class Holders:
+    """The scopes that hold some words, indexed once for all the citations of those words."""
+
+    def __init__(self, document: Document, copies: Iterable[Span], words: str) -> None:
+        self._document, self._words = document, words
+        self._named: dict[str, dict[Span, Scope]] = defaultdict(dict)
+        self._by_fact: dict[str, dict[str, dict[Span, str]]] = {}
+        hashed = cache(lambda name: keyed_hash("scope", name, words))
+        for copy in copies:
+            if scope := document.scope(*copy):
+                self._named[hashed(scope.name)][scope.start, scope.end] = scope
+
+    def namesakes(self, hashes: Sequence[str]) -> list[Span]:
+        return list(self._named.get(hashes[0], ()))
+
+    def find(self, hashes: Sequence[str]) -> tuple[list[Span], bool]:
+        """Those with the name and all the keys, and whether the keys single one out."""
+        scopes = self._named.get(hashes[0], {})
+        if hashes[1:] and hashes[0] not in self._by_fact:
+            index = self._by_fact[hashes[0]] = defaultdict(dict)
+            for span, scope in scopes.items():
+                for fact in scope.facts:
+                    index[keyed_hash("key", fact, self._words)][span] = fact
+        having = [self._by_fact[hashes[0]].get(key, {}) for key in hashes[1:]]
+        spans = [span for span in min(having, key=len, default=scopes) if all(span in each for each in having)]
+        return spans, len(spans) == 1 and self._document.singles_out(scopes[spans[0]], [f[spans[0]] for f in having])
+
+
+class Successors:
+    """What now stands in a cited scope. It takes the accepted words to find it."""
+
+    def __init__(self, document: Document) -> None:
+        self._document = document
+        self._named: dict[str, list[Span]] = defaultdict(list)
+        for scope in document.scopes():
+            self._named[scope.name].append((scope.start, scope.end))
+
+    def find(self, hashes: Sequence[str], words: str, near: int) -> Span | None:
+        spans = next((s for name, s in self._named.items() if keyed_hash("scope", name, words) == hashes[0]), [])
+        hashed = cache(lambda fact: keyed_hash("key", fact, words))
+        for span in sorted(spans, key=lambda span: abs(span[0] - near))[:_MOST_TRIED]:
+            if (scope := self._document.scope(*span)) and _facts(scope, hashes, hashed) is not None:
+                return span
+        return None

@@ -1,0 +1,84 @@
+"""Find a quote as a viewer copies it or a person types it, in text that was extracted from a layout.
+
+This only selects. What is cited, and compared ever after, is the source's own words.
+"""
+
+import re
+from bisect import bisect_right
+
+from cite2site_adapters import Span
+
+from .passages import Passages
+
+_HYPHENS = "-\u2010\u2011\xad"
+_ALIKE = {
+    **{
+        plain: plain + raised + low
+        for plain, raised, low in zip("0123456789+", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺", "₀₁₂₃₄₅₆₇₈₉₊", strict=True)
+    },
+    "-": "-\u2010\u2011\u2013\u2212⁻₋",
+}
+_MOST_PLACES = 1000
+# Either part of a quote that a page break cuts must be long enough to be no accident.
+_LEAST_PART = 8
+
+
+def loose_places(passages: Passages, words: str) -> list[Span]:
+    """Where the words stand if spaces, raised figures and line-end hyphens may differ. In stream positions."""
+    pattern, hyphens = _pattern(words, passages.document.hyphenated)
+    found: list[Span] = []
+    for match in pattern.finditer(passages.text):
+        dropped = (match.start(group) for group in range(1, hyphens + 1) if not match[group])
+        if all(_was_hyphen(passages, at) for at in dropped):
+            found.append(match.span())
+        if len(found) > _MOST_PLACES:
+            break
+    return found
+
+
+def _pattern(words: str, hyphenated: bool) -> tuple[re.Pattern[str], int]:
+    marks = [match.start() for match in re.finditer("[^ ]", words)]
+    pieces, hyphens = [], 0
+    for before, at, after in zip([marks[0], *marks], marks, [*marks[1:], marks[-1]], strict=False):
+        char = words[at]
+        if at != before:
+            # Within a figure a space is part of the meaning.
+            figures = char.isdigit() and words[before].isdigit()
+            pieces.append(words[before + 1 : at] if figures else " ?+")
+        one = f"[{re.escape(_ALIKE[char])}]" if char in _ALIKE else re.escape(char)
+        if hyphenated and char in _HYPHENS and words[before].isalpha() and words[after].isalpha():
+            one, hyphens = f"({one}?)", hyphens + 1
+        pieces.append(one)
+    return re.compile("".join(pieces)), hyphens
+
+
+def _was_hyphen(passages: Passages, at: int) -> bool:
+    """Whether the stream dropped a line-end hyphen here."""
+    end = passages.stream.to_source(at - 1, at)[1]
+    return passages.document.text[end : end + 1] in _HYPHENS and end < len(passages.document.text)
+
+
+def across_a_break(passages: Passages, words: str) -> list[Span]:
+    """The words, cut in two by a page break and what stands around it, such as footnotes. In stream positions."""
+    if not passages.document.breaks or len(words) < 2 * _LEAST_PART:
+        return []
+    # The longest opening that stands anywhere shows where the cut is.
+    low, high = 0, len(words) - _LEAST_PART
+    while low < high:
+        middle = (low + high + 1) // 2
+        low, high = (middle, high) if loose_places(passages, words[:middle]) else (low, middle - 1)
+    document, found = passages.document, []
+    for cut in range(low, max(_LEAST_PART, low - 40) - 1, -1):
+        if words[cut - 1] == " ":
+            continue
+        heads = [(span, passages.stream.to_source(*span)[1]) for span in loose_places(passages, words[:cut])]
+        heads = [(span, end) for span, end in heads if re.compile(r"-? *\n").match(document.text, end)]
+        for tail in loose_places(passages, words[cut:].lstrip(" -") or words) if heads else ():
+            start = passages.stream.to_source(*tail)[0]
+            for head, end in heads:
+                pages = bisect_right(document.breaks, start) - bisect_right(document.breaks, end)
+                if pages == 1 and document.text[start - 1] == "\n":
+                    found.append((head[0], tail[1]))
+        if found:
+            break
+    return found

@@ -1,0 +1,1 @@
+"""Fetching. Nothing else in the library uses the network."""

@@ -1,0 +1,85 @@
+"""A web page as it was got, and the name under which it is recorded."""
+
+import re
+from datetime import UTC, datetime
+from hashlib import sha256
+from typing import NamedTuple
+from urllib.parse import unquote_plus, urlsplit, urlunsplit
+
+from cite2site_adapters import Options
+
+from ..errors import C2SError
+from ..ledger.receipt import Fetch, is_url
+from .artifacts import Opened, open_bytes
+
+_SECRET = re.compile(
+    r"(.*[-_.])?(token|password|passwd|pwd|secret|signature|sig|credentials?|auth|authorization|jwt|api[-_]?key"
+    r"|access[-_]?key(id)?|session[-_]?id)|key-pair-id|awsaccesskeyid|phpsessid|jsessionid|x-(amz|goog)-.*",
+    re.IGNORECASE,
+)
+_OFFICE = "application/vnd.openxmlformats-officedocument"
+_SUFFIXES = {
+    "text/html": "html",
+    "application/xhtml+xml": "html",
+    "application/pdf": "pdf",
+    "application/epub+zip": "epub",
+    "text/csv": "csv",
+    "text/markdown": "md",
+    "application/json": "json",
+    f"{_OFFICE}.wordprocessingml.document": "docx",
+    f"{_OFFICE}.presentationml.presentation": "pptx",
+    f"{_OFFICE}.spreadsheetml.sheet": "xlsx",
+}
+
+
+def now() -> str:
+    return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+def public_url(url: str) -> str:
+    """The URL without its fragment, its user and password, or a parameter that is named as a secret."""
+    try:
+        parts = urlsplit(url.strip())
+        host, port = parts.hostname or "", parts.port
+    except ValueError:
+        host = ""
+    if not host or not is_url(url.strip()) or re.search(r"[\0-\x1f\x7f]", url.strip()):
+        raise C2SError("path_invalid", "The URL is not valid.", "Write it as https://host/path.")
+    usual = {"http": 80, "https": 443}[parts.scheme]
+    place = (f"[{host}]" if ":" in host else host) + ("" if port in (None, usual) else f":{port}")
+    kept = [pair for pair in parts.query.split("&") if not _SECRET.fullmatch(unquote_plus(pair.partition("=")[0]))]
+    path = re.sub(r"(?i);jsessionid=[^/]*", "", parts.path).replace(" ", "%20")
+    return urlunsplit((parts.scheme, place, path or "/", "&".join(kept), ""))
+
+
+def snapshot_hash(data: bytes) -> str:
+    return f"sha256:{sha256(data).hexdigest()}"
+
+
+class Page(NamedTuple):
+    fetch: Fetch
+    data: bytes
+
+    @classmethod
+    def saved(cls, url: str, data: bytes) -> "Page":
+        """A copy that someone saved from their browser."""
+        return cls(Fetch(public_url(url), now(), "saved", bytes=len(data), snapshot=snapshot_hash(data)), data)
+
+    def open(self, url: str, adapter: str | None, options: Options) -> Opened:
+        options = {"encoding": self.fetch.charset, **options} if self.fetch.charset else options
+        return open_bytes(url, self.data, adapter, options, self._name())._replace(fetch=self.fetch)
+
+    def _name(self) -> str:
+        """A file name that says what it is."""
+        kind, own = self.fetch.media_type, urlsplit(self.fetch.url).path.rpartition("/")[2].replace(":", "_")
+        if self.data.startswith(b"%PDF-"):
+            return "page.pdf"
+        if kind in _SUFFIXES:
+            return f"page.{_SUFFIXES[kind]}"
+        if kind and kind.startswith("image/") and "svg" not in kind:
+            return "page.png"
+        if kind is None and re.search(
+            rb"(?i)<(!doctype html|html|body|p|div)\b|^MIME-Version:", self.data[:4096], re.M
+        ):
+            return "page.html"
+        return own if "." in own else "page.txt"
