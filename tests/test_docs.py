@@ -13,7 +13,7 @@ from harness import ROOT, Project
 from cite2site import Repository
 from cite2site.cli.app import COMMANDS
 from cite2site.ledger.events import AnyEvent
-from cite2site.ledger.receipt import Fingerprint, Place, Receipt
+from cite2site.ledger.receipt import Fetch, Fingerprint, Place, Receipt
 from cite2site.replay.outcome import STATUSES
 from cite2site.replay.policy import CheckPolicy, PublishPolicy
 from cite2site.workspace.folder import Config, SearchLimits
@@ -123,11 +123,15 @@ def test_every_setting_is_listed():
 
 def test_every_event_and_field_is_specified():
     names = {kind.__struct_config__.tag for kind in get_args(AnyEvent)}
-    names |= {name for kind in (*get_args(AnyEvent), Receipt, Place, Fingerprint) for name in kind.__struct_fields__}
+    names |= {
+        name for kind in (*get_args(AnyEvent), Receipt, Place, Fingerprint, Fetch) for name in kind.__struct_fields__
+    }
     assert unlisted(names, page("format.md")) == []
 
 
-@pytest.mark.parametrize("name", ["../README.md", "tutorial.md", "citing.md", "repair.md", "library.md", "format.md"])
+@pytest.mark.parametrize(
+    "name", ["../README.md", "tutorial.md", "citing.md", "documents.md", "repair.md", "library.md", "format.md"]
+)
 def test_the_examples_run(name, tmp_path):
     assert run_examples(page(name), Project(tmp_path)) > 0
 

@@ -102,6 +102,7 @@ def _matches(passages: Passages, words: str) -> Iterator[tuple[Passages, list[Sp
     if passages.document.typeset:
         for stream in _streams(passages):
             yield stream, loose_places(stream, words)
+        yield passages, loose_places(passages, words, marked=True)
         yield passages, across_a_break(passages, words)
 
 

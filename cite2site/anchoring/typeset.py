@@ -18,14 +18,18 @@ _ALIKE = {
     },
     "-": "-\u2010\u2011\u2013\u2212⁻₋",
 }
+_MARK = r"[\d⁰¹²³⁴⁵⁶⁷⁸⁹]{0,3}"
 _MOST_PLACES = 1000
 # Either part of a quote that a page break cuts must be long enough to be no accident.
 _LEAST_PART = 8
 
 
-def loose_places(passages: Passages, words: str) -> list[Span]:
-    """Where the words stand if spaces, raised figures and line-end hyphens may differ. In stream positions."""
-    pattern, hyphens = _pattern(words, passages.document.hyphenated)
+def loose_places(passages: Passages, words: str, marked: bool = False) -> list[Span]:
+    """Where the words stand if spaces, raised figures and line-end hyphens may differ. In stream positions.
+
+    `marked` also lets a footnote's mark cling to a word.
+    """
+    pattern, hyphens = _pattern(words, passages.document.hyphenated, marked)
     found: list[Span] = []
     for match in pattern.finditer(passages.text):
         dropped = (match.start(group) for group in range(1, hyphens + 1) if not match[group])
@@ -36,7 +40,7 @@ def loose_places(passages: Passages, words: str) -> list[Span]:
     return found
 
 
-def _pattern(words: str, hyphenated: bool) -> tuple[re.Pattern[str], int]:
+def _pattern(words: str, hyphenated: bool, marked: bool) -> tuple[re.Pattern[str], int]:
     marks = [match.start() for match in re.finditer("[^ ]", words)]
     pieces, hyphens = [], 0
     for before, at, after in zip([marks[0], *marks], marks, [*marks[1:], marks[-1]], strict=False):
@@ -48,6 +52,10 @@ def _pattern(words: str, hyphenated: bool) -> tuple[re.Pattern[str], int]:
         one = f"[{re.escape(_ALIKE[char])}]" if char in _ALIKE else re.escape(char)
         if hyphenated and char in _HYPHENS and words[before].isalpha() and words[after].isalpha():
             one, hyphens = f"({one}?)", hyphens + 1
+        if marked and at == before and char.isalpha():
+            one = _MARK + one
+        if marked and not words[at + 1 : at + 2].strip() and not re.search(r"\d", words[max(0, at - 1) : at + 1]):
+            one += _MARK + r"(?:\[\w{1,3}\])*" * (at != after)
         pieces.append(one)
     return re.compile("".join(pieces)), hyphens
 

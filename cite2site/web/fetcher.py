@@ -131,8 +131,8 @@ def _page(url: str, response: httpx.Response, data: bytes) -> Page:
     if status not in (200, 203):
         return Page(Fetch(public_url(url), now(), "http", status, error=f"http_{status}"), b"")
     kind = response.headers.get("content-type", "").partition(";")[0].strip().lower()[:100] or None
-    charset = response.charset_encoding
-    charset = None if charset in (None, "utf-8", "utf8") else str(charset)[:40]
+    # httpx gives UTF-8 for a charset that it does not know.
+    charset = None if response.encoding in ("utf-8", "utf8") else response.encoding
     return Page(Fetch(public_url(url), now(), "http", status, len(data), kind, charset, snapshot_hash(data)), data)
 
 

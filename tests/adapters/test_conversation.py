@@ -530,7 +530,6 @@ class TestFreshExports:
         cited = self.cite(project, "--quote", CITED)
         assert self.status(project, cited, exchange(f"{CITED} Yes.", identity=SEEDS)) == "changed"
 
-    @pytest.mark.xfail(strict=True, reason="Replay takes a document with the same text for the same document.")
     def test_another_conversation_with_all_the_same_words_does_not_pass(self, project):
         cited = self.cite(project, "--quote", CITED)
         assert self.status(project, cited, exchange(identity=SEEDS)) == "changed"

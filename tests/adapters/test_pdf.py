@@ -217,3 +217,14 @@ def test_a_command_on_text_loads_no_other_formats_library(project):
     loaded = subprocess.run([sys.executable, "-c", script], cwd=project.path, capture_output=True, text=True).stdout
     assert "cite2site_adapters.markdown" in loaded.split()
     assert {"pypdfium2", "lxml", "python_calamine", "selectolax", "httpx", "tree_sitter"}.isdisjoint(loaded.split())
+
+
+def test_a_typed_quote_may_leave_out_footnote_marks_and_never_a_digit_of_a_figure(project):
+    lines = ["2The levy,14 as agreed, rises to 95 in May.3"]
+    assert (
+        cited(project, pdf(lines), "--quote", "The levy, as agreed, rises")["text"] == "2The levy,14 as agreed, rises"
+    )
+    assert (
+        project.refused("cite-selection", "--artifact", "a.pdf", "--quote", "rises to 9 in May")["code"]
+        == "quote_not_found"
+    )
