@@ -99,7 +99,7 @@ def _expand(name: str, source: str, macros: Mapping[str, str]) -> str:
             raise Unreadable(f"`{name}` uses {piece!r}, which no @string defines", "Define it, or put it in braces.")
         if len(value) > _LONGEST:
             raise Unreadable(f"`{name}` is longer than {_LONGEST:,} characters")
-    return re.sub(r"[ \t\n]+", " ", value)
+    return re.sub(r"\s+", " ", value)
 
 
 def _pieces(name: str, source: str) -> Iterator[str]:

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-_SPACE = re.compile(r"[\x00-\x20\x7f-\x9f]+")
+_SPACE = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 # Only the tags that Zotero allows in a field, so that `Vector<T>` stays.
 _TAG = re.compile(r"</?(?:i|b|em|strong|sc|sub|sup)>|<span(?: [^<>]*)?>|</span>")

@@ -215,3 +215,8 @@ def test_a_damaged_file_is_read_or_refused(text, data):
         assert len(read(text[:at] + damage + text[at + data.draw(st.integers(0, 3)) :])) == 1
     except C2SError as error:
         assert error.code == "import_invalid"
+
+
+def test_no_break_spaces_are_read_as_spaces():
+    assert bib("author = {Charles\xa0Darwin\xa0and\xa0Plato}").authors == ("Darwin, Charles", "Plato")
+    assert item(title="On\xa0Liberty").title == "On Liberty"
