@@ -4,14 +4,14 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 __version__ = "2.0.0"
-__all__ = ["Actor", "BatchRequest", "C2SError", "CiteRequest", "Finding", "LedgerDamaged", "Repository"]
+__all__ = ["Actor", "BatchRequest", "C2SError", "CiteRequest", "Finding", "LedgerDamaged", "LinkRequest", "Repository"]
 
 if TYPE_CHECKING:
     from .errors import C2SError, LedgerDamaged
     from .findings import Finding
     from .ledger.events import Actor
     from .repository import Repository
-    from .requests import BatchRequest, CiteRequest
+    from .requests import BatchRequest, CiteRequest, LinkRequest
 
 _HOMES = {
     "Actor": "ledger.events",
@@ -20,6 +20,7 @@ _HOMES = {
     "CiteRequest": "requests",
     "Finding": "findings",
     "LedgerDamaged": "errors",
+    "LinkRequest": "requests",
     "Repository": "repository",
 }
 

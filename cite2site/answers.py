@@ -8,7 +8,15 @@ from msgspec import Struct
 from .findings import Finding
 from .ledger.events import AnyEvent
 from .ledger.receipt import Place
-from .publish.records import CandidateRecord, CitationRecord, NameRecord, ReceiptRecord
+from .publish.records import (
+    CandidateRecord,
+    CitationRecord,
+    ClaimRecord,
+    FactRecord,
+    NameRecord,
+    ReceiptRecord,
+    SourceRecord,
+)
 from .replay.outcome import Status
 from .replay.policy import Privacy
 
@@ -205,6 +213,8 @@ class ReviewItem(Struct):
     text: str | None
     """The accepted words, where they could be recovered."""
     candidates: list[CandidateRecord]
+    impact: list[ClaimRecord]
+    """The claims that stand on it."""
 
 
 class ReviewAnswer(Answer, kw_only=True):
@@ -254,3 +264,98 @@ class RepairAnswer(Answer, kw_only=True):
 
 class RootsAnswer(Answer, kw_only=True):
     roots: dict[str, str]
+
+
+class SourceAnswer(Answer, kw_only=True):
+    key: str
+    bibliography_line: str
+    source: SourceRecord
+    recorded: bool
+    warnings: list[str]
+
+
+class SourcesAnswer(Answer, kw_only=True):
+    sources: list[SourceRecord]
+
+
+class SourceImportAnswer(Answer, kw_only=True):
+    new: int
+    known: int
+    keys: list[str]
+    """Of every record that was read, in its order."""
+    warnings: list[str]
+
+
+class RegisterAnswer(SourceImportAnswer, kw_only=True):
+    fetched: int
+    unreachable: int
+
+
+class Linked(Struct):
+    client_item_id: str
+    claim_id: str
+    citation_id: str
+    existing: bool
+    place: Place
+    text: str
+
+
+class LinkAnswer(Answer, kw_only=True):
+    claim_id: str
+    citation_id: str
+    existing: bool
+    place: Place
+    text: str
+    """The claim's own words."""
+    warnings: list[str]
+
+
+class LinkBatchAnswer(Answer, kw_only=True):
+    batch_id: str | None
+    created: list[Linked]
+    rejected: list[Rejected]
+    warnings: list[str]
+
+
+class UnlinkAnswer(Answer, kw_only=True):
+    claim_ids: list[str]
+
+
+class ImpactAnswer(Answer, kw_only=True):
+    kind: Literal["citation", "source", "fact", "file"]
+    target: str
+    claims: list[ClaimRecord]
+    """Those that stand on it."""
+    evidence: list[ClaimRecord]
+    """For a note: its own claims, each with what it stands on."""
+
+
+class PageCoverage(Struct):
+    path: str
+    footnotes: int
+    with_source: int
+    with_receipt: int
+    with_judgement: int
+    unchecked: list[str]
+    """The labels of the footnotes that name a work, and have no receipt that holds."""
+
+
+class CoverageAnswer(Answer, kw_only=True):
+    pages: list[PageCoverage]
+
+
+class BibChange(Struct):
+    path: str
+    line: int
+    key: str
+    problem: str
+    right: str
+
+
+class BibAnswer(Answer, kw_only=True):
+    changes: list[BibChange]
+    written: list[str]
+
+
+class FactsAnswer(Answer, kw_only=True):
+    facts: list[FactRecord]

@@ -1,75 +1,30 @@
 """The public API. Every surface, the command line included, is a thin layer over this class."""
 
-import errno
 import os
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from threading import Event
 from typing import Unpack
 
-import msgspec
-
 from . import answers
+from .api.base import StrPath, as_text, refusing
+from .api.writing import Writing
 from .errors import C2SError
 from .ledger.events import Actor, HandleAction, HandleBound
 from .operations import accept, browse, check, cite, names, remarks, views
-from .operations.fetching import fetch_named
 from .operations.session import Session
 from .replay.outcome import Status
 from .replay.policy import Privacy
-from .replay.projection import Progress
 from .requests import BatchMode, BatchRequest, CiteArgs, CiteRequest, Selection, SelectionArgs
 from .workspace.folder import NAME, Folder
 
-StrPath = str | os.PathLike[str]
 
-
-@contextmanager
-def _refusing() -> Iterator[None]:
-    """Give the system's errors a code too."""
-    try:
-        yield
-    except OSError as error:
-        full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
-        raise C2SError(
-            "disk_full" if full else "io_error",
-            f"{error.strerror or error}{f': {error.filename}' if error.filename else ''}. Nothing was recorded.",
-            "Free some space, and try again." if full else "Check the path and its permissions, and try again.",
-        ) from error
-    except UnicodeEncodeError as error:
-        raise C2SError("usage", "An argument is not valid Unicode text.", "Pass it as UTF-8.") from error
-
-
-class Repository:
+class Repository(Writing):
     """A `.c2s/` folder and the files it cites.
 
     Each call reads the ledger afresh, so one instance may serve threads and see other processes' writes.
     A refusal raises `C2SError` and records nothing. `ref` is a citation's ID, handle or alias.
     """
-
-    def __init__(
-        self,
-        path: StrPath | None = None,
-        *,
-        actor: Actor | None = None,
-        cwd: StrPath | None = None,
-        progress: Progress | None = None,
-    ) -> None:
-        """Open the repository at `path`, or the nearest one at or above the current folder.
-
-        Relative artifact paths start from the project's folder; with `cwd`, from there first.
-        """
-        with _refusing():
-            self._cwd = None if cwd is None else Path(os.path.realpath(cwd))
-            self._folder = Folder.find(Path(path or cwd or "."), walk=path is None)
-        try:
-            self._actor = msgspec.convert(msgspec.to_builtins(actor or Actor("user")), Actor)
-        except msgspec.ValidationError as error:
-            raise C2SError(
-                "usage", f"The actor is not valid: {error}.", "Its kind is user, agent or machine."
-            ) from None
-        self._progress = progress
 
     @classmethod
     def init(cls, path: StrPath = ".", *, policy: str = "metadata_only", actor: Actor | None = None) -> "Repository":
@@ -79,31 +34,10 @@ class Repository:
     @staticmethod
     def create(path: StrPath = ".", *, policy: str = "metadata_only") -> answers.InitAnswer:
         """As `init`, but say what was done."""
-        with _refusing():
+        with refusing():
             real = Path(os.path.realpath(path))
             folder = Folder(real if real.name == NAME else real / NAME)
             return answers.InitAnswer(path=str(folder.path), created=folder.create(policy))
-
-    @property
-    def project(self) -> Path:
-        """The folder that holds `.c2s/`."""
-        return self._folder.project
-
-    def _session(self) -> Session:
-        return Session(self._folder, self._cwd, self._actor, self._progress)
-
-    @contextmanager
-    def _reading(self, fetch: Iterable[str | None] = (), snapshot: bytes | None = None) -> Iterator[Session]:
-        with _refusing():
-            fetch_named(session := self._session(), fetch, snapshot)
-            yield session
-
-    @contextmanager
-    def _writing(
-        self, dry_run: bool = False, fetch: Iterable[str | None] = (), snapshot: bytes | None = None
-    ) -> Iterator[Session]:
-        with self._reading(fetch, snapshot) as session, session.writing(dry_run):
-            yield session
 
     def cite_selection(
         self, artifact: StrPath, *, dry_run: bool = False, snapshot: bytes | None = None, **args: Unpack[CiteArgs]
@@ -112,7 +46,7 @@ class Repository:
 
         A URL is fetched, unless `snapshot` is the page as it was saved from a browser.
         """
-        with self._writing(dry_run, [_path(artifact)], snapshot) as session:
+        with self._writing(dry_run, [as_text(artifact)], snapshot) as session:
             return cite.cite_one(session, CiteRequest(artifact=os.fspath(artifact), **args), dry_run)
 
     def preflight_selection(
@@ -154,15 +88,15 @@ class Repository:
 
         With none of them it raises `confirmation_required`, whose details hold the candidates.
         """
-        with self._writing(fetch=[_path(artifact)]) as session:
-            return accept.accept_current(session, ref, _path(artifact), Selection(**args), token)
+        with self._writing(fetch=[as_text(artifact)]) as session:
+            return accept.accept_current(session, ref, as_text(artifact), Selection(**args), token)
 
     def relocate(
         self, ref: str, *, artifact: StrPath | None = None, **args: Unpack[SelectionArgs]
     ) -> answers.AcceptAnswer:
         """Record a new place for the same words: the given one, or the one that replay found."""
-        with self._writing(fetch=[_path(artifact)]) as session:
-            return accept.relocate(session, ref, _path(artifact), Selection(**args))
+        with self._writing(fetch=[as_text(artifact)]) as session:
+            return accept.relocate(session, ref, as_text(artifact), Selection(**args))
 
     def relocate_moved(self, *, token: str | None = None, dry_run: bool = False) -> answers.MovesAnswer:
         """Confirm every `moved` citation. A dry run's token confirms exactly what it listed."""
@@ -214,7 +148,7 @@ class Repository:
     ) -> answers.StatusAnswer:
         """The citations that match every filter. `artifact` may be a folder."""
         with self._reading() as session:
-            return views.status(session, privacy, _path(artifact), handle, tag, status, batch)
+            return views.status(session, privacy, as_text(artifact), handle, tag, status, batch)
 
     def names(self) -> list[str]:
         """Every handle and alias in use, and the ID of each citation that has none. Reads no artifact."""
@@ -248,14 +182,14 @@ class Repository:
         **args: Unpack[SelectionArgs],
     ) -> answers.ReadAnswer:
         """The canonical text with its addresses. `skip` and `limit` count characters; `fetch` gets a URL afresh."""
-        with self._reading([_path(artifact)] * fetch) as session:
+        with self._reading([as_text(artifact)] * fetch) as session:
             return browse.read(session, os.fspath(artifact), Selection(**args), max(0, skip), limit and max(1, limit))
 
     def find(
         self, artifact: StrPath, text: str, *, limit: int = 50, fetch: bool = False, **args: Unpack[SelectionArgs]
     ) -> answers.FindAnswer:
         """Where an artifact has these words, in any case. A selection narrows the search."""
-        with self._reading([_path(artifact)] * fetch) as session:
+        with self._reading([as_text(artifact)] * fetch) as session:
             return browse.find(session, os.fspath(artifact), text, Selection(**args), max(0, limit))
 
     def recheck(
@@ -269,7 +203,7 @@ class Repository:
         """Fetch cited pages again, and record what each has now. `older_than` is in days."""
         from .operations.recheck import recheck
 
-        with _refusing():
+        with refusing():
             return recheck(self._session, [refs] if isinstance(refs, str) else refs, artifact, older_than, snapshot)
 
     def check(self, *, since: str | None = None, expect_heads: Sequence[str] = ()) -> answers.CheckAnswer:
@@ -282,13 +216,13 @@ class Repository:
         from .operations.review import review
 
         with self._reading() as session:
-            return review(session, _path(artifact))
+            return review(session, as_text(artifact))
 
     def watch(self, stop: Event | None = None) -> Iterator[answers.WatchAnswer]:
         """One answer when watching has begun, and one for each save that changes a status, until `stop` is set."""
         from .operations.watch import watch
 
-        with _refusing():
+        with refusing():
             yield from watch(lambda: Session(self._folder, self._cwd, self._actor, None), stop)
 
     def forget(self, ref: str | None = None, *, artifact: StrPath | None = None) -> answers.ForgetAnswer:
@@ -296,7 +230,7 @@ class Repository:
         from .operations.forget import forget
 
         with self._writing() as session:
-            return forget(session, ref, _path(artifact))
+            return forget(session, ref, as_text(artifact))
 
     def export(self, out: StrPath | None = None, *, privacy: Privacy | None = None) -> answers.ExportAnswer:
         """Write JSON and a MkDocs site, by default to `.c2s/site/`."""
@@ -328,7 +262,3 @@ class Repository:
         with self._writing() as session:
             session.files.roots.map(name, None)
         return self.roots()
-
-
-def _path(path: StrPath | None) -> str | None:
-    return None if path is None else os.fspath(path)

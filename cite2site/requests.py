@@ -111,3 +111,48 @@ class CiteRequest(Selection, kw_only=True):
 class BatchRequest(Struct, forbid_unknown_fields=True):
     items: list[CiteRequest]
     mode: BatchMode = "all_or_nothing"
+
+
+class SourceArgs(TypedDict, total=False):
+    """The fields of a source record. In an amendment, an empty value clears its field."""
+
+    type: str | None
+    title: str | None
+    authors: Sequence[str] | None
+    year: int | str | None
+    date: str | None
+    container: str | None
+    pages: str | None
+    publisher: str | None
+    url: str | None
+    doi: str | None
+    retrieved_on: str | None
+    retrieval_status: str | None
+    summary: str | None
+    tags: Sequence[str] | None
+    peer_reviewed: bool | None
+    credibility: str | None
+    artifacts: Sequence[str] | None
+    replaces: str | None
+
+
+class LinkRequest(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+    """A claim, named by `footnote`, `claim` or `lines`; and its evidence, named by `citation` or by `quote`."""
+
+    page: str
+    """The note."""
+    footnote: str | None = None
+    claim: str | None = None
+    """The note's words."""
+    lines: str | None = None
+    occurrence: int | None = None
+    """Which use of the footnote, or which copy of the words, from 1."""
+    citation: str | None = None
+    source: str | None = None
+    """A source's key, a file or a URL. It defaults to the footnote's URL."""
+    quote: str | None = None
+    """The source's words, which are cited if they are not yet."""
+    judgement: str | None = None
+    confidence: float | str | None = None
+    judged_by: str | None = None
+    client_item_id: str | None = None

@@ -9,7 +9,7 @@ from . import answers
 from .ledger.events import AnyEvent
 from .publish.site import Export
 from .replay.policy import Policy
-from .requests import BatchRequest, CiteRequest
+from .requests import BatchRequest, CiteRequest, LinkRequest
 from .workspace.folder import Config
 
 
@@ -22,6 +22,7 @@ def schemas() -> dict[str, bytes]:
         "export": Export,
         "request-cite": CiteRequest,
         "request-batch": BatchRequest,
+        "request-link": LinkRequest,
         "answer-refusal": answers.Refusal,
     }
     for name, kind in vars(answers).items():

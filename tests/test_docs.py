@@ -9,19 +9,29 @@ from urllib.parse import unquote
 
 import pytest
 from harness import ROOT, Project
+from pdf_maker import pdf
 
 from cite2site import Repository
 from cite2site.cli.app import COMMANDS
 from cite2site.ledger.events import AnyEvent
 from cite2site.ledger.receipt import Fetch, Fingerprint, Place, Receipt
+from cite2site.ledger.source import SourceFields
 from cite2site.replay.outcome import STATUSES
 from cite2site.replay.policy import CheckPolicy, PublishPolicy
-from cite2site.workspace.folder import Config, SearchLimits
+from cite2site.workspace.folder import Config, NoteFiles, SearchLimits
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 FENCE = re.compile(r'^```(\w*)(?: title="(.+?)")?\n(.*?)^```$', re.MULTILINE | re.DOTALL)
 # Which argument of each call is a code.
-CODE_AT = {"C2SError": 0, "LedgerDamaged": 0, "AdapterError": 0, "Finding": 0, "Unreadable": 1, "_about": 2}
+CODE_AT = {
+    "C2SError": 0,
+    "LedgerDamaged": 0,
+    "AdapterError": 0,
+    "Finding": 0,
+    "Unreadable": 1,
+    "_about": 2,
+    "_Found": 0,
+}
 
 
 def page(name):
@@ -41,7 +51,7 @@ def run_examples(text, project):
     ran, variables = 0, {}
     for language, title, body in FENCE.findall(text):
         if title:
-            project.write(title, body)
+            project.write(title, pdf(body.splitlines()) if language == "pdf" else body)
         elif language == "python":
             with contextlib.chdir(project.path):
                 exec(body, variables)
@@ -117,20 +127,25 @@ def test_every_method_is_listed():
 
 
 def test_every_setting_is_listed():
-    keys = {key for kind in (PublishPolicy, CheckPolicy, Config, SearchLimits) for key in kind.__struct_fields__}
-    assert unlisted(keys - {"search"}, page("policy.md")) == []
+    keys = {
+        key for kind in (PublishPolicy, CheckPolicy, Config, SearchLimits, NoteFiles) for key in kind.__struct_fields__
+    }
+    assert unlisted(keys - {"search", "notes"}, page("policy.md")) == []
 
 
 def test_every_event_and_field_is_specified():
     names = {kind.__struct_config__.tag for kind in get_args(AnyEvent)}
     names |= {
-        name for kind in (*get_args(AnyEvent), Receipt, Place, Fingerprint, Fetch) for name in kind.__struct_fields__
+        name
+        for kind in (*get_args(AnyEvent), Receipt, Place, Fingerprint, Fetch, SourceFields)
+        for name in kind.__struct_fields__
     }
     assert unlisted(names, page("format.md")) == []
 
 
 @pytest.mark.parametrize(
-    "name", ["../README.md", "tutorial.md", "citing.md", "documents.md", "repair.md", "library.md", "format.md"]
+    "name",
+    ["../README.md", "tutorial.md", "citing.md", "documents.md", "repair.md", "writing.md", "library.md", "format.md"],
 )
 def test_the_examples_run(name, tmp_path):
     assert run_examples(page(name), Project(tmp_path)) > 0

@@ -156,6 +156,16 @@ def _what(event: events.AnyEvent) -> str:
             return "; ".join(filter(None, [event.note, None if event.label is None else f"label: {event.label}"]))
         case events.Tagged():
             return " ".join([*(f"+{tag}" for tag in event.add), *(f"-{tag}" for tag in event.remove)])
+        case events.SourceAdded():
+            return f"{event.key} {event.fields.title}"
+        case events.SourceAmended() | events.SourceWithdrawn() | events.SourceRestored():
+            return event.key
+        case events.ClaimLinked():
+            return f"{event.claim_id} {where(event.receipt.place)} {event.judgement or ''}"
+        case events.ClaimUnlinked():
+            return event.claim_id
+        case events.FactSet() | events.FactRemoved():
+            return event.name
         case events.LossRecorded():
             return " ".join([*(lost[:12] for lost in event.events), *event.segments])
 

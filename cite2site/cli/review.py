@@ -12,6 +12,7 @@ from ..answers import ForgetAnswer, ReviewAnswer, ReviewItem, WatchAnswer
 from ..errors import C2SError
 from ..repository import Repository
 from .accept import show_candidate
+from .claims import show_claims
 from .options import Named, Writer
 from .output import Piece, call, emit, print_json, refuse, say
 from .render import count, quotation, status_piece, summary, where
@@ -60,6 +61,9 @@ def _heading(item: ReviewItem, prefix: str) -> None:
     for title, values in (("Aliases", record.aliases), ("Also in", [where(place) for place in record.elsewhere])):
         if values:
             say((f"{title}: ", "dim"), ", ".join(values))
+    if item.impact:
+        say((f"It bears {count(len(item.impact), 'claim')}:", "dim"))
+        show_claims(item.impact)
     if not item.candidates:
         if item.text:
             quotation((item.text, "red"))

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from .receipt import Count, Receipt
+from .source import Origin, SourceFields
 
 FORMAT = 1
 ID_ALPHABET = "23456789ABCDEFGHIJKLMNPQRSTUVWXYZ"
@@ -17,6 +18,8 @@ Handle = Annotated[str, Meta(pattern=HANDLE_PATTERN)]
 ActorKind = Literal["user", "agent", "machine"]
 AcceptAction = Literal["cite", "accept", "relocate"]
 RecheckResult = Literal["resolved", "changed", "ambiguous", "missing", "unavailable", "unsupported"]
+Judgement = Literal["supports", "partly", "contradicts"]
+Confidence = Annotated[float, Meta(ge=0, le=1)] | Literal["low", "medium", "high"]
 HandleAction = Literal["bind", "rename", "alias", "retire"]
 
 
@@ -97,6 +100,63 @@ class Tagged(Event, tag="tagged"):
     remove: tuple[str, ...] = ()
 
 
+class SourceAdded(Event, tag="source-added"):
+    key: Key
+    fields: SourceFields
+    origin: Origin = "added"
+
+
+class SourceAmended(Event, tag="source-amended"):
+    key: Key
+    fields: SourceFields
+    """Only those that change, so that branches which correct different fields merge."""
+    cleared: tuple[str, ...] = ()
+
+
+class SourceWithdrawn(Event, tag="source-withdrawn"):
+    key: Key
+    reason: str | None = None
+
+
+class SourceRestored(Event, tag="source-restored"):
+    key: Key
+
+
+class ClaimLinked(Event, tag="claim-linked"):
+    """A passage of the user's own writing stands on a citation."""
+
+    claim_id: Key
+    citation_id: Key
+    receipt: Receipt
+    """Of the claim's own words."""
+    evidence: str
+    """The digest of the citation's words as they were judged."""
+    footnote: str | None = None
+    definition: str | None = None
+    """A hash of the footnote's text, by which it is known after renumbering."""
+    judgement: Judgement | None = None
+    confidence: Confidence | None = None
+    judged_by: str | None = None
+
+
+class ClaimUnlinked(Event, tag="claim-unlinked"):
+    claim_id: Key
+    reason: str | None = None
+
+
+class FactSet(Event, tag="fact-set"):
+    name: Handle
+    value: str
+    as_of: str
+    citation_id: Key
+    evidence: str
+    unit: str | None = None
+
+
+class FactRemoved(Event, tag="fact-removed"):
+    name: Handle
+
+
 class LossRecorded(Event, tag="loss-recorded"):
     """Someone accepted that these events, or the rest of these segments, are gone."""
 
@@ -104,6 +164,6 @@ class LossRecorded(Event, tag="loss-recorded"):
     segments: tuple[str, ...] = ()
 
 
-AnyEvent = (
-    CitationAccepted | Rechecked | HandleBound | HandleRetired | Retracted | Restored | Noted | Tagged | LossRecorded
-)
+CitationEvent = CitationAccepted | Rechecked | HandleBound | HandleRetired | Retracted | Restored | Noted | Tagged
+SourceEvent = SourceAdded | SourceAmended | SourceWithdrawn | SourceRestored
+AnyEvent = CitationEvent | SourceEvent | ClaimLinked | ClaimUnlinked | FactSet | FactRemoved | LossRecorded

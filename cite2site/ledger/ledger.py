@@ -14,7 +14,8 @@ class Ledger:
         self.by_id: dict[str, AnyEvent] = {}
         self.damage: dict[str, str] = {}
         self.segments: list[str] = []
-        for segment in segments:
+        self.parts = sorted(segments, key=attrgetter("name"))
+        for segment in self.parts:
             self.segments.append(segment.name)
             self.by_id.update((event.id, event) for event in segment.events)
             if segment.damage:

@@ -49,7 +49,7 @@ def _token(citation: Citation, candidate: Candidate) -> str:
 def accept_current(
     session: Session, ref: str, artifact: str | None, selection: Selection, token: str | None
 ) -> AcceptAnswer:
-    citation = _active(session, ref)
+    citation = session.state.standing(ref)
     if selection.is_given or artifact:
         if token:
             raise C2SError("selection_invalid", "There is both a token and a selection.", "Give one of them.")
@@ -113,7 +113,7 @@ def _unconfirmed(citation: Citation, outcome: Outcome, offered: list[CandidateRe
 
 
 def relocate(session: Session, ref: str, artifact: str | None, selection: Selection) -> AcceptAnswer:
-    citation = _active(session, ref)
+    citation = session.state.standing(ref)
     name = artifact and session.files.roots.name_of(artifact)
     if not name and not selection.is_given:
         outcome = session.outcome(citation)
@@ -177,14 +177,6 @@ def relocate_moved(session: Session, token: str | None, dry_run: bool) -> MovesA
 
 def _unstable(artifact: str) -> C2SError:
     return C2SError("artifact_unstable", f"{artifact} changed as it was being read.", "Try again.")
-
-
-def _active(session: Session, ref: str) -> Citation:
-    citation = session.state.find(ref)
-    if citation.retracted:
-        hint = f"Run `c2s restore {citation.id}` first."
-        raise C2SError("citation_retracted", f"Citation {citation.name} is retracted.", hint, citation_id=citation.id)
-    return citation
 
 
 def _reading(session: Session, citation: Citation, artifact: str | None, selection: Selection) -> Reading:

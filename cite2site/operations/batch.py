@@ -1,15 +1,20 @@
 """Turn the rows of a batch into requests. A bad row becomes that row's refusal."""
 
 import re
-from typing import Any, get_args
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar, get_args
 
 import msgspec
 
 from ..errors import C2SError
-from ..requests import BatchMode, BatchRequest, CiteRequest
+from ..requests import BatchMode, BatchRequest, CiteRequest, LinkRequest
 from .cite import Row
-from .rows import RawRow, column_name, read_table
+from .links import LinkRow
+from .rows import RawRow, Table, column_name, read_table
 
+_Request = TypeVar("_Request", CiteRequest, LinkRequest)
+_LINK_ALIASES = {"judgment": "judgement", "citation_id": "citation", "handle": "citation"}
+_LINK_COLUMNS = (*LinkRequest.__struct_fields__, *_LINK_ALIASES)
 _COLUMNS = (*CiteRequest.__struct_fields__, "tag")
 _TEXT = {"client_item_id", "lines", "quote", "handle", "label", "note", "sheet", "cell", "conversation", "key_column"}
 _NUMBERS = ("occurrence", "start", "end")
@@ -21,31 +26,57 @@ _YES_NO = {"yes": True, "y": True, "x": True, "no": False, "n": False}
 
 def read_batch(request: BatchRequest | bytes, mode: BatchMode | None) -> tuple[list[Row], BatchMode]:
     if isinstance(request, BatchRequest):
-        raw = [RawRow(number, msgspec.structs.asdict(item)) for number, item in enumerate(request.items, 1)]
-        settings: dict[str, Any] = {"mode": request.mode}
+        table = Table(_numbered(request.items), {"mode": request.mode})
     else:
-        raw, settings = read_table(request, "artifact", _COLUMNS)
-    mode = mode or settings.get("mode", "all_or_nothing")
-    if mode not in get_args(BatchMode):
-        raise C2SError("batch_invalid", f"{mode!r} is not a mode.", "Use all_or_nothing or partial.")
+        table = read_table(request, "artifact", _COLUMNS)
+    return [Row(*_row(row, CiteRequest, _flat)) for row in table.rows], _mode(table.settings, mode)
+
+
+def read_links(request: Sequence[LinkRequest] | bytes, mode: BatchMode | None) -> tuple[list[LinkRow], BatchMode]:
+    table = read_table(request, "page", _LINK_COLUMNS) if isinstance(request, bytes) else Table(_numbered(request), {})
+    return [LinkRow(*_row(row, LinkRequest, _flat_link)) for row in table.rows], _mode(table.settings, mode)
+
+
+def _numbered(items: Sequence[msgspec.Struct]) -> list[RawRow]:
+    return [RawRow(number, msgspec.structs.asdict(item)) for number, item in enumerate(items, 1)]
+
+
+def _mode(settings: dict[str, Any], mode: BatchMode | None) -> BatchMode:
+    chosen: BatchMode = mode or settings.get("mode", "all_or_nothing")
+    if chosen not in get_args(BatchMode):
+        raise C2SError("batch_invalid", f"{chosen!r} is not a mode.", "Use all_or_nothing or partial.")
     if unknown := settings.keys() - {"mode", "schema_version"}:
         raise C2SError("batch_invalid", f"The request has an unknown key {min(unknown)!r}.", "Use mode and items.")
-    return [_row(row) for row in raw], mode
+    return chosen
 
 
-def _row(raw: RawRow) -> Row:
+def _row(
+    raw: RawRow, kind: type[_Request], flatten: Callable[[dict[str, Any]], dict[str, Any]]
+) -> tuple[int, str, _Request | C2SError]:
     given = raw.fields.get("client_item_id") if isinstance(raw.fields, dict) else None
     row_id = str(raw.number if given is None else given).encode(errors="replace").decode()
     try:
         if not isinstance(raw.fields, dict):
             raise ValueError(raw.problem or "It is not an object.")
-        request = msgspec.convert(_flat(raw.fields), CiteRequest, strict=False)
+        request = msgspec.convert(flatten(raw.fields), kind, strict=False)
         msgspec.json.encode(request)  # JSON can spell half of a surrogate pair, which no file can hold
     except (ValueError, msgspec.ValidationError) as error:
         why = str(error).replace("Object contains unknown", "Unknown").replace("Object missing required", "Missing")
         why = why.replace("`$.", "`").replace(" | null", "").rstrip(".")
-        return Row(raw.number, row_id, C2SError("row_invalid", f"{why}.", "The fields have the names of the flags."))
-    return Row(raw.number, row_id, request)
+        return raw.number, row_id, C2SError("row_invalid", f"{why}.", "The command's --help names the fields.")
+    return raw.number, row_id, request
+
+
+def _flat_link(fields: dict[str, Any]) -> dict[str, Any]:
+    named = {column_name(name): value for name, value in fields.items() if value not in (None, "")}
+    flat = {_LINK_ALIASES.get(name, name): value for name, value in named.items()}
+    for name in ("footnote", "client_item_id", "quote", "claim"):
+        if type(flat.get(name)) in (int, float):
+            flat[name] = str(flat[name])
+    for name in ("footnote", "lines", "occurrence"):
+        if type(flat.get(name)) in (str, int, float):
+            flat[name] = _range(name, str(flat[name]).strip())
+    return flat
 
 
 def _flat(fields: dict[str, Any]) -> dict[str, Any]:

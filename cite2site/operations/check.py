@@ -10,6 +10,7 @@ from ..ledger.segments import Segment, is_segment, named_event, parse
 from ..publish.site import summarise
 from ..replay.problems import citation_findings, handle_findings, not_checked, stale_findings
 from ..workspace.git import NO_ANSWER_HINT, Git
+from . import survey
 from .session import Session
 
 _ORDER = {"error": 0, "warning": 1, "info": 2}
@@ -22,6 +23,7 @@ def check(session: Session, since: str | None, expect_heads: Sequence[str]) -> C
     outcomes = session.outcomes(explaining=False)
     findings += [*handle_findings(state), *citation_findings(state, outcomes, policy)]
     findings += stale_findings(state, outcomes, policy, datetime.now(UTC))
+    findings += survey.findings(session, outcomes)
     findings.sort(key=lambda finding: (_ORDER[finding.severity], finding.path or "", finding.line or 0))
     return CheckAnswer(
         ok=all(finding.severity != "error" for finding in findings),

@@ -29,7 +29,7 @@ class _Found(NamedTuple):
     text: str
 
 
-class _Citing:
+class Citing:
     def __init__(self, session: Session, requests: Sequence[CiteRequest]) -> None:
         self._session = session
         self._cited: dict[_Spot, Citation] = {}
@@ -114,7 +114,7 @@ class _Citing:
 
 
 def cite_one(session: Session, request: CiteRequest, dry_run: bool) -> CiteAnswer:
-    citing = _Citing(session, [request])
+    citing = Citing(session, [request])
     citation, existing, found = citing.cite(0, request)
     return CiteAnswer(
         citation_id=citation.id if existing or not dry_run else None,
@@ -128,9 +128,19 @@ def cite_one(session: Session, request: CiteRequest, dry_run: bool) -> CiteAnswe
     )
 
 
+def all_or_nothing(rejected: list[Rejected], rows: int, mode: BatchMode) -> None:
+    if rejected and mode == "all_or_nothing":
+        raise C2SError(
+            "batch_rejected",
+            f"{len(rejected)} of {rows} rows failed, so nothing was recorded. {rejected[0].message}",
+            "Correct them, or use --mode partial to record the rest.",
+            rejected=rejected,
+        )
+
+
 def cite_many(session: Session, rows: Sequence[Row], mode: BatchMode, dry_run: bool) -> BatchAnswer:
     recorded = set(session.state.citations) if dry_run else None
-    citing = _Citing(session, [row.request for row in rows if isinstance(row.request, CiteRequest)])
+    citing = Citing(session, [row.request for row in rows if isinstance(row.request, CiteRequest)])
     created, rejected, index = [], [], -1
     for row in rows:
         try:
@@ -143,13 +153,7 @@ def cite_many(session: Session, rows: Sequence[Row], mode: BatchMode, dry_run: b
         else:
             real = recorded is None or citation.id in recorded
             created.append(Created(row.id, citation.id if real else None, existing, found.receipt.place))
-    if rejected and mode == "all_or_nothing":
-        raise C2SError(
-            "batch_rejected",
-            f"{len(rejected)} of {len(rows)} rows failed, so nothing was recorded. {rejected[0].message}",
-            "Correct them, or use --mode partial to record the rest.",
-            rejected=rejected,
-        )
+    all_or_nothing(rejected, len(rows), mode)
     batch_id = new_key() if session.events and not dry_run else None
     for event in session.events:
         event.batch_id = batch_id

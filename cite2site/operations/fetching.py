@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator
 
 from ..errors import C2SError
 from ..ledger.receipt import Fetch, is_url
+from ..ledger.urls import public_url
 from ..replay.outcome import Unreadable
-from ..workspace.pages import Page, public_url
+from ..workspace.pages import Page
 from .session import Session
 
 _WHY = {

@@ -2,6 +2,7 @@
 
 from ..answers import ForgetAnswer
 from ..errors import C2SError
+from ..ledger.events import ClaimLinked
 from .filters import covers
 from .session import Session
 
@@ -12,6 +13,8 @@ def forget(session: Session, ref: str | None, artifact: str | None) -> ForgetAns
     citations = session.state.citations.values()
     everything = [(each.id, event.receipt) for each in citations for event in each.acceptances]
     everything += [(each.id, event.receipt) for each in citations for event in each.rechecks]
+    linked = (event for event in session.ledger.events if isinstance(event, ClaimLinked))
+    everything += [(event.claim_id, event.receipt) for event in linked]
     if artifact is None:
         only = session.state.find(ref or "").id
         receipts = [receipt for owner, receipt in everything if owner == only]

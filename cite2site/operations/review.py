@@ -6,6 +6,8 @@ from ..replay.problems import citation_findings
 from .accept import offers
 from .filters import covers
 from .session import Session
+from .survey import survey
+from .writing import claim_records
 
 # Accepting or retracting settles these. The others need a root mapped, or a choice between two citations.
 _NOT_REVIEWED = {"not_checked", "citation_duplicate", "reader_changed"}
@@ -22,5 +24,9 @@ def review(session: Session, artifact: str | None) -> ReviewAnswer:
         citation, outcome = citations[finding.citation_id], outcomes[finding.citation_id]
         text = outcome.accepted_text or outcome.text or session.files.quotes.get(citation.receipt.content_hash)
         record = disclose(citation, outcome, session.policy.publish, "owner")
-        items[citation.id] = ReviewItem(record, finding, text, offers(citation, outcome))
+        items[citation.id] = ReviewItem(record, finding, text, offers(citation, outcome), [])
+    if items:
+        found = survey(session)
+        for claim in claim_records(session, found, (c for c in found.claims if c.citation and c.citation.id in items)):
+            items[claim.citation_id or ""].impact.append(claim)
     return ReviewAnswer(items=sorted(items.values(), key=lambda i: (i.citation.artifact, i.citation.locator.start)))

@@ -1,6 +1,6 @@
 """What one operation works with: the ledger as read, the files, the policy, and the events it will add."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
@@ -25,6 +25,8 @@ class Session:
         self.git = Git(folder.path)
         self.events: list[AnyEvent] = []
         self.texts: dict[str, str | bytes] = {}
+        self.buffers: Mapping[str, str] = {}
+        """Notes as an editor holds them, saved or not."""
         self._actor = actor
 
     @cached_property
@@ -47,6 +49,11 @@ class Session:
 
     def outcome(self, citation: Citation) -> Outcome:
         return self.outcomes([citation.artifact])[citation.id]
+
+    def reread(self) -> None:
+        """Forget a ledger that was read before the lock was taken."""
+        for name in ("ledger", "state"):
+            self.__dict__.pop(name, None)
 
     def add(self, *events: AnyEvent) -> None:
         for event in events:

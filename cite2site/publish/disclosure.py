@@ -3,13 +3,18 @@
 from typing import Literal
 from urllib.parse import quote
 
+from msgspec.structs import asdict
+
 from ..ledger.events import HandleBound
 from ..ledger.receipt import Place, is_url
+from ..notes.bibliography import bibliography_line
+from ..notes.claims import Claim, Survey
 from ..replay.outcome import Outcome
 from ..replay.policy import Privacy, PublishPolicy
 from ..replay.problems import root_of
+from ..replay.sources import Source, Sources
 from ..replay.state import Citation
-from .records import CitationRecord, NoteRecord
+from .records import CitationRecord, ClaimRecord, NoteRecord, SourceRecord
 
 Audience = Privacy | Literal["owner"]
 """`owner` is the person who asked for one citation's words, and can read its file anyway."""
@@ -51,6 +56,42 @@ def disclose(citation: Citation, outcome: Outcome, policy: PublishPolicy, audien
     if owner or policy.allow_notes:
         record.notes = [NoteRecord(event.time, event.note or "", event.actor) for event in citation.notes]
     return record
+
+
+def disclose_claim(claim: Claim, survey: Survey, words: str | None) -> ClaimRecord:
+    """`words` are the claim's own, where its reader may see them."""
+    link, citation, marker = claim.link, claim.citation, claim.marker
+    judged = link if link and link.judgement else None
+    return ClaimRecord(
+        link.claim_id if link else None,
+        claim.kind,
+        claim.path,
+        claim.line,
+        marker.name if marker and marker.kind == "footnote" else link.footnote if link else None,
+        claim.state,
+        claim.reason,
+        citation.id if citation else None,
+        survey.outcomes[citation.id].status if citation else None,
+        claim.source.key if claim.source else None,
+        claim.fact.name if claim.fact else None,
+        judged.judgement if judged else None,
+        judged.confidence if judged else None,
+        judged.judged_by or (judged.actor.id if judged.actor else None) if judged else None,
+        judged.time if judged else None,
+        claim.outdated,
+        words,
+    )
+
+
+def disclose_source(source: Source, sources: Sources) -> SourceRecord:
+    return SourceRecord(
+        **asdict(source.fields),
+        key=source.key,
+        origin=source.origin,
+        withdrawn=source.withdrawn,
+        replaced_by=sources.replacements.get(source.key),
+        bibliography_line=bibliography_line(source.key, source.fields),
+    )
 
 
 def _link(place: Place, base: str) -> str | None:

@@ -5,8 +5,10 @@ from typing import Literal
 
 from msgspec import Struct
 
-from ..ledger.events import Actor
+from ..ledger.events import Actor, Confidence, Judgement
 from ..ledger.receipt import Place, Receipt
+from ..ledger.source import Origin, SourceFields
+from ..notes.claims import ClaimState
 from ..replay.outcome import Status
 
 
@@ -76,3 +78,44 @@ class NameRecord(Struct):
     handle: str
     role: Literal["preferred", "alias", "retired"]
     since: str
+
+
+class SourceRecord(SourceFields, frozen=True, kw_only=True, omit_defaults=True):
+    key: str
+    origin: Origin
+    withdrawn: bool
+    replaced_by: str | None
+    bibliography_line: str
+
+
+class FactRecord(Struct):
+    name: str
+    value: str
+    unit: str | None
+    as_of: str
+    citation_id: str
+    state: ClaimState
+
+
+class ClaimRecord(Struct):
+    claim_id: str | None
+    """None for a pointer or footnote that no one has linked."""
+    kind: str
+    """passage, footnote, src, cite or fact."""
+    path: str
+    line: int | None
+    footnote: str | None
+    state: ClaimState
+    reason: str | None
+    citation_id: str | None
+    citation_status: Status | None
+    source_key: str | None
+    fact: str | None
+    judgement: Judgement | None
+    confidence: Confidence | None
+    judged_by: str | None
+    judged_at: str | None
+    out_of_date: bool
+    """Its words, or its citation's, have changed since it was linked. Its judgement was of the old ones."""
+    text: str | None
+    """Its own words, where the policy allows."""

@@ -8,6 +8,21 @@ from ..errors import C2SError
 
 Privacy = Literal["metadata_only", "hash_only", "snippet", "private_link"]
 Level = Literal["off", "info", "warning", "error"]
+SEVERITIES: dict[str, Level] = {
+    "E05": "error",
+    "E06": "error",
+    "E08": "error",
+    "E09": "error",
+    "W09": "warning",
+    "claim_unsupported": "error",
+    "claim_out_of_date": "warning",
+    "claim_contradicted": "warning",
+    "front_matter_missing": "warning",
+    "fact_unknown": "error",
+    "fact_unsupported": "error",
+    "note_unreadable": "error",
+}
+"""The findings about sources, claims and notes, with their defaults."""
 
 
 class PublishPolicy(Struct, frozen=True, forbid_unknown_fields=True):
@@ -44,6 +59,14 @@ class CheckPolicy(Struct, frozen=True, forbid_unknown_fields=True):
     new_surroundings: Level = "off"
     unchecked_roots: tuple[str, ...] = ()
     max_age_days: Annotated[int, Meta(ge=0, le=100_000)] = 0
+    severity: dict[str, Level] = {}
+
+    def __post_init__(self) -> None:
+        if unknown := self.severity.keys() - SEVERITIES.keys():
+            raise ValueError(f"the severity of {min(unknown)!r} cannot be set; that of {', '.join(SEVERITIES)} can")
+
+    def level(self, code: str) -> Level:
+        return self.severity.get(code, SEVERITIES[code])
 
 
 class Policy(Struct, frozen=True, forbid_unknown_fields=True):

@@ -9,15 +9,21 @@ from ..errors import C2SError
 from ..ledger.events import (
     AnyEvent,
     CitationAccepted,
+    ClaimLinked,
+    ClaimUnlinked,
+    FactRemoved,
+    FactSet,
     HandleBound,
     HandleRetired,
     Noted,
     Rechecked,
     Restored,
     Retracted,
+    SourceEvent,
     Tagged,
 )
 from ..ledger.receipt import Fetch, Receipt
+from .sources import Source, Sources
 
 Naming = HandleBound | HandleRetired
 _Superseding = TypeVar("_Superseding", bound=CitationAccepted | Retracted | Restored)
@@ -69,6 +75,11 @@ class State:
         self.citations: dict[str, Citation] = {}
         self.holders: dict[str, dict[str, Naming]] = {}
         """For each lower-case name, the latest event of each citation that ever had it."""
+        self.sources = Sources()
+        self.claims: dict[str, ClaimLinked] = {}
+        """The latest link of each claim that stands."""
+        self.facts: dict[str, FactSet] = {}
+        """By lower-case name."""
         # Acceptances first: where a citation's first one is lost, its names and notes precede the next.
         rest = []
         for event in events:
@@ -86,6 +97,16 @@ class State:
                 citation.acceptances += (event,)
             else:
                 self.citations[event.citation_id] = Citation(event.citation_id, (event,))
+        elif isinstance(event, SourceEvent):
+            self.sources.apply(event)
+        elif isinstance(event, ClaimLinked):
+            self.claims[event.claim_id] = event
+        elif isinstance(event, ClaimUnlinked):
+            self.claims.pop(event.claim_id, None)
+        elif isinstance(event, FactSet):
+            self.facts[event.name.lower()] = event
+        elif isinstance(event, FactRemoved):
+            self.facts.pop(event.name.lower(), None)
         elif citation is None:
             return
         elif isinstance(event, Naming):
@@ -135,6 +156,22 @@ class State:
         close = get_close_matches(ref.lower(), self.holders, 1)
         hint = f"Did you mean {close[0]!r}?" if close else "`c2s citations` lists them."
         raise C2SError("citation_not_found", f"No citation has the ID or handle {ref!r}.", hint)
+
+    def standing(self, ref: str) -> Citation:
+        """As `find`, for one that must not be retracted."""
+        if (citation := self.find(ref)).retracted:
+            hint = f"Run `c2s restore {citation.id}` first."
+            raise C2SError(
+                "citation_retracted", f"Citation {citation.name} is retracted.", hint, citation_id=citation.id
+            )
+        return citation
+
+    def sources_of(self, citation: Citation) -> list[Source]:
+        """Those of which its artifact is a copy, under its present name or, after a move, an earlier one."""
+        for event in reversed(citation.acceptances):
+            if (found := self.sources.of(event.receipt.place.artifact)) or event.action != "relocate":
+                return found
+        return []
 
     def fetches(self, url: str) -> list[Fetch]:
         """Each time that a page was got, oldest first."""

@@ -13,7 +13,8 @@ import httpx
 
 from .. import __version__
 from ..ledger.receipt import Fetch
-from ..workspace.pages import Page, now, public_url, snapshot_hash
+from ..ledger.urls import public_url
+from ..workspace.pages import Page, now, snapshot_hash
 from .guard import Forbidden, Resolver, permitted, resolve
 
 MOST_BYTES = 100 << 20

@@ -66,6 +66,9 @@ class Files:
             self._last = request, page.open(url, adapter, options)
         return self._last[1]._replace(fetch=page.fetch)
 
+    def exists(self, artifact: str) -> bool:
+        return not is_url(artifact) and (artifact == "." or self.roots.path_of(artifact).exists())
+
     def read_ahead(self, requests: Iterable[tuple[str, str | None, Options]]) -> None:
         slow = [each for each in requests if each[0].lower().endswith(_SLOW) and not is_url(each[0])]
         self._ahead.expect([(artifact, adapter, frozenset(options.items())) for artifact, adapter, options in slow])

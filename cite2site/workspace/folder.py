@@ -28,6 +28,11 @@ format = {FORMAT}
 [search]
 max_files = 20000
 max_megabytes = 200
+
+# Your own writing, where pointers are checked. Patterns are as in .gitignore, and ignored files never count.
+[notes]
+include = ["*.md", "*.mdx", "*.markdown"]
+exclude = []
 """
 
 
@@ -36,9 +41,15 @@ class SearchLimits(Struct, frozen=True, forbid_unknown_fields=True):
     max_megabytes: Annotated[float, Meta(ge=0)] = 200
 
 
+class NoteFiles(Struct, frozen=True, forbid_unknown_fields=True):
+    include: tuple[str, ...] = ("*.md", "*.mdx", "*.markdown")
+    exclude: tuple[str, ...] = ()
+
+
 class Config(Struct, frozen=True, forbid_unknown_fields=True):
     format: Annotated[int, Meta(ge=1)]
     search: SearchLimits = SearchLimits()
+    notes: NoteFiles = NoteFiles()
 
 
 class Folder:

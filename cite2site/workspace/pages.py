@@ -1,22 +1,17 @@
-"""A web page as it was got, and the name under which it is recorded."""
+"""A web page as it was got."""
 
 import re
 from datetime import UTC, datetime
 from hashlib import sha256
 from typing import NamedTuple
-from urllib.parse import unquote_plus, urlsplit, urlunsplit
+from urllib.parse import urlsplit
 
 from cite2site_adapters import Options
 
-from ..errors import C2SError
-from ..ledger.receipt import Fetch, is_url
+from ..ledger.receipt import Fetch
+from ..ledger.urls import public_url
 from .artifacts import Opened, open_bytes
 
-_SECRET = re.compile(
-    r"(.*[-_.])?(token|password|passwd|pwd|secret|signature|sig|credentials?|auth|authorization|jwt|api[-_]?key"
-    r"|access[-_]?key(id)?|session[-_]?id)|key-pair-id|awsaccesskeyid|phpsessid|jsessionid|x-(amz|goog)-.*",
-    re.IGNORECASE,
-)
 _OFFICE = "application/vnd.openxmlformats-officedocument"
 _SUFFIXES = {
     "text/html": "html",
@@ -34,22 +29,6 @@ _SUFFIXES = {
 
 def now() -> str:
     return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
-
-
-def public_url(url: str) -> str:
-    """The URL without its fragment, its user and password, or a parameter that is named as a secret."""
-    try:
-        parts = urlsplit(url.strip())
-        host, port = parts.hostname or "", parts.port
-    except ValueError:
-        host = ""
-    if not host or not is_url(url.strip()) or re.search(r"[\0-\x1f\x7f]", url.strip()):
-        raise C2SError("path_invalid", "The URL is not valid.", "Write it as https://host/path.")
-    usual = {"http": 80, "https": 443}[parts.scheme]
-    place = (f"[{host}]" if ":" in host else host) + ("" if port in (None, usual) else f":{port}")
-    kept = [pair for pair in parts.query.split("&") if not _SECRET.fullmatch(unquote_plus(pair.partition("=")[0]))]
-    path = re.sub(r"(?i);jsessionid=[^/]*", "", parts.path).replace(" ", "%20")
-    return urlunsplit((parts.scheme, place, path or "/", "&".join(kept), ""))
 
 
 def snapshot_hash(data: bytes) -> str:

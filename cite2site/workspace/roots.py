@@ -9,10 +9,10 @@ from pathlib import Path, PurePosixPath
 
 from ..errors import C2SError
 from ..ledger.receipt import is_url
+from ..ledger.urls import public_url
 from ..replay.outcome import Unreadable
 from ..replay.problems import root_of
 from .folder import NAME, Folder
-from .pages import public_url
 
 # One letter would be a Windows drive.
 _ROOT = re.compile(r"(?!(?:https?|file)$)[a-z][a-z0-9_]{1,31}")

@@ -1,39 +1,14 @@
-import io
 import os
 import subprocess
 import sys
 
 import pytest
 from adapter_contract import AdapterContract
+from pdf_maker import pdf
 from PIL import Image
 from reportlab.lib.pdfencrypt import StandardEncryption
-from reportlab.lib.utils import ImageReader
-from reportlab.pdfbase import cidfonts, pdfmetrics
-from reportlab.pdfgen.canvas import Canvas
 
 from cite2site_adapters import AdapterError, adapter_named, isolation
-
-pdfmetrics.registerFont(cidfonts.UnicodeCIDFont("HeiseiMin-W3"))
-
-
-def pdf(*pages, head=None, labels=None, **settings):
-    """A page is its lines, or the colour of a scan."""
-    out = io.BytesIO()
-    canvas = Canvas(out, **settings)
-    for number, page in enumerate(pages, 1):
-        if isinstance(page, str):
-            canvas.drawImage(ImageReader(Image.new("RGB", (20, 20), page)), 0, 0, 595, 842)
-        else:
-            lines = [head, *page, f"Page {number} of {len(pages)}"] if head else page
-            for index, line in enumerate(lines):
-                canvas.setFont("Helvetica" if max(line) < "\u3000" else "HeiseiMin-W3", 11)
-                canvas.drawString(60, 780 - 14 * index, line)
-        if labels and number == 1:
-            canvas.addPageLabel(0, "ROMAN_LOWER")
-            canvas.addPageLabel(labels, "ARABIC")
-        canvas.showPage()
-    canvas.save()
-    return out.getvalue()
 
 
 class TestContract(AdapterContract):

@@ -1,0 +1,1 @@
+"""The user's own writing: its pointers, its claims and its bibliographies. No I/O."""

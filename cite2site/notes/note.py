@@ -1,0 +1,86 @@
+"""What a note holds that matters here. Offsets are those of its canonical text."""
+
+import re
+from typing import Literal, NamedTuple
+
+from msgspec import Struct
+
+from cite2site_adapters import Span
+
+from ..anchoring.forms import digest
+
+MarkerKind = Literal["src", "cite", "fact", "footnote"]
+
+# No space may follow the colon: some chat programs write "[cite: 12]" into their answers.
+MARKER = re.compile(r"\[(?:\^([^\]\[\s]+)|(?i:src|cite):[^\]\[\s][^\]\[\n]{0,200})\]")
+POINTER = re.compile(r"(?<![\w])(src|cite):([^\]\s,;]+)", re.IGNORECASE)
+_MARKERS = re.compile(f"(?: ?{MARKER.pattern})*")
+_SENTENCE_END = re.compile(
+    rf"(?:(?<!\b[A-Za-z])(?<!\b[A-Z][a-z])(?<!\b[A-Z][a-z][a-z])\.|[!?])[\"'”’)*_]*(?P<markers>{_MARKERS.pattern})"
+    rf"(?:\s+(?![a-z\s])|\s*$)|[。！？](?P<more>{_MARKERS.pattern})"
+)
+
+
+class Marker(Struct, frozen=True, gc=False):
+    kind: MarkerKind
+    name: str
+    """A source's key in upper case; a handle; a fact's name; a footnote's label."""
+    start: int
+    end: int
+    line: int
+    block: Span
+    """The text of its paragraph."""
+
+
+class Definition(Struct, frozen=True, gc=False):
+    label: str
+    text: str
+    start: int
+    end: int
+    line: int
+
+    @property
+    def hash(self) -> str:
+        return digest(" ".join(self.text.split()))[:32]
+
+
+class Entry(NamedTuple):
+    """A line of the bibliography."""
+
+    key: str
+    line: int
+    last_line: int
+    """Of its paragraph."""
+
+
+class Note(Struct):
+    path: str
+    text: str
+    markers: list[Marker] = []
+    definitions: dict[str, Definition] = {}
+    entries: list[Entry] = []
+    section: tuple[int, int] | None = None
+    """The line of the Sources heading, and the last line under it that is not blank."""
+    front_matter: str = ""
+
+    def claim_at(self, marker: Marker) -> Span:
+        """The sentence that a marker stands in or after, without the markers at its end, which get renumbered."""
+        start, end = marker.block
+        for stop in _SENTENCE_END.finditer(self.text, start, end):
+            group = "markers" if stop["markers"] is not None else "more"
+            if stop.end(group) >= marker.end:
+                end = stop.start(group)
+                break
+            start = stop.end()
+        words = self.text[start:end]
+        for run in _MARKERS.finditer(words):
+            if run[0] and not words[run.end() :].strip(" \n.!?:;。"):
+                words = words[: run.start()]
+                break
+        return start + len(words) - len(words.lstrip()), start + len(words.rstrip())
+
+    def reach(self, end: int) -> int:
+        """How far past the end of a claim its markers go."""
+        if match := re.compile(rf"[.!?:;\"'”’)*_]*{_MARKERS.pattern}").match(self.text, end):
+            return match.end()
+        return end

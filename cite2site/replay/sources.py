@@ -1,0 +1,143 @@
+"""The source records, folded from their events, and what makes one valid."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from datetime import date
+from functools import cached_property
+from typing import get_args
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ..errors import C2SError
+from ..ledger.events import SourceAdded, SourceAmended, SourceEvent, SourceWithdrawn
+from ..ledger.receipt import is_url
+from ..ledger.source import Origin, RetrievalStatus, SourceFields, SourceType
+from ..ledger.urls import work_url
+
+EMPTY = SourceFields()
+LAST_YEAR = 2999
+
+
+class Source(Struct):
+    key: str
+    fields: SourceFields
+    origin: Origin
+    added_at: str
+    withdrawn: bool = False
+    fault: str | None = None
+    """What is wrong with its events."""
+
+
+def faults(fields: SourceFields) -> Iterator[str]:
+    if not fields.title:
+        yield "it has no title"
+    for name, value, kind in (
+        ("type", fields.type, SourceType),
+        ("retrieval status", fields.retrieval_status, RetrievalStatus),
+    ):
+        if value not in get_args(kind):
+            given = f"the {name} {value!r} is not" if value else f"it needs a {name},"
+            yield f"{given} one of {', '.join(get_args(kind))}"
+    if fields.year is not None and not (-4000 <= fields.year <= LAST_YEAR and fields.year):
+        yield f"the year {fields.year} is not a year"
+    if fields.date and not is_date(fields.date):
+        yield f"the date {fields.date!r} is not written as 2021-03-09 or 2021-03"
+    elif fields.date and fields.year not in (None, int(fields.date[:4])):
+        yield f"the date {fields.date} is not in the year {fields.year}"
+    if fields.retrieved_on and not is_date(fields.retrieved_on):
+        yield f"retrieved_on, {fields.retrieved_on!r}, is not a date such as 2021-03-09"
+    if fields.url and not re.fullmatch(r"(?i)(https?|ftp)://[^\s<>/][^\s<>]*", fields.url):
+        yield "the URL does not begin with https://, http:// or ftp://"
+    if fields.doi and not re.fullmatch(r"10\.[\d.]+/\S+", fields.doi):
+        yield f"the DOI {fields.doi!r} is not of the form 10.1000/abc"
+
+
+def is_date(text: str) -> bool:
+    """A year, a month or a day, as ISO 8601 writes them."""
+    try:
+        return bool(re.fullmatch(r"\d{4}(-\d\d){0,2}", text) and date.fromisoformat(f"{text}-01-01"[:10]))
+    except ValueError:
+        return False
+
+
+class Sources:
+    def __init__(self) -> None:
+        self.by_key: dict[str, Source] = {}
+        self.orphans: set[str] = set()
+        """Keys that events amend or withdraw, and that none added."""
+
+    def apply(self, event: SourceEvent) -> None:
+        for index in ("replacements", "_copies"):
+            self.__dict__.pop(index, None)
+        source = self.by_key.get(event.key)
+        if isinstance(event, SourceAdded):
+            if source is None:
+                self.by_key[event.key] = Source(event.key, event.fields, event.origin, event.time)
+            elif source.fields != event.fields:
+                source.fault = "two different records were added under its key"
+        elif source is None:
+            self.orphans.add(event.key)
+        elif isinstance(event, SourceAmended):
+            names = SourceFields.__struct_fields__
+            changes = {name: value for name in names if (value := getattr(event.fields, name)) != getattr(EMPTY, name)}
+            cleared = {name: getattr(EMPTY, name) for name in names if name in event.cleared}
+            source.fields, source.fault = replace(source.fields, **cleared | changes), None
+        else:
+            source.withdrawn = isinstance(event, SourceWithdrawn)
+
+    def find(self, key: str) -> Source:
+        key = key.strip().strip("[]").upper().removeprefix("SRC:")
+        if key not in self.by_key:
+            raise C2SError("source_not_found", f"No source has the key {key!r}.", "`c2s sources` lists them.")
+        return self.by_key[key]
+
+    @cached_property
+    def replacements(self) -> dict[str, str]:
+        """For each superseded key, the record that names it. A withdrawn one supersedes nothing."""
+        return {s.fields.replaces: s.key for s in self.by_key.values() if s.fields.replaces and not s.withdrawn}
+
+    def latest(self, key: str) -> str | None:
+        """The end of a key's chain of replacements, if it has any."""
+        seen = [key]
+        while (key := self.replacements.get(key, "")) and key not in seen:
+            seen.append(key)
+        return seen[-1] if len(seen) > 1 else None
+
+    def cycle(self, key: str, replaces: str | None) -> list[str]:
+        """The keys that would replace each other in a ring."""
+        ring = {key: None}
+        while replaces in self.by_key and replaces not in ring:
+            ring[replaces] = None
+            replaces = self.by_key[replaces].fields.replaces
+        return [*ring, key] if replaces == key else []
+
+    def problems(self, source: Source) -> Iterator[str]:
+        yield from filter(None, [source.fault, *faults(source.fields)])
+        if (old := source.fields.replaces) and old not in self.by_key:
+            yield f"it replaces {old}, which has no record"
+        elif ring := self.cycle(source.key, old):
+            yield f"it is in a cycle of replacements, {' replaces '.join(ring)}"
+
+    @cached_property
+    def _copies(self) -> dict[str, list[Source]]:
+        found = defaultdict(list)
+        for source in sorted(self.by_key.values(), key=lambda s: (s.withdrawn, s.key in self.replacements)):
+            fields = source.fields
+            for name in (*fields.artifacts, fields.url, fields.doi and f"https://doi.org/{fields.doi}"):
+                if name:
+                    found[_name(name)].append(source)
+        return found
+
+    def of(self, artifact: str) -> list[Source]:
+        """The sources of which a file or URL is a copy, the best one first."""
+        return self._copies.get(_name(artifact), []) if self.by_key else []
+
+
+def _name(artifact: str) -> str:
+    if not is_url(artifact):
+        return artifact
+    url = work_url(artifact) or artifact
+    doi = re.fullmatch(r"https?://(?:dx\.)?doi\.org/(.+)", url)
+    return f"doi:{doi[1].lower()}" if doi else url

@@ -1,0 +1,71 @@
+"""The notes on disk. `rewrite` is the only place where Cite2Site writes to a user's file."""
+
+import codecs
+import os
+import re
+import shutil
+import tempfile
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from cite2site_adapters import AdapterError
+from cite2site_adapters.decoding import decode
+
+from ..errors import C2SError
+from ..replay.outcome import Unreadable
+from .artifacts import MOST_BYTES
+from .folder import Folder, NoteFiles
+from .tree import artifact_name, patterns, walk
+
+_MARKS = {codecs.BOM_UTF32_LE: "utf-32-le", codecs.BOM_UTF32_BE: "utf-32-be"}
+_MARKS |= {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
+
+
+def note_names(folder: Folder) -> Iterator[str]:
+    settings = folder.config().notes
+    if not settings.include:
+        return
+    if settings == NoteFiles():
+        found = (name for name in walk(folder.project) if name.lower().endswith((".md", ".mdx", ".markdown")))
+    else:
+        wanted = patterns([*settings.include, *(f"!{pattern}" for pattern in settings.exclude)])
+        found = (name for name in walk(folder.project) if wanted.match_file(name))
+    yield from sorted(artifact_name(None, name) for name in found)
+
+
+def note_text(name: str, path: Path) -> str:
+    try:
+        if not path.is_file() or path.stat().st_size > MOST_BYTES:
+            raise Unreadable(
+                "missing", "artifact_missing", f"{name} is not a file that can be read.", "Check the path."
+            )
+        return decode(path.read_bytes()).text
+    except (OSError, AdapterError) as error:
+        why = error.strerror if isinstance(error, OSError) else error.message.rstrip(".")
+        raise Unreadable("unavailable", "artifact_unreadable", f"The note {name} cannot be read: {why}.") from None
+
+
+def rewrite(name: str, path: Path, text: str, change: Callable[[list[str]], str]) -> None:
+    """Replace a note whose canonical text is `text`, keeping its encoding, its mark and its line ends."""
+    data = path.read_bytes()
+    decoded = decode(data)
+    if decoded.text != text:
+        raise C2SError("artifact_unstable", f"{name} changed as it was being read.", "Try again.")
+    encoding = decoded.encoding or next((each for mark, each in _MARKS.items() if data.startswith(mark)), "utf-8")
+    whole = data.decode(encoding)
+    mark = "\ufeff" * whole.startswith("\ufeff")
+    try:
+        new = (mark + change(re.findall(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", whole[len(mark) :]))).encode(encoding)
+    except UnicodeEncodeError:
+        message = f"{name} is in {encoding}, which cannot hold its bibliography."
+        raise C2SError("encoding_invalid", message, "Save it as UTF-8.") from None
+    handle, temporary = tempfile.mkstemp(dir=path.parent, prefix=".c2s-")
+    try:
+        with open(handle, "wb") as file:
+            file.write(new)
+            file.flush()
+            os.fsync(handle)
+        shutil.copymode(path, temporary)
+        os.replace(temporary, path)
+    finally:
+        Path(temporary).unlink(missing_ok=True)
