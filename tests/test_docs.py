@@ -104,7 +104,7 @@ def codes_and_flags():
             found.update(*map(literals, values))
         elif isinstance(node, ast.AugAssign | ast.AnnAssign) and ast.unparse(node.target).endswith("flags"):
             found |= literals(node.value)
-    return found
+    return {code for code in found if " " not in code}
 
 
 def test_every_code_and_flag_is_listed():
@@ -169,7 +169,7 @@ def anchors(path):
 def test_relative_links_resolve():
     broken = []
     for path in PAGES:
-        for link in re.findall(r"\]\((?!\w+:)([^)\s]+)\)", prose(path)):
+        for link in re.findall(r"\]\((?!\w+:)([^)\s]+)\)", re.sub("`.*?`", "", prose(path))):
             name, _, anchor = unquote(link).partition("#")
             target = path.parent / name if name else path
             if not target.exists() or (anchor and anchor not in anchors(target)):

@@ -42,7 +42,8 @@ class Writing(Base):
         """Add the records of a CSL JSON or BibTeX file: all of them, or none."""
         from ..exchange.reading import read_entries
 
-        entries = read_entries(data)
+        if not (entries := read_entries(data)):
+            raise C2SError("import_invalid", "The file holds no entry.", "Export the library again.")
         with self._writing() as session:
             return sources.take_in(session, entries, "imported")
 

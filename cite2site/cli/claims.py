@@ -98,7 +98,7 @@ def unlink(
 
 
 def impact(target: Annotated[str, Argument(help="A citation, a source's key, a fact, a file or a note.")]) -> None:
-    """Show what stands on something, or what a note stands on.
+    """Show claims and their evidence, either way.
 
     \b
     Example:
@@ -136,7 +136,7 @@ def show_claims(claims: Sequence[ClaimRecord]) -> None:
 
 
 def coverage(notes: _Notes = None) -> None:
-    """Count the footnotes with a source, receipt and judgement.
+    """Count the footnotes that have evidence.
 
     \b
     Example:
@@ -156,7 +156,7 @@ def _coverage(answer: CoverageAnswer) -> None:
 def bib(
     notes: _Notes = None, write: Annotated[bool, Option("--write", help="Correct the named notes.")] = False
 ) -> None:
-    """Show or correct the bibliography lines that are wrong.
+    """Show or correct wrong bibliography lines.
 
     \b
     Example:
@@ -228,6 +228,6 @@ def _list() -> None:
 
 
 fact = (
-    "Record dated values with their evidence.\n\n\b\nExample:\n  c2s fact list",
+    "Keep dated values with their evidence.\n\n\b\nExample:\n  c2s fact list",
     {"set": _set, "remove": _remove, "list": _list},
 )

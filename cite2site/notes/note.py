@@ -15,8 +15,9 @@ MarkerKind = Literal["src", "cite", "fact", "footnote"]
 MARKER = re.compile(r"\[(?:\^([^\]\[\s]+)|(?i:src|cite):[^\]\[\s][^\]\[\n]{0,200})\]")
 POINTER = re.compile(r"(?<![\w])(src|cite):([^\]\s,;]+)", re.IGNORECASE)
 _MARKERS = re.compile(f"(?: ?{MARKER.pattern})*")
+_SHORTENED = "Mrs|Fig|Vol|Art|Sec|Inc|Ltd|Gen|Sen|Rep|Gov"
 _SENTENCE_END = re.compile(
-    rf"(?:(?<!\b[A-Za-z])(?<!\b[A-Z][a-z])(?<!\b[A-Z][a-z][a-z])\.|[!?])[\"'”’)*_]*(?P<markers>{_MARKERS.pattern})"
+    rf"(?:(?<!\b[A-Za-z])(?<!\b[A-Z][a-z])(?<!\b(?:vs|al|cf|pp))(?<!\b(?:{_SHORTENED}))(?<!Prof)\.|[!?])[\"'”’)*_]*(?P<markers>{_MARKERS.pattern})"
     rf"(?:\s+(?![a-z\s])|\s*$)|[。！？](?P<more>{_MARKERS.pattern})"
 )
 

@@ -28,8 +28,8 @@ def note_names(folder: Folder) -> Iterator[str]:
     if settings == NoteFiles():
         found = (name for name in walk(folder.project) if name.lower().endswith((".md", ".mdx", ".markdown")))
     else:
-        wanted = patterns([*settings.include, *(f"!{pattern}" for pattern in settings.exclude)])
-        found = (name for name in walk(folder.project) if wanted.match_file(name))
+        wanted, unwanted = patterns(settings.include).match_file, patterns(settings.exclude).match_file
+        found = (name for name in walk(folder.project) if wanted(name) and not unwanted(name))
     yield from sorted(artifact_name(None, name) for name in found)
 
 
@@ -39,8 +39,11 @@ def note_text(name: str, path: Path) -> str:
             raise Unreadable(
                 "missing", "artifact_missing", f"{name} is not a file that can be read.", "Check the path."
             )
-        return decode(path.read_bytes()).text
+        return decode(data := path.read_bytes()).text
     except (OSError, AdapterError) as error:
+        # Someone else's file in an unknown encoding is no concern while it has no pointer.
+        if isinstance(error, AdapterError) and not re.search(rb"(?i)\[(src:|cite:|\^kb-)", data.replace(b"\0", b"")):
+            return ""
         why = error.strerror if isinstance(error, OSError) else error.message.rstrip(".")
         raise Unreadable("unavailable", "artifact_unreadable", f"The note {name} cannot be read: {why}.") from None
 

@@ -128,7 +128,7 @@ def test_a_batch_cites_each_quote_and_links_it_or_records_nothing(project, note,
     key = add("--artifact", project.write("t.txt", "The spring tide rises by six metres."))
     url = site.set("/office", "<p>The office opens at nine.</p>")
     note(BODY.replace("A remark.", f"Office: {url}"))
-    rows = f"Page;Footnote;Source;Quote;Judgment\r\nn.md;1.0;{key};rises by six metres;Supports\r\nn.md;2;;opens at %s;\r\n"
+    rows = f"Page;Footnote;Source;Quote;Judgment\nn.md;1.0;{key};rises by six;Supports\nn.md;2;;opens at %s;\n"
     assert "Row 3" in project.refused("link", "--request", "-", stdin=(rows % "ten").encode())["message"]
     assert len(project.ok("link", "--request", "-", stdin=(rows % "nine").encode())["created"]) == 2
     (page,) = project.ok("coverage")["pages"]

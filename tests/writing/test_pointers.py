@@ -152,7 +152,8 @@ def test_a_footnotes_title_and_url_are_read(text, title, url):
 
 def test_register_makes_one_unread_source_for_each_url(project, note):
     note(
-        "A[^1] B[^2] C[^3]\n\n[^1]: One: https://example.org/1#a\n[^2]: [Again](https://example.org/1?utm_x=1)\n[^3]: A remark."
+        "A[^1] B[^2] C[^3]\n\n[^1]: One: https://example.org/1#a\n"
+        "[^2]: [Again](https://example.org/1?utm_x=1)\n[^3]: A remark."
     )
     assert project.run("register", "n.md").out == "1 source: 1 new, 0 known.\n"
     note("A[^x][^y]\n\n[^x]: https://example.org/1\n[^y]: Two: https://example.org/2", "m.md")
@@ -165,7 +166,8 @@ def test_register_makes_one_unread_source_for_each_url(project, note):
 
 
 def test_register_fetches_what_is_still_unread_and_never_calls_it_read(project, note, site):
-    page = '<title>Real</title><meta name="citation_author" content="Harbour Office"><meta name="citation_date" content="2019/05/04">'
+    page = '<title>Real</title><meta name="citation_author" content="Harbour Office">'
+    page += '<meta name="citation_date" content="2019/05/04">'
     note(f"A[^1][^2]\n\n[^1]: Label: {site.set('/a', page)}\n[^2]: Gone: {site.url('/b')}\n")
     assert [project.ok("register", "--all", "--fetch")[name] for name in ("fetched", "fetched")] == [1, 0]
     first, second = project.ok("sources")["sources"]

@@ -96,6 +96,7 @@ def test_branches_that_correct_different_fields_merge_and_a_ring_that_they_make_
     assert (record(project, one)["year"], record(project, one)["pages"]) == (1990, "4")
     assert project.check() == (1, ["E09", "E09"])
     project.ok("source", "amend", one, "--replaces", "")
+    project.commit()
     assert project.check() == (0, [])
 
 
