@@ -8,10 +8,13 @@ from typing import Unpack
 
 from . import answers
 from .api.base import StrPath, as_text, refusing
+from .api.editing import Editing
+from .api.upgrading import Upgrading
+from .api.verifying import Verifying
 from .api.writing import Writing
 from .errors import C2SError
 from .ledger.events import Actor, HandleAction, HandleBound
-from .operations import accept, browse, check, cite, names, remarks, views
+from .operations import accept, browse, cite, names, remarks, views
 from .operations.session import Session
 from .replay.outcome import Status
 from .replay.policy import Privacy
@@ -19,7 +22,7 @@ from .requests import BatchMode, BatchRequest, CiteArgs, CiteRequest, Selection,
 from .workspace.folder import NAME, Folder
 
 
-class Repository(Writing):
+class Repository(Editing, Upgrading, Verifying, Writing):
     """A `.c2s/` folder and the files it cites.
 
     Each call reads the ledger afresh, so one instance may serve threads and see other processes' writes.
@@ -205,11 +208,6 @@ class Repository(Writing):
 
         with refusing():
             return recheck(self._session, [refs] if isinstance(refs, str) else refs, artifact, older_than, snapshot)
-
-    def check(self, *, since: str | None = None, expect_heads: Sequence[str] = ()) -> answers.CheckAnswer:
-        """Verify the ledger and every citation. Problems are findings; damage raises `LedgerDamaged`."""
-        with self._reading() as session:
-            return check.check(session, since, expect_heads)
 
     def review(self, *, artifact: StrPath | None = None) -> answers.ReviewAnswer:
         """The failing citations, with their words, and a token for each candidate that `accept_current` takes."""
