@@ -24,7 +24,10 @@ HandleAction = Literal["bind", "rename", "alias", "retire"]
 
 
 def new_key() -> str:
-    number = secrets.randbelow(len(ID_ALPHABET) ** 10)
+    return key_of(secrets.randbelow(len(ID_ALPHABET) ** 10))
+
+
+def key_of(number: int) -> str:
     return "".join(ID_ALPHABET[number // len(ID_ALPHABET) ** place % len(ID_ALPHABET)] for place in range(10))
 
 
@@ -43,6 +46,8 @@ class Event(Struct, kw_only=True, gc=False, omit_defaults=True, forbid_unknown_f
     time: str = ""
     actor: Actor | None = None
     batch_id: Key | None = None
+    imported: str | None = None
+    """The ID of the Cite2Site 1.0 event that it stands for."""
 
 
 class CitationAccepted(Event, tag="citation-accepted"):
@@ -51,6 +56,8 @@ class CitationAccepted(Event, tag="citation-accepted"):
     receipt: Receipt
     supersedes: tuple[str, ...] = ()
     """The acceptances that its writer saw in force. Two that neither supersedes were concurrent."""
+    former: str | None = None
+    """The citation's ID in Cite2Site 1.0."""
 
 
 class Rechecked(Event, tag="rechecked"):
@@ -68,6 +75,8 @@ class HandleBound(Event, tag="handle-bound"):
     citation_id: Key
     handle: Handle
     action: Literal["bind", "rename", "alias"]
+    former: str | None = None
+    """Its spelling in Cite2Site 1.0, where that cannot be a handle here."""
 
 
 class HandleRetired(Event, tag="handle-retired"):

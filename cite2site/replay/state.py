@@ -4,6 +4,7 @@ from collections.abc import Container, Iterable, Mapping, Sequence
 from typing import TypeVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ..errors import C2SError
 from ..ledger.events import (
@@ -80,6 +81,11 @@ class State:
         """The latest link of each claim that stands."""
         self.facts: dict[str, FactSet] = {}
         """By lower-case name."""
+        self.former: dict[str, CitationAccepted | HandleBound] = {}
+        """The events that brought an ID or a respelled handle from Cite2Site 1.0, by that old name."""
+        self.imported: dict[tuple[str, type], str] = {}
+        """The ID of the first event of each type that stands for a 1.0 event."""
+        self._repeats: dict[str, str] = {}
         # Acceptances first: where a citation's first one is lost, its names and notes precede the next.
         rest = []
         for event in events:
@@ -91,6 +97,16 @@ class State:
             self.apply(event)
 
     def apply(self, event: AnyEvent) -> None:
+        if event.imported:
+            # Two branches may import the same history. It counts once, or the later copy would undo newer work.
+            if (origin := (event.imported, type(event))) in self.imported:
+                self._repeats[event.id] = self.imported[origin]
+                return
+            self.imported[origin] = event.id
+            if isinstance(event, CitationAccepted | HandleBound) and event.former:
+                self.former[event.former] = event
+        elif self._repeats and isinstance(event, CitationAccepted | Retracted | Restored):
+            event = replace(event, supersedes=tuple(self._repeats.get(each, each) for each in event.supersedes))
         citation = self.citations.get(getattr(event, "citation_id", ""))
         if isinstance(event, CitationAccepted):
             if citation:
@@ -135,7 +151,17 @@ class State:
 
     def owners(self, handle: str, kind: type[Naming] = HandleBound) -> list[str]:
         """The citations that have this name, or with `HandleRetired`, that gave it up."""
-        return [owner for owner, event in self.holders.get(handle.lower(), {}).items() if isinstance(event, kind)]
+        found = [owner for owner, event in self.holders.get(handle.lower(), {}).items() if isinstance(event, kind)]
+        return found or (self._formerly(handle) if kind is HandleBound else [])
+
+    def _formerly(self, name: str) -> list[str]:
+        """The citation that Cite2Site 1.0 knew by this ID or handle."""
+        event = self.former.get(name) or self.former.get(f"sha256:{name.lower().removeprefix('sha256:')}")
+        if isinstance(event, HandleBound) and not isinstance(
+            self.holders.get(event.handle.lower(), {}).get(event.citation_id), HandleBound
+        ):
+            return []
+        return [event.citation_id] if event else []
 
     def find(self, ref: str) -> Citation:
         """The citation with this ID, handle or alias."""
@@ -143,6 +169,8 @@ class State:
         if citation := self.citations.get(ref.upper()):
             return citation
         owners = self.owners(ref)
+        if ref in self.former and not any(ref in self.citations[owner].handles(HandleBound) for owner in owners):
+            owners = self._formerly(ref) or owners  # 1.0 told handles apart by case
         if len(owners) == 1:
             return self.citations[owners[0]]
         if owners:
@@ -197,6 +225,8 @@ def in_force(events: Iterable[_Superseding]) -> list[_Superseding]:
     for event in events:
         # If what it superseded is lost, there is no telling what that had seen: take it to be everything.
         live = [old for old in live if old.id not in event.supersedes] if seen.issuperset(event.supersedes) else []
+        if event.imported:  # 1.0's history is a single line
+            live = [old for old in live if not old.imported]
         live.append(event)
         seen.add(event.id)
     return live

@@ -77,19 +77,22 @@ class Folder:
                     "repository_invalid", f"{NAME}/{part} is a link, which could lead anywhere.", "Remove the link."
                 )
         if not (self.path / "config.toml").is_file():
+            self._refuse_old()
             raise C2SError("repository_invalid", f"{NAME}/config.toml is missing.", "Restore it, or run `c2s init`.")
         self.config()
         return self
+
+    def _refuse_old(self) -> None:
+        if (self.path / "project.json").exists():
+            hint = f"To upgrade in place, rename it to {NAME}-old, run `c2s init`, then `c2s import {NAME}-old`."
+            raise C2SError("format_old", f"{self.path} was made by Cite2Site 1.0.", hint)
 
     def create(self, policy: str) -> bool:
         """Returns whether it is new. The config comes last, so a killed `init` can simply be run again."""
         if (self.path / "config.toml").exists():
             self.checked()
             return False
-        if (self.path / "project.json").exists():
-            raise C2SError(
-                "format_old", f"{NAME} was made by Cite2Site 1.0.", "Rename that folder, then run `c2s init`."
-            )
+        self._refuse_old()
         files = {".gitattributes": b"* -text\n", "policy.toml": shipped_policy(policy), "config.toml": _CONFIG.encode()}
         self.store.events.mkdir(parents=True, exist_ok=True)
         temporary = self.private("local") / f"init-{os.getpid()}"
