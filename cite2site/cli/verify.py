@@ -1,13 +1,20 @@
 """`check` and `repair`."""
 
-from typing import Annotated
+from collections.abc import Callable
+from pathlib import PurePosixPath
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Option
 
 from ..answers import CheckAnswer, RepairAnswer
+from ..errors import C2SError
 from .options import DryRun, Writer
-from .output import call, emit, say, tell
+from .output import Piece, call, emit, say, tell
 from .render import count, path_of, summary
+
+if TYPE_CHECKING:
+    from ..integrations.reports import Format
+    from ..repository import Repository
 
 _Since = Annotated[str | None, Option(metavar="GIT_REF", help="Every event at this commit must still be here.")]
 _STYLES = {"error": "red bold", "warning": "yellow bold", "info": "cyan"}
@@ -16,19 +23,63 @@ _STYLES = {"error": "red bold", "warning": "yellow bold", "info": "cyan"}
 def check(
     since: _Since = None,
     expect_head: Annotated[list[str] | None, Option(metavar="EVENT", help="This event must be here.")] = None,
+    changed_since: Annotated[
+        str | None, Option(metavar="GIT_REF", help="Leave out what was already wrong at the merge base with it.")
+    ] = None,
+    shard: Annotated[str | None, Option(metavar="K/N", help="Check only the Kth of N parts, split by file.")] = None,
+    format: Annotated[
+        Literal["github", "sarif", "junit"] | None,
+        Option(metavar="NAME", help="github, sarif or junit: print a report for CI in place of text or JSON."),
+    ] = None,
 ) -> int:
     """Verify the ledger and every citation. Exits 1 on a problem.
 
     \b
     Example:
       c2s check --since origin/main
+      c2s check --changed-since origin/main --format github
     """
-    answer = call.open().check(since=since, expect_heads=expect_head or ())
-    emit(answer, _checked)
+
+    def ask(repository: "Repository") -> CheckAnswer:
+        return repository.check(
+            since=since,
+            expect_heads=expect_head or (),
+            changed_since=changed_since,
+            shard=shard,
+            current_lines=format is not None,
+        )
+
+    if format:
+        return _report(ask, format, shard)
+    answer = ask(call.open())
+    emit(answer, lambda answer: _checked(answer, shard))
     return 0 if answer.ok else 1
 
 
-def _checked(answer: CheckAnswer) -> None:
+def _report(ask: Callable[["Repository"], CheckAnswer], format: "Format", shard: str | None) -> int:
+    """Standard output gets a report whatever happens, and the log one line."""
+    from ..integrations.reports import Report, printable
+
+    call.json, folder = False, PurePosixPath()
+    try:
+        repository = call.open()
+        folder = PurePosixPath(repository.project.relative_to(repository.checkout).as_posix())
+        answer = ask(repository)
+    except C2SError as error:
+        report, status = Report.of_refusal(error, folder, shard), error.exit_status
+        remarks = [f"error [{error.code}]: {error.message} {error.hint}"]
+    else:
+        verdict = "".join(piece if isinstance(piece, str) else piece[0] for piece in _verdict(answer, shard))
+        report, status = Report(answer.findings, verdict, folder, shard), 0 if answer.ok else 1
+        remarks = [f"warning: {warning}" for warning in getattr(answer, "warnings", ())]
+    call.quiet()
+    print(report.render(format))
+    for remark in remarks + [report.verdict] * (format != "github"):
+        say(printable(remark), error=True)
+    return status
+
+
+def _checked(answer: CheckAnswer, shard: str | None) -> None:
     for finding in answer.findings:
         place = f"{path_of(finding.path)}{f':{finding.line}' if finding.line else ''}: " if finding.path else ""
         tell(
@@ -36,12 +87,19 @@ def _checked(answer: CheckAnswer) -> None:
         )
         if finding.hint:
             tell((finding.hint, "dim"), indent="  ")
-    say(
+    say(*_verdict(answer, shard))
+
+
+def _verdict(answer: CheckAnswer, shard: str | None) -> list[Piece]:
+    left_out = getattr(answer, "left_out", None)
+    return [
         ("Passed. ", "green bold") if answer.ok else ("Failed. ", "red bold"),
+        f"Shard {shard.strip()}, " if shard else "",
         *summary(answer.summary),
         f" ({answer.not_checked} not checked)" if answer.not_checked else "",
         f"; {count(answer.events, 'event')} verified.",
-    )
+        "" if left_out is None else f" Left out {count(left_out, 'finding')} that the merge base has too.",
+    ]
 
 
 def repair(

@@ -8,31 +8,55 @@ from ..findings import Finding, Severity
 from ..ledger.ledger import Ledger
 from ..ledger.segments import Segment, is_segment, named_event, parse
 from ..publish.site import summarise
+from ..replay.outcome import Outcome
 from ..replay.problems import citation_findings, handle_findings, not_checked, stale_findings
 from ..workspace.git import NO_ANSWER_HINT, Git
 from . import survey
 from .session import Session
+from .shards import Part, home, outcomes_of
 
 _ORDER = {"error": 0, "warning": 1, "info": 2}
 _REPAIR = "to restore from Git what it has, and record the rest as lost."
 
 
-def check(session: Session, since: str | None, expect_heads: Sequence[str]) -> CheckAnswer:
+def check(session: Session, since: str | None, expect_heads: Sequence[str], part: Part | None = None) -> CheckAnswer:
     ledger, state, policy = session.ledger, session.state, session.policy.check
-    findings = list(_ledger_findings(session, since, expect_heads))
-    outcomes = session.outcomes(explaining=False)
-    findings += [*handle_findings(state), *citation_findings(state, outcomes, policy)]
-    findings += stale_findings(state, outcomes, policy, datetime.now(UTC))
-    findings += survey.findings(session, outcomes)
-    findings.sort(key=lambda finding: (_ORDER[finding.severity], finding.path or "", finding.line or 0))
+    # Every part asks, so that every part refuses a bad option.
+    of_ledger = list(_ledger_findings(session, since, expect_heads))
+    findings, outcomes = replayed(session, part)
+    findings = sorted(of_ledger + findings if part is None or part("") else findings, key=order)
     return CheckAnswer(
-        ok=all(finding.severity != "error" for finding in findings),
+        ok=passes(findings),
         findings=findings,
         summary=summarise([outcome.status for outcome in outcomes.values()]),
         not_checked=sum(not_checked(state.citations[key], outcome, policy) for key, outcome in outcomes.items()),
         events=len(ledger.events),
         heads=ledger.heads,
     )
+
+
+def replayed(session: Session, part: Part | None) -> tuple[list[Finding], dict[str, Outcome]]:
+    """The findings about citations and notes, and the outcomes behind them."""
+    state, policy = session.state, session.policy.check
+    outcomes = outcomes_of(session, part) if part else session.outcomes(explaining=False)
+    findings = [*handle_findings(state), *citation_findings(state, outcomes, policy)]
+    findings += stale_findings(state, outcomes, policy, datetime.now(UTC))
+    findings += survey.findings(session, outcomes, part)
+    return [each for each in findings if part is None or part(home(each, state))], outcomes
+
+
+def passes(findings: Sequence[Finding]) -> bool:
+    return all(finding.severity != "error" for finding in findings)
+
+
+def order(finding: Finding) -> tuple[int, str, int]:
+    return _ORDER[finding.severity], finding.path or "", finding.line or 0
+
+
+def missing_parents(ledger: Ledger) -> Iterator[Finding]:
+    for parent in ledger.missing_parents:
+        message = f"The event {parent[:12]} is gone, though later events name it: a segment was deleted or left out."
+        yield Finding("parent_missing", "error", message, f"Run `c2s repair` {_REPAIR}")
 
 
 def segments_at(git: Git, ref: str, ledger: Ledger) -> list[tuple[Segment, bytes | None]]:
@@ -52,9 +76,7 @@ def segments_at(git: Git, ref: str, ledger: Ledger) -> list[tuple[Segment, bytes
 
 def _ledger_findings(session: Session, since: str | None, expect_heads: Sequence[str]) -> Iterator[Finding]:
     ledger, git = session.ledger, session.git
-    for parent in ledger.missing_parents:
-        message = f"The event {parent[:12]} is gone, though later events name it: a segment was deleted or left out."
-        yield Finding("parent_missing", "error", message, f"Run `c2s repair` {_REPAIR}")
+    yield from missing_parents(ledger)
     for head in expect_heads:
         if not ledger.starting_with(head):
             message = f"The expected event {head} is not in the ledger."

@@ -1,6 +1,7 @@
 """Read the notes, and join them to the ledger."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
 from ..findings import Finding
@@ -14,6 +15,7 @@ from ..replay.projection import project
 from ..workspace.notes import note_names, note_text
 from .filters import covers
 from .session import Session
+from .shards import Part
 
 _POINTER = re.compile(r"\[(?:src:|cite:|\^kb-)", re.IGNORECASE)
 _SOURCES = re.compile(r"## +sources\b|\nsources *\n---", re.IGNORECASE)
@@ -74,9 +76,17 @@ class _Replayed(dict[str, Outcome]):
         return self[key]
 
 
-def findings(session: Session, outcomes: Mapping[str, Outcome]) -> list[Finding]:
+def findings(session: Session, outcomes: Mapping[str, Outcome], part: Part | None = None) -> list[Finding]:
+    """With a part, `outcomes` are its own, and only the findings that belong to it are to be believed."""
+    state, names = session.state, None
+    if part:
+        # Another part's note concerns this one only through a record, or a pointer at a citation that fails.
+        records = state.sources.by_key or state.claims or state.facts
+        if not records and all(outcome.status == "resolved" for outcome in outcomes.values()):
+            names = filter(part, note_names(session.folder))
+        outcomes = defaultdict(lambda: Outcome("unavailable"), outcomes)
     unreadable: dict[str, str] = {}
-    found = survey(session, None, outcomes, unreadable)
+    found = survey(session, names, outcomes, unreadable)
     homes = {}
     if session.state.sources.by_key or session.state.sources.orphans or session.state.facts:
         for segment in session.ledger.parts:

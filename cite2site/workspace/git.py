@@ -1,16 +1,29 @@
 """Read-only questions for Git. Everything else works without it."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections import deque
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
+from typing import IO, TYPE_CHECKING, NamedTuple
 
 from ..errors import C2SError
+
+if TYPE_CHECKING:
+    from subprocess import Popen
 
 # Another person's repository must not get to run a program, or to make a partial clone fetch.
 _OPTIONS = ["-c", "core.fsmonitor=false", "-c", "protocol.allow=never", "-c", "log.showSignature=false"]
 _ENVIRONMENT = {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1", "GIT_LITERAL_PATHSPECS": "1"}
+_CONVERSIONS = ("filter", "ident", "working-tree-encoding")
 NO_ANSWER_HINT = "Run `git status` here to see why: Git may be missing, or may distrust the folder's owner."
+
+
+class Entry(NamedTuple):
+    mode: str
+    kind: str
+    blob: str
 
 
 class Git:
@@ -20,31 +33,30 @@ class Git:
         self._folder = folder
 
     @cached_property
-    def _top(self) -> Path | None:
+    def top(self) -> Path | None:
         return next((path for path in [self._folder, *self._folder.parents] if os.path.exists(path / ".git")), None)
 
     @property
     def present(self) -> bool:
-        return self._top is not None
+        return self.top is not None
 
-    def _run(self, *args: str, stdin: bytes = b"") -> bytes | None:
-        if self._top is None:
-            return None
-        import subprocess
+    def _start(self, *args: str) -> "Popen[bytes]":
+        from subprocess import DEVNULL, PIPE, Popen
 
         # A hook's GIT_DIR and GIT_INDEX_FILE are relative to the top, and would mislead Git from a folder below.
         inherited = {key: value for key, value in os.environ.items() if key not in ("GIT_DIR", "GIT_WORK_TREE")}
+        command, environment = ["git", *_OPTIONS, *args], inherited | _ENVIRONMENT
+        return Popen(command, cwd=self._folder, env=environment, stdin=PIPE, stdout=PIPE, stderr=DEVNULL)
+
+    def _run(self, *args: str, stdin: bytes = b"") -> bytes | None:
+        if self.top is None:
+            return None
         try:
-            done = subprocess.run(
-                ["git", *_OPTIONS, *args],
-                cwd=self._folder,
-                env=inherited | _ENVIRONMENT,
-                input=stdin,
-                capture_output=True,
-            )
+            with self._start(*args) as process:
+                output, _ = process.communicate(stdin)
         except (OSError, ValueError):
             return None
-        return None if done.returncode else done.stdout
+        return None if process.returncode else output
 
     def user_name(self) -> str | None:
         return (self._run("config", "user.name") or b"").decode(errors="replace").strip() or None
@@ -58,20 +70,67 @@ class Git:
         # This one command refuses literal pathspecs.
         return self._run("--no-literal-pathspecs", "check-ignore", "-q", "--no-index", path) is not None
 
+    def _commit(self, ref: str, without_git: str) -> str:
+        if commit := self._run("rev-parse", "--verify", "--end-of-options", f"{ref}^{{commit}}"):
+            return commit.decode().strip()
+        if not self.present:
+            raise C2SError("git_ref_unknown", "This folder is not under Git.", without_git)
+        if self._run("rev-parse", "--git-dir") is None:
+            raise C2SError("git_ref_unknown", f"Git cannot be asked for the commit {ref!r}.", NO_ANSWER_HINT)
+        raise _unknown(ref)
+
+    def _listing(self, ref: str, *args: str) -> dict[bytes, Entry]:
+        if (listing := self._run("ls-tree", "-z", self._commit(ref, "Use --expect-head."), *args)) is None:
+            raise _unknown(ref)
+        rows = [row.split(b"\t", 1) for row in listing.split(b"\0") if row]
+        return {name: Entry(*meta.decode().split()) for meta, name in rows}
+
     def tree(self, ref: str, path: str) -> dict[str, str]:
         """The blob of each file in a folder at `ref`, by name."""
-        commit = self._run("rev-parse", "--verify", "--end-of-options", f"{ref}^{{commit}}")
-        listing = commit and self._run("ls-tree", "-z", commit.decode().strip(), "--", f"{path}/")
-        if commit is None or listing is None:
-            if self.present and self._run("rev-parse", "--git-dir") is None:
-                raise C2SError("git_ref_unknown", f"Git cannot be asked for the commit {ref!r}.", NO_ANSWER_HINT)
-            raise C2SError(
-                "git_ref_unknown",
-                f"Git does not know the commit {ref!r}." if self.present else "This folder is not under Git.",
-                "Fetch it first; a shallow clone lacks older commits." if self.present else "Use --expect-head.",
-            )
-        rows = [row.split(b"\t", 1) for row in listing.split(b"\0") if row]
-        return {_name(name): meta.split()[2].decode() for meta, name in rows if meta.split()[1] == b"blob"}
+        entries = self._listing(ref, "--", f"{path}/")
+        return {_name(name): entry.blob for name, entry in entries.items() if entry.kind == "blob"}
+
+    def files(self, ref: str) -> dict[str, Entry]:
+        """All that a commit holds, by path from the top."""
+        return {os.fsdecode(name): entry for name, entry in self._listing(ref, "-r", "--full-tree").items()}
+
+    def merge_bases(self, ref: str) -> list[str]:
+        commits = [self._commit(each, "Leave out --changed-since.") for each in (ref, "HEAD")]
+        if not (bases := self._run("merge-base", "--all", *commits)):
+            hint = "In a shallow clone, run `git fetch --unshallow` first."
+            raise C2SError("git_ref_unknown", f"Git finds no commit that HEAD and {ref!r} have in common.", hint)
+        return sorted(bases.decode().split())
+
+    def save(self, blobs: Mapping[Path, str]) -> list[Path]:
+        """Write each blob to a new file, a piece at a time. Returns those that are whole."""
+        saved = []
+        with suppress(OSError), self._start("cat-file", "--batch") as process:
+            assert process.stdin and process.stdout
+            for path, blob in blobs.items():
+                process.stdin.write(f"{blob}\n".encode())
+                process.stdin.flush()
+                if len(header := process.stdout.readline().split()) != 3:
+                    continue
+                pieces = _pieces(process.stdout, size := int(header[2]))
+                with suppress(OSError):
+                    with open(path, "xb") as file:
+                        written = sum(map(file.write, pieces))
+                    saved += [path] * (written == size)
+                deque(pieces, maxlen=0)  # what a failed write left unread
+                process.stdout.readline()
+        return saved
+
+    def converted(self, top: Path, paths: Sequence[Path]) -> list[Path]:
+        """Those files of a copy at `top` that a checkout would alter by more than their line ends, as LFS does."""
+        folder = os.fsdecode(self._run("rev-parse", "--absolute-git-dir") or b"").removesuffix("\n")
+        there = ["-C", str(top), f"--git-dir={folder}", f"--work-tree={top}"]
+        names = b"".join(os.fsencode(path.relative_to(top).as_posix()) + b"\0" for path in paths)
+        listing = self._run(*there, "check-attr", "-z", "--stdin", *_CONVERSIONS, stdin=names)
+        if listing is None:
+            return list(paths)
+        fields = listing.split(b"\0")
+        rows = zip(fields[::3], fields[2::3], strict=False)
+        return list({top / os.fsdecode(name) for name, value in rows if value not in (b"unspecified", b"unset")})
 
     def versions(self, path: str, commits: int | None = None) -> list[tuple[str, str]]:
         """The name and blob of each version of the files at `path`: staged, then on any branch, newest first."""
@@ -100,6 +159,17 @@ class Git:
                 else:
                     read = body or read
                     yield None
+
+
+def _pieces(stream: IO[bytes], size: int) -> Iterator[bytes]:
+    while size and (piece := stream.read(min(size, 1 << 20))):
+        size -= len(piece)
+        yield piece
+
+
+def _unknown(ref: str) -> C2SError:
+    hint = "Fetch it first; a shallow clone lacks older commits."
+    return C2SError("git_ref_unknown", f"Git does not know the commit {ref!r}.", hint)
 
 
 def _name(path: bytes) -> str:
