@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from threading import Event
-from typing import Unpack
+from typing import TYPE_CHECKING, Unpack
 
 from . import answers
 from .api.base import StrPath, as_text, refusing
@@ -20,6 +20,9 @@ from .replay.outcome import Status
 from .replay.policy import Privacy
 from .requests import BatchMode, BatchRequest, CiteArgs, CiteRequest, Selection, SelectionArgs
 from .workspace.folder import NAME, Folder
+
+if TYPE_CHECKING:
+    from .operations.cards import PageCarder
 
 
 class Repository(Editing, Upgrading, Verifying, Writing):
@@ -230,12 +233,21 @@ class Repository(Editing, Upgrading, Verifying, Writing):
         with self._writing() as session:
             return forget(session, ref, as_text(artifact))
 
-    def export(self, out: StrPath | None = None, *, privacy: Privacy | None = None) -> answers.ExportAnswer:
+    def export(
+        self, out: StrPath | None = None, *, privacy: Privacy | None = None, dry_run: bool = False
+    ) -> answers.ExportAnswer:
         """Write JSON and a MkDocs site, by default to `.c2s/site/`."""
         from .operations.export import export
 
         with self._reading() as session:
-            return export(session, out, privacy)
+            return export(session, out, privacy, dry_run)
+
+    def cards(self) -> "PageCarder":
+        """A function from a page's Markdown to its references and cards, as things stand now, behind the policy."""
+        from .operations.cards import PageCarder
+
+        with self._reading() as session:
+            return PageCarder(session)
 
     def repair(self, *, since: str | None = None, restore: bool = True, dry_run: bool = False) -> answers.RepairAnswer:
         """Restore damaged and missing segments from Git, and record the rest as lost."""

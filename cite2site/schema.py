@@ -3,11 +3,9 @@
 import sys
 from pathlib import Path
 
-import msgspec
-
 from . import answers
 from .ledger.events import AnyEvent
-from .publish.site import Export
+from .publish.data import SCHEMAS, schema_of
 from .replay.policy import Policy
 from .requests import BatchRequest, CiteRequest, LinkRequest
 from .workspace.folder import Config
@@ -19,7 +17,7 @@ def schemas() -> dict[str, bytes]:
         "event": AnyEvent,
         "config": Config,
         "policy": Policy,
-        "export": Export,
+        **SCHEMAS,
         "request-cite": CiteRequest,
         "request-batch": BatchRequest,
         "request-link": LinkRequest,
@@ -28,11 +26,7 @@ def schemas() -> dict[str, bytes]:
     for name, kind in vars(answers).items():
         if isinstance(kind, type) and issubclass(kind, answers.Answer) and kind is not answers.Answer:
             types[f"answer-{name.removesuffix('Answer').lower()}"] = kind
-    dialect = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
-    return {
-        f"{name}.json": msgspec.json.format(msgspec.json.encode(dialect | msgspec.json.schema(kind))) + b"\n"
-        for name, kind in types.items()
-    }
+    return {f"{name}.json": schema_of(kind) for name, kind in types.items()}
 
 
 if __name__ == "__main__":

@@ -100,9 +100,13 @@ def main(folder: Path) -> None:
 
     explain("The export has places, names and statuses, and by default none of the cited words.")
     c2s(folder, "export", "--out", "public")
-    print()
-    for path in sorted((folder / "public" / "docs").iterdir()):
-        print(f"  {path}{os.sep * path.is_dir()}")
+    build = ["mkdocs", "build", "--strict", "--quiet", "--config-file", os.path.join("public", "mkdocs.yml")]
+    print(f"\n$ {shlex.join(build)}", flush=True)
+    subprocess.run([sys.executable, "-P", "-m", *build], cwd=folder, check=True)
+    explain(f"The site is built, in {folder / 'public' / 'site'}. To see it, run this and open the address it prints:")
+    print(
+        f"\n  {shlex.quote(os.path.relpath(Path(sys.executable).with_name('c2s')))} --repo {shlex.quote(str(folder))} serve"
+    )
 
 
 if __name__ == "__main__":

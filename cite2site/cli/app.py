@@ -5,6 +5,7 @@ import io
 import os
 import sys
 from importlib import import_module
+from keyword import iskeyword
 from typing import Annotated, Any
 
 import typer
@@ -50,8 +51,13 @@ COMMANDS = {
     "bib": "claims",
     "fact": "claims",
     "export": "publish",
+    "serve": "publish",
     "repair": "verify",
     "root": "setup",
+    "import": "upgrade",
+    "mcp": "agents",
+    "lsp": "editors",
+    "browser": "browser",
 }
 
 
@@ -67,7 +73,8 @@ class _Commands(TyperGroup):
         if cmd_name not in COMMANDS:
             self.commands = dict.fromkeys(COMMANDS, self)  # for typer's "did you mean"
             return None
-        target = getattr(import_module(f".{COMMANDS[cmd_name]}", __package__), cmd_name.replace("-", "_"))
+        function_name = cmd_name.replace("-", "_") + "_" * iskeyword(cmd_name)
+        target = getattr(import_module(f".{COMMANDS[cmd_name]}", __package__), function_name)
         if isinstance(target, tuple):
             summary, members = target
             single = _typer(add_completion=False, name=cmd_name, help=summary)

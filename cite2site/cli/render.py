@@ -1,12 +1,11 @@
 """The shapes that several commands show to people: places, quotations, tables and word diffs."""
 
 import os
-import re
 import sys
 from collections.abc import Mapping, Sequence
 
-from ..anchoring.stream import SPACELESS
 from ..ledger.receipt import Place, is_url
+from ..publish.diff import changes
 from ..publish.records import CitationRecord
 from ..replay.outcome import Status
 from ..replay.problems import root_of
@@ -53,29 +52,8 @@ def quotation(*pieces: Piece) -> None:
 
 
 def word_diff(old: str, new: str) -> None:
-    from rapidfuzz.distance import Indel
-
-    token = re.compile(f"(?:[^\\W{SPACELESS}]+(?:[.,'’][^\\W{SPACELESS}]+)*|\\S)\\s*")
-    before, after = token.findall(old), token.findall(new)
-    # Rewrapping is noise beside changed words, but where only spacing changed, that is the news.
-    spacing = old.split() == new.split()
-    keys = [[word if spacing else word.rstrip() for word in words] for words in (before, after)]
-    pieces: list[Piece] = []
-    gone, come = "", ""
-    for step in [*Indel.opcodes(*keys), None]:
-        if step and step.tag != "equal":
-            gone += "".join(before[step.src_start : step.src_end])
-            come += "".join(after[step.dest_start : step.dest_end])
-            continue
-        for text, marks, style in ((gone, "[-%s-]", "red"), (come, "{+%s+}", "green")):
-            if text:
-                pieces.append((marks % (text if spacing else text.rstrip()), style))
-        last = come or gone
-        pieces.append("" if spacing else last[len(last.rstrip()) :])
-        gone, come = "", ""
-        if step:
-            pieces.append("".join(after[step.dest_start : step.dest_end]))
-    quotation(*pieces)
+    styles = {"same": ("%s", ""), "gone": ("[-%s-]", "red"), "come": ("{+%s+}", "green")}
+    quotation(*((styles[kind][0] % text, styles[kind][1]) for kind, text in changes(old, new)))
 
 
 def table(header: Sequence[str], rows: Sequence[Sequence[Piece]]) -> None:

@@ -92,6 +92,8 @@ class Receipt(Struct, frozen=True, gc=False, omit_defaults=True, forbid_unknown_
     symbol: str | None = None
     """The definition that the passage is, as the user named it. It never decides a status."""
     fetch: Fetch | None = None
+    size: Count = 0
+    """The length of the canonical text."""
 
 
 def is_url(artifact: str) -> bool:

@@ -81,8 +81,8 @@ class Survey:
         """A claim's own, where they still stand."""
         if claim.link:
             return self._anchors[claim.link.claim_id].text
-        note = self.notes[claim.path]
-        return note.text[slice(*note.claim_at(claim.marker))] if claim.marker else None
+        note = self.notes.get(claim.path)
+        return note.text[slice(*note.claim_at(claim.marker))] if note and claim.marker else None
 
     def standing_on(self, claim: Claim, citation: Citation | None, evidence: str | None = None) -> Claim:
         """Give a claim the state of its evidence. `evidence` is the digest of the words that were judged."""
@@ -131,6 +131,10 @@ class Survey:
             if not use.claims and (bare := self._unlinked(note, use)):
                 use.claims.append(bare)
         return uses
+
+    def uses_without_links(self, note: Note) -> list[Use]:
+        """For text that is not one of the notes."""
+        return self._uses(note, [])
 
     def _attach(self, claim: Claim, note: Note, near: list[Use], uses: list[Use]) -> None:
         assert claim.link

@@ -21,6 +21,8 @@ _HIDDEN_IN_HTML = re.compile(
 _MDX_COMMENT = re.compile(r"\{/\*(?:(?!\{/\*).)*?\*/\}", re.DOTALL)
 _BARE_URL = re.compile(r"https?://[^\s<>]+", re.IGNORECASE)
 _PLAIN_LINK = re.compile(r"\[([^\[\]\\`*_&<]*)\]\((https?://[^\s()<>\\&]+)\)\.?")
+# The indented text under a content tab is prose, as under an admonition.
+_TAB = re.compile(r'^( *)===(?=[+!]* ")', re.MULTILINE)
 _TAG = "\ue000"
 
 
@@ -41,6 +43,7 @@ def _parser(mdx: bool) -> "MarkdownIt":
 def parse_note(path: str, text: str) -> Note:
     mdx = path.lower().endswith(".mdx")
     source = _MDX_COMMENT.sub(_blanked, text) if mdx else text
+    source = _TAB.sub(r"\1!!!", source)
     starts = [0, *(match.end() for match in re.finditer("\n", source)), len(source) + 1]
     note, level, heading = Note(path, text), 0, 0
     for token in _parser(mdx).parse(source):

@@ -1,39 +1,134 @@
 """`export`: the projection, behind the policy, as files."""
 
 import os
+from collections import defaultdict
 from contextlib import suppress
 from pathlib import Path
 
-from ..answers import ExportAnswer
+from ..answers import ExportAnswer, Exposure
 from ..errors import C2SError
+from ..ledger.events import Restored
+from ..publish.cards import Cards
+from ..publish.disclosure import Disclosure, disclose_source
+from ..publish.publication import VERSION, CitationFile, Publication, Step
+from ..publish.records import CitationRecord, ClaimRecord
 from ..publish.site import site_files
+from ..publish.terms import Terms
 from ..replay.policy import Privacy
+from ..replay.state import Citation
 from ..workspace.exports import write_export
 from . import views
+from .facts import fact_record
 from .session import Session
+from .survey import survey
 
 
-def export(session: Session, out: str | os.PathLike[str] | None, privacy: Privacy | None) -> ExportAnswer:
+def export(
+    session: Session, out: str | os.PathLike[str] | None, privacy: Privacy | None, dry_run: bool
+) -> ExportAnswer:
     folder = session.folder
     default = folder.path / "site"
     target = default if out is None else Path(os.path.realpath((session.cwd or folder.project) / out))
     if folder.project.is_relative_to(target) or (target.is_relative_to(folder.path) and target != default):
         message = f"Nothing was exported: {target} is, holds or lies in the project's own folders."
         raise C2SError("export_blocked", message, "Give the export a folder of its own with --out.")
-    answer = views.status(session, privacy)
+    exposures: list[Exposure] | None = [] if dry_run else None
+    publication = _publication(session, views.disclosure(session, privacy), exposures)
+    files = site_files(publication)
     cited = set()
-    for artifact in {record.artifact for record in answer.citations}:
+    for artifact in {
+        *session.state.by_artifact(),
+        *(link.receipt.place.artifact for link in session.state.claims.values()),
+    }:
         with suppress(C2SError):
             cited.add(str(session.files.roots.path_of(artifact)))
-    files = dict(site_files(answer.citations, answer.privacy, session.ledger.heads))
-    if target == default:
+    if target == default and not dry_run:
         folder.private("site")
-    write_export(target, files, cited)
-    stale = f"{target / 'site'} was built from an earlier export. Build it again before publishing."
+    write_export(target, files, cited, dry_run)
+    built = [name for name in ("site", ".cache") if (target / name).is_dir()]
     return ExportAnswer(
         out=str(target),
-        privacy=answer.privacy,
-        citations=len(answer.citations),
+        privacy=publication.privacy,
+        citations=len(publication.citations),
         files=len(files),
-        warnings=[stale] if (target / "site").is_dir() else [],
+        dry_run=dry_run,
+        exposures=exposures or [],
+        warnings=[f"{target / name} is from an earlier build. Build again before publishing." for name in built],
+    )
+
+
+def _publication(session: Session, policy: Disclosure, exposures: list[Exposure] | None) -> Publication:
+    state, outcomes = session.state, session.outcomes()
+    found = survey(session, None, outcomes, {})
+    records = {}
+    for key, citation in state.citations.items():
+        terms, record = policy.terms(citation, outcomes[key]), views.record_of(session, policy, citation, outcomes[key])
+        if not terms.hidden:
+            records[key] = record
+        if exposures is not None:
+            exposures.append(_exposure(key, citation.artifact, terms, _shown(record)))
+    sources = {
+        key: disclose_source(each, state.sources)
+        for key, each in state.sources.by_key.items()
+        if not policy.hides(each)
+    }
+    claims = [policy.claim(claim, found) for claim in found.claims if not policy.rules.hides(claim.path)]
+    claims = [claim for claim in claims if claim.citation_id or claim.source_key]
+    standing: dict[str | None, list[ClaimRecord]] = defaultdict(list)
+    for claim in claims:
+        standing[claim.citation_id].append(claim)
+    cards, pages = Cards(found, policy, lambda citation: records[citation.id]), []
+    for path in dict.fromkeys(claim.path for claim in claims):
+        terms = policy.rules.of(path, ())
+        quoted = terms.mode == "snippet" and terms.max_share is None and terms.max_snippet != 0
+        pages.append(cards.page(path, [use for use in found.uses.get(path, ()) if use.claims], quoted))
+        if exposures is not None:
+            exposures.append(_exposure(None, path, terms, ["claims", *["their words"] * quoted]))
+    files = []
+    for key, record in records.items():
+        citation = state.citations[key]
+        keys = [source.key for source in state.sources_of(citation) if source.key in sources] if sources else ()
+        files.append(
+            CitationFile(
+                VERSION, record, _history(citation, policy), views.names(citation), keys, standing.get(key, ())
+            )
+        )
+    facts = [fact_record(found, fact) for _, fact in sorted(state.facts.items()) if fact.citation_id in records]
+    return Publication(
+        session.policy.publish.title, policy.rules.mode, session.ledger.heads, files, sources, claims, facts, pages
+    )
+
+
+def _history(citation: Citation, policy: Disclosure) -> list[Step]:
+    steps = {
+        (event.clock, event.id): Step(
+            event.id, event.time, event.action, event.actor, event.receipt.place, event.receipt.adapter
+        )
+        for event in citation.acceptances
+        if not policy.rules.hides(event.receipt.place.artifact)
+    }
+    for look in citation.rechecks:
+        steps[look.clock, look.id] = Step(look.id, look.time, "recheck", look.actor, result=look.result)
+    for each in citation.standings:
+        steps[each.clock, each.id] = Step(
+            each.id, each.time, "restore" if isinstance(each, Restored) else "retract", each.actor
+        )
+    return [steps[key] for key in sorted(steps)]
+
+
+def _shown(record: CitationRecord) -> list[str]:
+    parts = {"hash": record.content_hash, "words": record.text, "diff": record.changed_to, "link": record.link}
+    return [
+        "metadata",
+        *(name for name, value in (parts | {"label": record.label, "notes": record.notes}).items() if value),
+    ]
+
+
+def _exposure(citation_id: str | None, artifact: str, terms: Terms, shown: list[str]) -> Exposure:
+    return Exposure(
+        citation_id,
+        artifact,
+        "hidden" if terms.hidden else terms.mode,
+        [] if terms.hidden else shown,
+        list(terms.rules),
     )

@@ -113,6 +113,7 @@ class Reading:
                 dict(self.document.options) or None,
                 symbol,
                 self.opened.fetch,
+                len(self.document.text),
             )
             for (region, selection), mark, symbol in zip(chosen, marks, symbols, strict=True)
         ]

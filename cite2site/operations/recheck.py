@@ -12,8 +12,7 @@ from ..answers import RecheckAnswer, Rechecking
 from ..errors import C2SError
 from ..ledger.events import Rechecked, RecheckResult
 from ..ledger.receipt import is_url
-from ..publish.site import summarise
-from ..replay.outcome import Unreadable
+from ..replay.outcome import Unreadable, summarise
 from ..replay.projection import resolve
 from ..replay.state import Citation
 from ..requests import Selection

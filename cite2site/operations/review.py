@@ -1,7 +1,7 @@
 """What a person or an agent needs in order to mend the failing citations. It only reads."""
 
 from ..answers import ReviewAnswer, ReviewItem
-from ..publish.disclosure import disclose
+from ..publish.disclosure import OWNER, disclose
 from ..replay.problems import citation_findings
 from .accept import offers
 from .filters import covers
@@ -23,7 +23,7 @@ def review(session: Session, artifact: str | None) -> ReviewAnswer:
             continue
         citation, outcome = citations[finding.citation_id], outcomes[finding.citation_id]
         text = outcome.accepted_text or outcome.text or session.files.quotes.get(citation.receipt.content_hash)
-        record = disclose(citation, outcome, session.policy.publish, "owner")
+        record = disclose(citation, outcome, OWNER)
         items[citation.id] = ReviewItem(record, finding, text, offers(citation, outcome), [])
     if items:
         found = survey(session)

@@ -6,14 +6,14 @@ from ..answers import LogAnswer, LookupAnswer, Match, MatchKind, ShowAnswer, Sta
 from ..errors import C2SError
 from ..ledger.events import HandleRetired
 from ..ledger.receipt import Place
-from ..publish.disclosure import disclose
+from ..publish.disclosure import OWNER, Disclosure, disclose
 from ..publish.records import CitationRecord, NameRecord, ReceiptRecord
-from ..publish.site import summarise
-from ..replay.outcome import STATUSES, Outcome, Status, place_in
+from ..replay.outcome import STATUSES, Outcome, Status, place_in, summarise
 from ..replay.policy import Privacy
 from ..replay.projection import project, resolve
 from ..replay.state import Citation, State
 from ..requests import Selection
+from ..workspace.permalinks import Permalinks
 from .accept import offers
 from .browse import reading_of
 from .filters import covers
@@ -24,14 +24,23 @@ _ALWAYS = ["show", "set-handle", "note", "tag"]
 
 
 def records(
-    session: Session, citations: Iterable[Citation], outcomes: Mapping[str, Outcome], privacy: Privacy
+    session: Session, citations: Iterable[Citation], outcomes: Mapping[str, Outcome], privacy: Privacy | None
 ) -> list[CitationRecord]:
     """In the order in which they were first cited."""
-    citations = list(citations)
-    if privacy == "snippet":
-        for citation in citations:
-            _recover(session, citation, outcomes[citation.id], search_git=False)
-    return [disclose(citation, outcomes[citation.id], session.policy.publish, privacy) for citation in citations]
+    policy = disclosure(session, privacy)
+    return [record_of(session, policy, citation, outcomes[citation.id]) for citation in citations]
+
+
+def disclosure(session: Session, privacy: Privacy | None) -> Disclosure:
+    links = Permalinks(session.folder.project, session.files.roots, session.policy.publish.link_base)
+    return Disclosure(session.state, session.policy.publish, privacy, links.of)
+
+
+def record_of(session: Session, policy: Disclosure, citation: Citation, outcome: Outcome) -> CitationRecord:
+    terms = policy.terms(citation, outcome)
+    if terms.mode in ("snippet", "private_link"):
+        _recover(session, citation, outcome, search_git=False)
+    return policy.citation(citation, outcome, terms)
 
 
 def _recover(session: Session, citation: Citation, outcome: Outcome, search_git: bool) -> None:
@@ -69,7 +78,7 @@ def status(
         batch = batch.strip().upper()
         citations = [citation for citation in citations if citation.acceptances[0].batch_id == batch]
     outcomes = session.outcomes({citation.artifact for citation in citations})
-    found = records(session, (c for c in citations if wanted in (None, outcomes[c.id].status)), outcomes, mode)
+    found = records(session, (c for c in citations if wanted in (None, outcomes[c.id].status)), outcomes, privacy)
     return StatusAnswer(privacy=mode, summary=summarise([record.status for record in found]), citations=found)
 
 
@@ -77,7 +86,7 @@ def show(session: Session, ref: str) -> ShowAnswer:
     citation = session.state.find(ref)
     outcome = session.outcome(citation)
     _recover(session, citation, outcome, search_git=True)
-    record = disclose(citation, outcome, session.policy.publish, "owner")
+    record = disclose(citation, outcome, OWNER)
     receipts = [(e.clock, ReceiptRecord(e.id, e.time, e.actor, e.action, e.receipt)) for e in citation.acceptances]
     receipts += [
         (e.clock, ReceiptRecord(e.id, e.time, e.actor, "recheck", e.receipt, e.result)) for e in citation.rechecks
@@ -87,17 +96,17 @@ def show(session: Session, ref: str) -> ShowAnswer:
         text=record.text,
         candidates=offers(citation, outcome) if outcome.status != "resolved" else [],
         receipts=[record for _, record in sorted(receipts, key=lambda pair: pair[0])],
-        names=[
-            NameRecord(
-                event.handle,
-                "retired"
-                if isinstance(event, HandleRetired)
-                else ("preferred" if event.handle == citation.preferred_handle else "alias"),
-                event.time,
-            )
-            for event in (citation.names or {}).values()
-        ],
+        names=names(citation),
     )
+
+
+def names(citation: Citation) -> list[NameRecord]:
+    return [
+        NameRecord(event.handle, "retired", event.time)
+        if isinstance(event, HandleRetired)
+        else NameRecord(event.handle, "preferred" if event.handle == citation.preferred_handle else "alias", event.time)
+        for event in (citation.names or {}).values()
+    ]
 
 
 def log(session: Session, ref: str | None, at: str | None, limit: int | None) -> LogAnswer:
@@ -112,7 +121,7 @@ def log(session: Session, ref: str | None, at: str | None, limit: int | None) ->
         then = State(events)
         outcomes = project(then.by_artifact(), session.files, session.progress)
         citations = [citation for citation in then.citations.values() if only in (None, citation.id)]
-        found = records(session, citations, outcomes, session.policy.publish.mode)
+        found = records(session, citations, outcomes, None)
     if only:
         events = [event for event in events if getattr(event, "citation_id", None) == only]
     return LogAnswer(

@@ -8,7 +8,7 @@ from threading import Event
 from ..answers import Problem, StatusChange, WatchAnswer
 from ..errors import C2SError
 from ..publish.records import CitationRecord
-from ..publish.site import summarise
+from ..replay.outcome import summarise
 from ..replay.state import State
 from ..workspace.saves import saves
 from .session import Session
@@ -59,7 +59,7 @@ class _Watcher:
         }
         citations = [citation for artifact in groups if artifact in stale for citation in groups[artifact]]
         changes = []
-        for record in records(session, citations, session.outcomes(stale), session.policy.publish.mode):
+        for record in records(session, citations, session.outcomes(stale), None):
             old = self.records.get(record.citation_id)
             if old is None or old.status != record.status:
                 changes.append(StatusChange(record.citation_id, old.status if old else None, record.status, record))

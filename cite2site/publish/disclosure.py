@@ -1,26 +1,25 @@
-"""The one place where the policy decides what a citation gives away."""
+"""The one place where the policy decides what is given away."""
 
-from typing import Literal
-from urllib.parse import quote
+from functools import cached_property
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from ..ledger.events import HandleBound
-from ..ledger.receipt import Place, is_url
 from ..notes.bibliography import bibliography_line
 from ..notes.claims import Claim, Survey
 from ..replay.outcome import Outcome
 from ..replay.policy import Privacy, PublishPolicy
-from ..replay.problems import root_of
 from ..replay.sources import Source, Sources
-from ..replay.state import Citation
+from ..replay.state import Citation, State
+from .links import FileLink, place_link
 from .records import CitationRecord, ClaimRecord, NoteRecord, SourceRecord
+from .terms import Rules, Terms
 
-Audience = Privacy | Literal["owner"]
-"""`owner` is the person who asked for one citation's words, and can read its file anyway."""
+OWNER = Terms("snippet", notes=True, labels=True)
+"""For the person who asked for one citation's words, and can read its file anyway."""
 
 
-def disclose(citation: Citation, outcome: Outcome, policy: PublishPolicy, audience: Audience) -> CitationRecord:
+def disclose(citation: Citation, outcome: Outcome, terms: Terms, file_link: FileLink | None = None) -> CitationRecord:
     first, last = citation.acceptances[0], citation.acceptances[-1]
     place = last.receipt.place
     record = CitationRecord(
@@ -41,21 +40,93 @@ def disclose(citation: Citation, outcome: Outcome, policy: PublishPolicy, audien
         last.time,
         outcome.checked_at,
     )
-    if audience == "metadata_only":
+    if terms.mode == "metadata_only":
         return record
-    owner = audience == "owner"
-    if audience != "owner":
-        policy.choose(audience)
     record.content_hash, record.length = last.receipt.content_hash, place.end - place.start
-    if owner or audience == "snippet":
-        record.text = outcome.text or outcome.accepted_text
-    if audience == "private_link" and outcome.current:
-        record.link = _link(outcome.current, policy.link_base)
-    if owner or policy.allow_labels:
+    words = outcome.text or outcome.accepted_text
+    # Someone who retracts a citation expects its words to leave the site.
+    if terms.mode == "snippet" and (terms is OWNER or not citation.retracted):
+        record.text = cut(words, terms.max_snippet)
+        became = next((each.text for each in outcome.candidates[:1] if outcome.status == "changed"), None)
+        if terms is not OWNER and terms.max_share is None and words == record.text:
+            record.changed_to = became if became == cut(became, terms.max_snippet) else None
+    if terms.mode == "private_link" and outcome.current and file_link:
+        record.link = place_link(outcome.current, last.receipt, cut(words, terms.max_snippet), file_link)
+    if terms.labels:
         record.label = citation.label
-    if owner or policy.allow_notes:
+    if terms.notes:
         record.notes = [NoteRecord(event.time, event.note or "", event.actor) for event in citation.notes]
     return record
+
+
+def cut(words: str | None, most: int | None) -> str | None:
+    return (
+        words if words is None or most is None or len(words) <= most else f"{words[:most].rstrip()}…" if most else None
+    )
+
+
+class Disclosure:
+    """Works out the terms for each thing, and applies them."""
+
+    def __init__(self, state: State, policy: PublishPolicy, asked: Privacy | None, file_link: FileLink) -> None:
+        self.rules = Rules(policy, asked)
+        self._state, self._file_link, self._ruled = state, file_link, bool(policy.rules)
+        self._plain = self.rules.of("", ())
+        self._allowances: dict[str, int] = {}
+
+    def terms(self, citation: Citation, outcome: Outcome) -> Terms:
+        terms = self._plain
+        if self._ruled:
+            # Words that have moved into a private file are private.
+            places = [outcome.current, *(each.place for each in outcome.candidates)]
+            terms = self.rules.strictest(
+                {citation.artifact, *(each.artifact for each in places if each)}, citation.tags
+            )
+        if terms.max_share is not None and terms.mode == "snippet":
+            allowance = self._allowance(citation, terms.max_share)
+            return terms._replace(
+                max_snippet=allowance if terms.max_snippet is None else min(allowance, terms.max_snippet)
+            )
+        return terms
+
+    @cached_property
+    def _by_artifact(self) -> dict[str, list[Citation]]:
+        return self._state.by_artifact()
+
+    def _allowance(self, citation: Citation, share: float) -> int:
+        """An artifact's share goes to its citations in the order they were made, whichever of them are asked for."""
+        if citation.id not in self._allowances:
+            fellows = self._by_artifact[citation.artifact]
+            size, used = max(fellows[-1].receipt.size, *(each.receipt.place.end for each in fellows)), 0
+            for each in fellows:
+                terms, place = self.rules.of(each.artifact, each.tags), each.receipt.place
+                room = size if terms.max_snippet is None else terms.max_snippet
+                room = max(0, min(room, int(size * (share if terms.max_share is None else terms.max_share)) - used))
+                self._allowances[each.id] = room
+                used += min(room, place.end - place.start) * (terms.mode == "snippet" and not each.retracted)
+        return self._allowances[citation.id]
+
+    def citation(self, citation: Citation, outcome: Outcome, terms: Terms | None = None) -> CitationRecord:
+        record = disclose(citation, outcome, terms or self.terms(citation, outcome), self._file_link)
+        if self._ruled and record.elsewhere:
+            record.elsewhere = [place for place in record.elsewhere if not self.rules.hides(place.artifact)]
+        return record
+
+    def hides(self, source: Source) -> bool:
+        names = filter(None, (*source.fields.artifacts, source.fields.url))
+        return any(self.rules.of(name, source.fields.tags).hidden for name in (*names, ""))
+
+    def claim(self, claim: Claim, survey: Survey) -> ClaimRecord:
+        """Of hidden evidence, only the state is left."""
+        terms = self.rules.of(claim.path, ())
+        words = (
+            cut(survey.words(claim), terms.max_snippet) if terms.mode == "snippet" and terms.max_share is None else None
+        )
+        record = disclose_claim(claim, survey, words)
+        secret = claim.citation and self.terms(claim.citation, survey.outcomes[claim.citation.id]).hidden
+        if secret or (claim.source and self.hides(claim.source)):
+            return replace(record, citation_id=None, citation_status=None, source_key=None, reason=None)
+        return record
 
 
 def disclose_claim(claim: Claim, survey: Survey, words: str | None) -> ClaimRecord:
@@ -92,11 +163,3 @@ def disclose_source(source: Source, sources: Sources) -> SourceRecord:
         replaced_by=sources.replacements.get(source.key),
         bibliography_line=bibliography_line(source.key, source.fields),
     )
-
-
-def _link(place: Place, base: str) -> str | None:
-    if is_url(place.artifact):
-        return place.artifact
-    if root_of(place.artifact):
-        return None
-    return (base and f"{base.rstrip('/')}/") + quote(place.artifact) + (f"#L{place.line}" if place.line else "")

@@ -43,6 +43,8 @@ class CitationRecord(Struct, gc=False, omit_defaults=True):
     content_hash: str | None = None
     length: int | None = None
     text: str | None = None
+    changed_to: str | None = None
+    """The words of its first candidate."""
     link: str | None = None
     label: str | None = None
     notes: Sequence[NoteRecord] | None = None

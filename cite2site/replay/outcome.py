@@ -1,6 +1,7 @@
 """What replay finds for one citation, and what it needs from outside to find it."""
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, Protocol, get_args
 
 from msgspec import Struct
@@ -14,6 +15,11 @@ from .state import Citation
 
 Status = Literal["resolved", "changed", "ambiguous", "moved", "missing", "unavailable", "unsupported", "retracted"]
 STATUSES: tuple[Status, ...] = get_args(Status)
+
+
+def summarise(statuses: Iterable[Status]) -> dict[Status, int]:
+    counts = Counter(statuses)
+    return {status: counts[status] for status in STATUSES if counts[status]}
 
 
 class Unreadable(C2SError):

@@ -25,6 +25,30 @@ SEVERITIES: dict[str, Level] = {
 """The findings about sources, claims and notes, with their defaults."""
 
 
+Length = Annotated[int, Meta(ge=0)]
+Share = Annotated[float, Meta(ge=0, le=1)]
+
+
+class Rule(Struct, frozen=True, forbid_unknown_fields=True):
+    """It matches where all of its `path`, `root` and `tag` do."""
+
+    path: str | None = None
+    root: str | None = None
+    tag: str | None = None
+    mode: Privacy | None = None
+    hide: bool = False
+    max_snippet: Length | None = None
+    max_share: Share | None = None
+    allow_notes: bool | None = None
+    allow_labels: bool | None = None
+
+    def __post_init__(self) -> None:
+        if not any((each or "").strip() for each in (self.path, self.root, self.tag)):
+            raise ValueError("a rule needs a path, a root or a tag")
+        if self.path is not None and (not self.path.strip() or self.path.lstrip()[0] in "!#"):
+            raise ValueError(f"the path {self.path!r} would match nothing")
+
+
 class PublishPolicy(Struct, frozen=True, forbid_unknown_fields=True):
     mode: Privacy = "metadata_only"
     allow_snippet: bool = False
@@ -33,10 +57,15 @@ class PublishPolicy(Struct, frozen=True, forbid_unknown_fields=True):
     allow_labels: bool = False
     link_base: str = ""
     push_quotes: bool = False
+    max_snippet: Length | None = None
+    max_share: Share | None = None
+    title: str = "Citations"
+    rules: tuple[Rule, ...] = ()
 
     def __post_init__(self) -> None:
-        if not self.allows(self.mode):
-            raise ValueError(f"mode = {self.mode!r} also needs allow_{self.mode} = true")
+        for mode in (self.mode, *(rule.mode for rule in self.rules)):
+            if mode and not self.allows(mode):
+                raise ValueError(f"mode = {mode!r} also needs allow_{mode} = true")
         if self.link_base and not self.link_base.startswith(("https://", "http://", "file://")):
             raise ValueError("link_base must begin with https://, http:// or file://")
 

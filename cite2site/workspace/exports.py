@@ -1,7 +1,7 @@
 """Write an export's files. It replaces what the last export wrote there, and touches nothing else."""
 
 import os
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -10,53 +10,100 @@ import msgspec
 from ..errors import C2SError
 
 MARKER = ".c2s-export.json"
+_OPEN = os.O_RDWR | os.O_CREAT | getattr(os, "O_BINARY", 0)
 
 
 class _Manifest(msgspec.Struct):
     files: list[str]
 
 
-def write_export(out: Path, files: Mapping[str, bytes], cited: Collection[str]) -> None:
+def write_export(out: Path, files: Mapping[str, bytes], cited: Collection[str], dry_run: bool = False) -> None:
     """`out` and `cited` are real paths."""
     if os.path.lexists(out) and not out.is_dir():
         raise _blocked(out, "is not a folder")
     # MkDocs publishes all that lies among the pages, whatever the policy says.
     if inside := [path for path in cited if path.startswith(f"{out}{os.sep}")]:
         raise _blocked(min(inside), "is a cited file, and lies in the export's folder")
-    ours = _previous(out)
-    for folder in {os.path.dirname(name) for name in (*files, *ours)}:
-        if os.path.realpath(out / folder) != str(out / folder):
-            raise _blocked(out / folder, "is a link, or leads out of the export")
-    for name in (*files, *ours, MARKER):
-        path = os.path.join(out, *name.split("/"))
-        if os.path.islink(path):
-            raise _blocked(path, "is a link")
-        if name not in ours and name != MARKER and os.path.lexists(path):
-            raise _blocked(path, "was not written by an export")
+    there, folders = _listing(out)
+    ours = _previous(out) & there
+    # Some disks ignore case, so there a file of another spelling would be written over.
+    if foreign := {name.lower(): name for name in there - ours - {MARKER}}:
+        known = {name.lower() for name in files}
+        if taken := [name for folded, name in foreign.items() if folded in known]:
+            raise _blocked(out / min(taken), "was not written by an export")
+    if dry_run:
+        return
     out.mkdir(parents=True, exist_ok=True)
     # Claimed before they are written, so that an export which is killed can be replaced too.
     _claim(out, {*ours, *files})
     for name in ours - files.keys():
-        with suppress(FileNotFoundError):
-            (out / name).unlink()
+        (out / name).unlink(missing_ok=True)
+    wanted = _folders(files)
+    for folder in sorted(_folders(ours) - wanted, reverse=True):
         with suppress(OSError):
-            os.removedirs((out / name).parent)
-    for folder in {os.path.dirname(name) for name in files}:
-        os.makedirs(out / folder, exist_ok=True)
+            os.rmdir(out / folder)
+    for folder in sorted(wanted - folders):
+        with suppress(FileExistsError):
+            os.mkdir(f"{out}/{folder}")
     for name, data in files.items():
-        with open(os.path.join(out, name), "wb") as file:
-            file.write(data)
-    _claim(out, set(files))
+        _put(f"{out}/{name}", data, name in ours)
+    if ours - files.keys():
+        _claim(out, set(files))
+
+
+def _put(path: str, data: bytes, exists: bool) -> None:
+    """A file that is right already keeps its date, so that builders and uploads can pass over it."""
+    handle = os.open(path, _OPEN, 0o666)
+    try:
+        if exists:
+            if os.read(handle, len(data) + 1) == data:
+                return
+            os.lseek(handle, 0, os.SEEK_SET)
+            os.ftruncate(handle, 0)
+        view = memoryview(data)
+        while view:
+            view = view[os.write(handle, view) :]
+    finally:
+        os.close(handle)
+
+
+def _folders(names: Iterable[str]) -> set[str]:
+    found: set[str] = set()
+    for name in names:
+        while (name := name.rpartition("/")[0]) and name not in found:
+            found.add(name)
+    return found
+
+
+def _listing(out: Path) -> tuple[set[str], set[str]]:
+    """The files and folders where an export writes. A link there could lead anywhere."""
+    files: set[str] = set()
+    folders: set[str] = set()
+    waiting = [""] if out.is_dir() else []
+    while waiting:
+        prefix = waiting.pop()
+        with os.scandir(f"{out}/{prefix}") as entries:
+            for entry in entries:
+                name = prefix + entry.name
+                if not prefix and name.lower() not in ("docs", "theme", "mkdocs.yml", MARKER):
+                    continue
+                if entry.is_dir(follow_symlinks=False):
+                    folders.add(name)
+                    waiting.append(f"{name}/")
+                elif entry.is_file(follow_symlinks=False):
+                    files.add(name)
+                else:
+                    raise _blocked(entry.path, "is a link")
+    return files, folders
 
 
 def _previous(out: Path) -> set[str]:
     try:
-        names = msgspec.json.decode((out / MARKER).read_bytes(), type=_Manifest).files
+        return set(msgspec.json.decode((out / MARKER).read_bytes(), type=_Manifest).files)
     except FileNotFoundError:
         return set()
     except msgspec.DecodeError:
         raise _blocked(out / MARKER, "is not a valid list of an export's files") from None
-    return {name for name in names if name == "mkdocs.yml" or (name.startswith("docs/") and "\0" not in name)}
 
 
 def _claim(out: Path, names: set[str]) -> None:
