@@ -114,8 +114,8 @@ class _Importing:
             if isinstance(old, legacy.OldAccepted):
                 quote = latest[old.citation_id][1]._replace(text=old.accepted_evidence.text)
             elif isinstance(old, legacy.OldCreated | legacy.OldRelocated):
-                words = old.accepted_evidence if isinstance(old, legacy.OldCreated) else latest[old.citation_id][1]
-                quote = Quote(self._artifact(old.artifact.uri), old.locator.start, old.locator.start_line, words.text)
+                kept = old.accepted_evidence if isinstance(old, legacy.OldCreated) else latest[old.citation_id][1]
+                quote = Quote(self._artifact(old.artifact.uri), old.locator.start, old.locator.start_line, kept.text)
             else:
                 continue
             latest[old.citation_id] = old.event_id, quote

@@ -1,0 +1,1 @@
+"""The browser extension, the native host that it talks to, and their registration."""
