@@ -104,9 +104,8 @@ def main(folder: Path) -> None:
     print(f"\n$ {shlex.join(build)}", flush=True)
     subprocess.run([sys.executable, "-P", "-m", *build], cwd=folder, check=True)
     explain(f"The site is built, in {folder / 'public' / 'site'}. To see it, run this and open the address it prints:")
-    print(
-        f"\n  {shlex.quote(os.path.relpath(Path(sys.executable).with_name('c2s')))} --repo {shlex.quote(str(folder))} serve"
-    )
+    program = os.path.relpath(Path(sys.executable).with_name("c2s"))
+    print(f"\n  {shlex.join([program, '--repo', str(folder), 'serve'])}")
 
 
 if __name__ == "__main__":

@@ -80,13 +80,14 @@ class Note(Struct):
                 break
         return start + len(words) - len(words.lstrip()), start + len(words.rstrip())
 
-    def reading(self, start: int, end: int) -> str:
-        """A range without its markers and its commonest markup."""
-        words = re.sub(r"!?\[([^\]]*)\]\([^)]*\)", r"\1", MARKER.sub("", self.text[start:end]))
-        return " ".join(re.sub(r"[*`]|\b_|_\b", "", words).split())
-
     def reach(self, end: int) -> int:
         """How far past the end of a claim its markers go."""
         if match := re.compile(rf"[.!?:;\"'”’)*_]*{_MARKERS.pattern}").match(self.text, end):
             return match.end()
         return end
+
+
+def reading(markdown: str) -> str:
+    """Some of a note, without its markers and its commonest markup."""
+    words = re.sub(r"!?\[([^\]]*)\]\([^)]*\)", r"\1", re.sub(f" ?{MARKER.pattern}", "", markdown))
+    return " ".join(re.sub(r"[*`]|\b_|_\b", "", words).split())

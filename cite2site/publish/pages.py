@@ -6,6 +6,7 @@ from functools import cache
 
 from ..ledger.events import Actor
 from ..notes.bibliography import plain_name
+from ..notes.note import reading
 from ..replay.outcome import summarise
 from . import charts
 from .groups import Grouping, slug
@@ -155,17 +156,17 @@ def _claims(title: str, claims: Sequence[ClaimRecord], up: str, most: int = PAGE
     rows = []
     for claim in claims[:most]:
         place = text(f"{claim.path}:{claim.line}" if claim.line else claim.path)
-        words = f"<q>{text(claim.text)}</q><br>" if claim.text else ""
-        why = f"<br><small>{text(claim.reason)}</small>" if claim.reason and claim.state in _TROUBLE else ""
-        judged = (
-            f"{claim.judgement}{confidence(claim.confidence)}{', out of date' * claim.out_of_date}"
-            if claim.judgement
-            else ""
-        )
         where = f"[{place}]({up}citations/{claim.citation_id}.md)" if claim.citation_id and up != "../" else place
-        rows.append(f"| {words}{where} | {badge(claim.state)}{why} | {judged or 'none'} |")
+        parts = [f"{badge(claim.state)} {where}", claim.text and f"<q>{text(reading(claim.text))}</q>"]
+        facts = [f"{claim.reason[0].upper()}{claim.reason[1:]}."] if claim.reason and claim.state in _TROUBLE else []
+        if claim.judgement:
+            facts.append(
+                f"Judgement: {claim.judgement}{confidence(claim.confidence)}{' (out of date)' * claim.out_of_date}."
+            )
+        parts.append(f"<small>{text(' '.join(facts))}</small>" if facts else None)
+        rows += ["<br>".join(filter(None, parts)), "{: .claim }", ""]
     more = [f"The other {len(claims) - most:,} are in [citations.json]({up}citations.json).", ""] * (len(claims) > most)
-    return [f"## {title}", "", "| Claim | State | Judgement |", "| --- | --- | --- |", *rows, "", *more] if rows else []
+    return [f"## {title}", "", *rows, *more] if rows else []
 
 
 def _who(actor: Actor | None) -> str:
@@ -280,7 +281,7 @@ def front_page(publication: Publication, head: str) -> str:
         "[Web Annotations](data/annotations.jsonld) and [PROV-O](data/provenance.jsonld). "
         "[llms.txt](llms.txt) describes it.",
     ]
-    return page(text(publication.title), body, head=head)
+    return page("Overview", body, head=head)
 
 
 def search_page() -> str:

@@ -76,7 +76,7 @@ class _Citing(Preprocessor):
             elif definition:
                 edits[text.rfind("[^", 0, definition.start), definition.end] = ""
             start = marker.start - (text[marker.start - 1 : marker.start] == " " and marker.start > marker.block[0])
-            html = marker_html(number, card, "" if marker.kind == "footnote" else _locator(written))
+            html = marker_html(number, card, _locator(written) if marker.kind in ("src", "cite") else "")
             edits[start, marker.end] = edits.get((start, marker.end), kept) + self.md.htmlStash.store(html)
         listing = self.md.htmlStash.store(references_html(carded, self._settings["site"]))
         starts = [0, *(match.end() for match in re.finditer("\n", text)), len(text)]

@@ -17,11 +17,13 @@
   function place() {
     if (!open) return;
     const { card, marker } = open, at = marker.getBoundingClientRect(), gap = 8;
+    const width = Math.min(document.documentElement.clientWidth, document.documentElement.offsetWidth);
+    card.style.maxWidth = `${width - 2 * gap}px`;
     const below = innerHeight - at.bottom - 2 * gap, above = at.top - 2 * gap;
     const under = below >= card.scrollHeight || below >= above;
     card.style.maxHeight = `${under ? below : above}px`;
     card.style.top = `${under ? at.bottom + gap / 2 : at.top - gap / 2 - card.offsetHeight}px`;
-    card.style.left = `${Math.max(gap, Math.min(at.left - 40, document.documentElement.clientWidth - card.offsetWidth - gap))}px`;
+    card.style.left = `${Math.max(gap, Math.min(at.left - 40, width - card.offsetWidth - gap))}px`;
   }
 
   function hide() {

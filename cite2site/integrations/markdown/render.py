@@ -3,6 +3,7 @@
 from functools import cache
 from importlib.resources import files
 
+from ...notes.note import reading
 from ...operations.cards import Carded
 from ...publish.cards import Card, Evidence, Reference
 from ...publish.markup import MARKS, confidence, href, text
@@ -76,7 +77,7 @@ def references_html(carded: Carded, site: str) -> str:
     for number, (use, card) in enumerate(zip(uses, page.cards, strict=True), 1):
         reference, nth = page.references[card.reference - 1], len(backs[card.reference]) + 1
         evidence = "".join(_evidence(each, site) for each in card.evidence) or f"<span>{_state(card.state)}</span>"
-        words = text(note.reading(*note.claim_at(use.marker)))
+        words = text(reading(note.text[slice(*note.claim_at(use.marker))]))
         claims[card.reference].append(
             f'<li class="c2s-rows"><a href="#c2s-use-{number}">{words or "Its place"}</a>{evidence}</li>'
         )
@@ -93,7 +94,8 @@ def references_html(carded: Carded, site: str) -> str:
 
 
 def _entry(reference: Reference, backs: list[str], claims: list[str]) -> str:
-    line = f'<strong>{_title(reference)}</strong> {_state(reference.state)} <span class="c2s-back">{" ".join(backs)}</span>'
+    back = f'<span class="c2s-back">{" ".join(backs)}</span>'
+    line = f"<strong>{_title(reference)}</strong> {_state(reference.state)} {back}"
     label = f"{'Summary and claims' if reference.summary else 'Claims'} ({len(claims)})"
     summary = f"<p>{text(reference.summary)}</p>" if reference.summary else ""
     return (
