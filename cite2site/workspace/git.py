@@ -68,7 +68,7 @@ class Git:
 
     def ignores(self, path: str) -> bool:
         # This one command refuses literal pathspecs.
-        return self._run("--no-literal-pathspecs", "check-ignore", "-q", "--no-index", path) is not None
+        return self._run("--no-literal-pathspecs", "check-ignore", "-q", "--no-index", "--", path) is not None
 
     def _commit(self, ref: str, without_git: str) -> str:
         if commit := self._run("rev-parse", "--verify", "--end-of-options", f"{ref}^{{commit}}"):

@@ -35,7 +35,7 @@ class Past:
         self.has_submodules = any(entry.mode == _SUBMODULE for entry in self._entries.values())
         ledger = [path for path in self._entries if _LEDGER.fullmatch(self._name(path))]
         self._copy([*(path for path in self._entries if path.name == ".gitattributes"), *ledger])
-        if self._opaque and not all(map(self.shows, ledger)):
+        if not all(map(self.shows, ledger)):
             raise C2SError("git_ref_unknown", "Git cannot give all of its ledger.")
 
     def add(self, names: Collection[str] | None) -> None:
@@ -44,9 +44,9 @@ class Past:
         if names is None or not all(path in self._entries and self._entries[path].mode != _LINK for path in paths):
             paths = list(self._entries)
         paths = [path for path in paths if not self._name(path).lower().startswith(f"{NAME}/")]
+        links = [path for path in paths if self._entries[path].mode == _LINK]
         self._copy(paths)
         # Links come after every file and folder, so that nothing is written through one.
-        links = [path for path in paths if self._entries[path].mode == _LINK]
         for path, target in zip(links, self._git.blobs([self._entries[path].blob for path in links]), strict=True):
             try:
                 if os.path.realpath(path.parent) != str(path.parent):
