@@ -6,10 +6,13 @@ from contextlib import suppress
 
 from ..findings import Finding
 from ..ledger.receipt import is_url
-from ..replay.outcome import Unreadable
+from ..replay.outcome import Outcome, Unreadable
 from ..replay.projection import resolve
 from ..replay.state import Citation
 from .session import Session
+
+# Enough of a passage to know its beginning by, and how alike (of 100) that must still be.
+_OPENING, _ALIKE = 64, 70
 
 
 def pinpoint(session: Session, findings: Sequence[Finding]) -> None:
@@ -32,4 +35,14 @@ def pinpoint(session: Session, findings: Sequence[Finding]) -> None:
             document = session.files.document(artifact, group[0].receipt)
             for citation, outcome in zip(group, resolve(artifact, document, group, session.files, True), strict=True):
                 if (finding := failing.get(citation.id)) and outcome.candidates:
-                    finding.line = outcome.candidates[0].place.line or finding.line
+                    finding.line = document.line(_start(outcome)) or finding.line
+
+
+def _start(outcome: Outcome) -> int:
+    """A candidate takes in all that stands between the old surroundings, such as a new heading."""
+    from rapidfuzz.fuzz import partial_ratio_alignment
+
+    candidate = outcome.candidates[0]
+    match = partial_ratio_alignment((outcome.accepted_text or "")[:_OPENING], candidate.text, score_cutoff=_ALIKE)
+    rest = candidate.text[match.dest_start if match else 0 :].lstrip()
+    return candidate.place.start + len(candidate.text) - len(rest)

@@ -83,6 +83,12 @@ def test_a_finding_is_at_the_edited_line_and_its_path_is_from_the_top_of_the_che
     ]
 
 
+def test_new_text_before_an_edited_passage_does_not_draw_the_finding(project):
+    project.cite(project.write("a.md", RULE), "--lines", "1")
+    project.write("a.md", "# Rules\n\n" + RULE.replace("5", "3"))
+    assert [each[2] for each in report(project, "github")] == [3]
+
+
 @pytest.mark.parametrize("format", FORMATS)
 def test_findings_with_no_file_or_no_line_are_there_too(project, site, tmp_path, format):
     outside = Project(tmp_path / "papers")
