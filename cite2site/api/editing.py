@@ -1,7 +1,65 @@
-"""What an editor or a browser asks."""
+"""What an editor asks.
 
-from .base import Base
+`buffers` has the text of open files by path, saved or not; it stands in for them, and nothing is recorded from it.
+A point is a line and a column in UTF-16 units, both from 0. A range is two points.
+"""
+
+import os
+from collections.abc import Iterator, Mapping
+from threading import Event
+
+from ..operations.editing_answers import CompletionsAnswer, InspectAnswer, OutlineAnswer, SavedAnswer, SpotsAnswer
+from ..operations.editing_text import Lines, Point, Range
+from ..workspace.saves import saves
+from .base import Base, StrPath, refusing
+
+Texts = Mapping[str, str] | None
 
 
 class Editing(Base):
-    pass
+    def outline(self, path: StrPath, *, buffers: Texts = None) -> OutlineAnswer:
+        """One file's cited ranges and findings."""
+        from ..operations import editing
+
+        with self._reading() as session:
+            return editing.OpenFile(session, os.fspath(path), buffers or {}).outline()
+
+    def inspect(self, path: StrPath, at: Range, *, buffers: Texts = None) -> InspectAnswer:
+        """The citations and pointers at a range, which may be empty."""
+        from ..operations import editing
+
+        with self._reading() as session:
+            return editing.OpenFile(session, os.fspath(path), buffers or {}).inspect(at)
+
+    def references(self, path: StrPath, at: Range, *, buffers: Texts = None) -> SpotsAnswer:
+        """The claims that stand on what is cited or pointed at there."""
+        from ..operations import editing
+
+        with self._reading() as session:
+            return editing.OpenFile(session, os.fspath(path), buffers or {}).references(at)
+
+    def definition(self, ref: str, *, buffers: Texts = None) -> SpotsAnswer:
+        """Where an editor can show a citation. Only text, Markdown and code have such a place."""
+        from ..operations import editing
+
+        with self._reading() as session:
+            return editing.spot_of(session, ref, buffers or {})
+
+    def completions(self, path: StrPath, text: str, at: Point) -> CompletionsAnswer:
+        """The names that could finish the pointer being typed in a note."""
+        from ..operations import editing_notes
+
+        with self._reading() as session:
+            return editing_notes.completions(session, os.fspath(path), Lines(text), at)
+
+    def saved_selection(self, path: StrPath, text: str, at: Range) -> SavedAnswer:
+        """An editor's range as a selection of the file. Raises `buffer_unsaved` unless `text` is the file's."""
+        from ..operations import editing
+
+        with self._reading() as session:
+            return editing.saved(session, os.fspath(path), Lines(text), at)
+
+    def saves(self, stop: Event | None = None) -> Iterator[set[str]]:
+        """The paths that each burst of writes touched, in the ledger, the project and its roots, until `stop`."""
+        with refusing():
+            yield from saves([self.project, *self._session().files.roots.mapped.values()], stop)

@@ -1,0 +1,1 @@
+"""`c2s lsp`: the operations of `Repository` in any editor."""

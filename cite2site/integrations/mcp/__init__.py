@@ -1,0 +1,1 @@
+"""`c2s mcp`: the operations of `Repository` as tools for agents."""

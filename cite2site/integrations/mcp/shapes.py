@@ -1,0 +1,96 @@
+"""Keep schemas and answers short: an agent pays for every word of them."""
+
+from typing import Any
+
+import msgspec
+
+from .arguments import DESCRIPTIONS
+from .tools import Tool
+
+MOST_CHARACTERS = 2000
+MOST_ITEMS = 20
+Json = dict[str, Any]
+
+_NULL = {"type": "null"}
+_CUT = {
+    "type": "object",
+    "additionalProperties": {"type": "integer"},
+    "description": "The full length of each text or list that was cut short, by its path.",
+}
+
+
+def input_schema(tool: Tool) -> Json:
+    return _schema(tool.takes, answer=False)
+
+
+def output_schema(tool: Tool) -> Json:
+    schema = _schema(tool.gives, answer=True)
+    schema["properties"]["cut"] = _CUT
+    if tool.paged:
+        schema["properties"] |= {"total": {"type": "integer"}, "next_offset": {"type": "integer"}}
+    return schema
+
+
+def _schema(kind: type, answer: bool) -> Json:
+    """With no reference, which some clients cannot follow, and no null, which answers leave out."""
+    whole = msgspec.json.schema(kind)
+
+    def plain(node: Json, within: tuple[str, ...]) -> Json:
+        if ref := node.get("$ref"):
+            if ref in within:
+                return {"type": "object"}
+            named = whole["$defs"][ref.rpartition("/")[2]]
+            return plain({key: named[key] for key in named if key not in ("title", "description")}, (*within, ref))
+        node = {key: value for key, value in node.items() if key != "default" or (value and not answer)}
+        if "anyOf" in node:
+            kinds = [plain(each, within) for each in node.pop("anyOf") if each != _NULL]
+            return node | (kinds[0] if len(kinds) == 1 else {"anyOf": kinds})
+        if "enum" in node and all(isinstance(each, str) for each in node["enum"]):
+            node["type"] = "string"
+        for key in ("items", "additionalProperties"):
+            if isinstance(node.get(key), dict):
+                node[key] = plain(node[key], within)
+        if "prefixItems" in node:
+            return {"type": "array"}
+        if fields := node.get("properties"):
+            node["properties"] = {name: plain(field, within) for name, field in fields.items()}
+            if answer:
+                node["required"] = [name for name in node["required"] if not _may_be_left_out(fields[name], within)]
+            for name in DESCRIPTIONS.keys() & fields if not answer and len(within) == 1 else ():
+                node["properties"][name].setdefault("description", DESCRIPTIONS[name])
+        return node
+
+    return plain({"$ref": whole["$ref"]}, ())
+
+
+def _may_be_left_out(field: Json, within: tuple[str, ...]) -> bool:
+    nullable = _NULL in field.get("anyOf", ()) or None in field.get("enum", ())
+    return nullable or (field.get("type") == "array" and len(within) > 1)
+
+
+def shortened(answer: Any, tool: Tool | None = None, offset: int = 0, limit: int = 0) -> Json:
+    """One page of an answer. What is cut stays a verbatim beginning, and `cut` says so."""
+    paging: Json = {}
+    if tool and tool.paged:
+        total = max(len(getattr(answer, name)) for name in tool.paged)
+        paging = {"total": total, "next_offset": offset + limit if offset + limit < total else None}
+        pages = {name: getattr(answer, name)[offset : offset + limit] for name in tool.paged}
+        answer = msgspec.structs.replace(answer, **pages)
+    bounded = (*tool.paged, *tool.whole) if tool else ()
+    cut: dict[str, int] = {}
+
+    def short(value: Any, path: str) -> Any:
+        if isinstance(value, dict):
+            kept = {key: each for key, each in value.items() if each is not None and not (path and each in ([], ()))}
+            return {key: short(each, f"{path}.{key}" if path else key) for key, each in kept.items()}
+        # `read` counts its page in characters.
+        if isinstance(value, str) and len(value) > MOST_CHARACTERS and not path.startswith("parts."):
+            cut[path], value = len(value), value[:MOST_CHARACTERS]
+        elif isinstance(value, list | tuple):
+            if len(value) > MOST_ITEMS and path not in bounded:
+                cut[path], value = len(value), value[:MOST_ITEMS]
+            return [short(each, f"{path}.{index}") for index, each in enumerate(value)]
+        return value
+
+    page: Json = short(msgspec.to_builtins(answer, str_keys=True) | paging, "")
+    return page | {"cut": cut} if cut else page

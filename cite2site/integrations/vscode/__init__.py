@@ -1,0 +1,1 @@
+"""The VS Code extension, which starts `c2s lsp`."""
