@@ -9,6 +9,7 @@ setup: $(READY)
 $(READY): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[all,dev]"
+	$(BIN)/python -m compileall -q cite2site adapters
 	touch $@
 
 test: $(READY)
@@ -23,7 +24,7 @@ demo: $(READY)
 	@$(BIN)/python docs/demo.py .demo
 
 bench: $(READY)
-	$(BIN)/python -m benchmarks
+	$(BIN)/python -m benchmarks $(ONLY)
 
 schemas: $(READY)
 	$(BIN)/python -m cite2site.schema schemas

@@ -7,9 +7,11 @@ import subprocess
 import sys
 import time
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
+
+C2S = str(Path(sys.executable).with_name("c2s"))
 
 
 class Cost(NamedTuple):
@@ -28,13 +30,31 @@ class Run(NamedTuple):
 def c2s(folder: Path, *args: str, audit: bool = False) -> Run:
     usage = folder / "usage.json"
     child = [sys.executable, "-P", str(Path(__file__).with_name("child.py")), str(usage), "audit" if audit else "time"]
-    environment = {name: value for name, value in os.environ.items() if not name.startswith("C2S_")}
     wall, cpu = time.perf_counter(), _children_cpu()
-    done = subprocess.run([*child, "--json", *args], cwd=folder, env=environment, capture_output=True)
+    done = subprocess.run([*child, "--json", *args], cwd=folder, env=_environment(), capture_output=True)
     wall, cpu = time.perf_counter() - wall, _children_cpu() - cpu
     require(done.returncode == 0, f"c2s {' '.join(args)} failed: {(done.stdout + done.stderr)[:500]!r}")
     used = json.loads(usage.read_text())
     return Run(Cost(wall, cpu, used["peak"] / 2**20), json.loads(done.stdout), Counter(map(Path, used["opened"])))
+
+
+def timed(folder: Path, *command: str) -> tuple[float, bytes]:
+    """The seconds that a program takes, and what it prints. It must succeed."""
+    began = time.perf_counter()
+    done = subprocess.run(command, cwd=folder, env=_environment(), capture_output=True)
+    seconds = time.perf_counter() - began
+    require(done.returncode == 0, f"{' '.join(command)} failed: {(done.stdout + done.stderr)[:500]!r}")
+    return seconds, done.stdout
+
+
+def side_by_side(ours: Callable[[int], float], theirs: Callable[[int], float], repeats: int = 5) -> tuple[float, float]:
+    """They take turns, so that a busy moment falls on both. Each is given the round's number."""
+    rounds = [(ours(number), theirs(number)) for number in range(repeats)]
+    return min(each[0] for each in rounds), min(each[1] for each in rounds)
+
+
+def _environment() -> dict[str, str]:
+    return {name: value for name, value in os.environ.items() if not name.startswith("C2S_")}
 
 
 def least(costs: Sequence[Cost]) -> Cost:

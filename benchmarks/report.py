@@ -23,6 +23,13 @@ class Report(NamedTuple):
     goals: Sequence[Goal]
 
 
+def compared(title: str, pairs: Sequence[tuple[str, tuple[float, float], float]]) -> Report:
+    """Each pair has a name, the seconds of ours and of what it is held against, and the most that the ratio may be."""
+    rows = [[name, f"{ours:.3f}", f"{theirs:.3f}"] for name, (ours, theirs), _ in pairs]
+    goals = [Goal(name, ours / theirs, most) for name, (ours, theirs), most in pairs]
+    return Report(title, ["Work", "Seconds", "Against"], rows, goals)
+
+
 def print_machine() -> None:
     system = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores"
     print(f"{system}, load {os.getloadavg()[0]:.1f}, Python {platform.python_version()}", flush=True)

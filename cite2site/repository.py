@@ -6,7 +6,7 @@ from pathlib import Path
 from threading import Event
 from typing import TYPE_CHECKING, Unpack
 
-from . import answers
+from . import answers, operations
 from .api.base import StrPath, as_text, refusing
 from .api.editing import Editing
 from .api.upgrading import Upgrading
@@ -14,7 +14,6 @@ from .api.verifying import Verifying
 from .api.writing import Writing
 from .errors import C2SError
 from .ledger.events import Actor, HandleAction, HandleBound
-from .operations import accept, browse, cite, names, remarks, views
 from .operations.session import Session
 from .replay.outcome import Status
 from .replay.policy import Privacy
@@ -53,7 +52,7 @@ class Repository(Editing, Upgrading, Verifying, Writing):
         A URL is fetched, unless `snapshot` is the page as it was saved from a browser.
         """
         with self._writing(dry_run, [as_text(artifact)], snapshot) as session:
-            return cite.cite_one(session, CiteRequest(artifact=os.fspath(artifact), **args), dry_run)
+            return operations.cite.cite_one(session, CiteRequest(artifact=os.fspath(artifact), **args), dry_run)
 
     def preflight_selection(
         self, artifact: StrPath, *, snapshot: bytes | None = None, **args: Unpack[CiteArgs]
@@ -70,7 +69,7 @@ class Repository(Editing, Upgrading, Verifying, Writing):
         rows, mode = read_batch(request, mode)
         artifacts = (row.request.artifact for row in rows if isinstance(row.request, CiteRequest))
         with self._writing(dry_run, artifacts) as session:
-            return cite.cite_many(session, rows, mode, dry_run)
+            return operations.cite.cite_many(session, rows, mode, dry_run)
 
     def set_handle(
         self,
@@ -83,9 +82,9 @@ class Repository(Editing, Upgrading, Verifying, Writing):
     ) -> answers.ChangeAnswer:
         """Bind, rename, alias or retire a name. `reuse` allows one that another citation retired."""
         with self._writing() as session:
-            citation = session.state.find(ref)
-            events = names.naming(session.state, citation, handle, action, previous_handle, reuse)
-            return remarks.record(session, citation, events)
+            citation = session.find(ref, handle)
+            events = operations.names.naming(session.state, citation, handle, action, previous_handle, reuse)
+            return operations.remarks.record(session, citation, events)
 
     def accept_current(
         self, ref: str, *, artifact: StrPath | None = None, token: str | None = None, **args: Unpack[SelectionArgs]
@@ -95,19 +94,19 @@ class Repository(Editing, Upgrading, Verifying, Writing):
         With none of them it raises `confirmation_required`, whose details hold the candidates.
         """
         with self._writing(fetch=[as_text(artifact)]) as session:
-            return accept.accept_current(session, ref, as_text(artifact), Selection(**args), token)
+            return operations.accept.accept_current(session, ref, as_text(artifact), Selection(**args), token)
 
     def relocate(
         self, ref: str, *, artifact: StrPath | None = None, **args: Unpack[SelectionArgs]
     ) -> answers.AcceptAnswer:
         """Record a new place for the same words: the given one, or the one that replay found."""
         with self._writing(fetch=[as_text(artifact)]) as session:
-            return accept.relocate(session, ref, as_text(artifact), Selection(**args))
+            return operations.accept.relocate(session, ref, as_text(artifact), Selection(**args))
 
     def relocate_moved(self, *, token: str | None = None, dry_run: bool = False) -> answers.MovesAnswer:
         """Confirm every `moved` citation. A dry run's token confirms exactly what it listed."""
         with self._writing(dry_run) as session:
-            return accept.relocate_moved(session, token, dry_run)
+            return operations.accept.relocate_moved(session, token, dry_run)
 
     def retract(self, ref: str, *, reason: str | None = None) -> answers.ChangeAnswer:
         """Withdraw a citation. Its receipts and names stay."""
@@ -119,24 +118,24 @@ class Repository(Editing, Upgrading, Verifying, Writing):
 
     def _stand(self, ref: str, retract: bool, reason: str | None) -> answers.ChangeAnswer:
         with self._writing() as session:
-            citation = session.state.find(ref)
-            return remarks.record(session, citation, remarks.standing(citation, retract, reason))
+            citation = session.find(ref)
+            return operations.remarks.record(session, citation, operations.remarks.standing(citation, retract, reason))
 
     def note(self, ref: str, note: str | None = None, *, label: str | None = None) -> answers.ChangeAnswer:
         """Add a note, or replace the label. An empty label removes it."""
         if not (note or "").strip() and label is None:
             raise C2SError("note_empty", "The note is empty.", "Give --note or --label.")
         with self._writing() as session:
-            citation = session.state.find(ref)
-            return remarks.record(session, citation, remarks.noting(citation, note, label))
+            citation = session.find(ref)
+            return operations.remarks.record(session, citation, operations.remarks.noting(citation, note, label))
 
     def tag(self, ref: str, add: Sequence[str] = (), *, remove: Sequence[str] = ()) -> answers.ChangeAnswer:
         """Add and remove tags."""
         if not add and not remove:
             raise C2SError("tag_invalid", "No tag was given.", "Give --tag or --remove.")
         with self._writing() as session:
-            citation = session.state.find(ref)
-            return remarks.record(session, citation, remarks.tagging(citation, add, remove))
+            citation = session.find(ref)
+            return operations.remarks.record(session, citation, operations.remarks.tagging(citation, add, remove))
 
     def status(self, *, privacy: Privacy | None = None) -> answers.StatusAnswer:
         """Every citation against the files as they are now."""
@@ -154,7 +153,7 @@ class Repository(Editing, Upgrading, Verifying, Writing):
     ) -> answers.StatusAnswer:
         """The citations that match every filter. `artifact` may be a folder."""
         with self._reading() as session:
-            return views.status(session, privacy, as_text(artifact), handle, tag, status, batch)
+            return operations.views.status(session, privacy, as_text(artifact), handle, tag, status, batch)
 
     def names(self) -> list[str]:
         """Every handle and alias in use, and the ID of each citation that has none. Reads no artifact."""
@@ -166,17 +165,17 @@ class Repository(Editing, Upgrading, Verifying, Writing):
     def show(self, ref: str) -> answers.ShowAnswer:
         """One citation in full, with its words whatever the policy."""
         with self._reading() as session:
-            return views.show(session, ref)
+            return operations.views.show(session, ref)
 
     def log(self, ref: str | None = None, *, at: str | None = None, limit: int | None = None) -> answers.LogAnswer:
         """The events, oldest first. `at` stops at an event, and adds the state as its writer left it."""
         with self._reading() as session:
-            return views.log(session, ref, at, limit)
+            return operations.views.log(session, ref, at, limit)
 
     def lookup_actions(self, artifact: StrPath, **args: Unpack[SelectionArgs]) -> answers.LookupAnswer:
         """What is cited at a range, which may be empty, and what can be done there."""
         with self._reading() as session:
-            return views.lookup(session, os.fspath(artifact), Selection(**args))
+            return operations.views.lookup(session, os.fspath(artifact), Selection(**args))
 
     def read(
         self,
@@ -189,14 +188,16 @@ class Repository(Editing, Upgrading, Verifying, Writing):
     ) -> answers.ReadAnswer:
         """The canonical text with its addresses. `skip` and `limit` count characters; `fetch` gets a URL afresh."""
         with self._reading([as_text(artifact)] * fetch) as session:
-            return browse.read(session, os.fspath(artifact), Selection(**args), max(0, skip), limit and max(1, limit))
+            return operations.browse.read(
+                session, os.fspath(artifact), Selection(**args), max(0, skip), limit and max(1, limit)
+            )
 
     def find(
         self, artifact: StrPath, text: str, *, limit: int = 50, fetch: bool = False, **args: Unpack[SelectionArgs]
     ) -> answers.FindAnswer:
         """Where an artifact has these words, in any case. A selection narrows the search."""
         with self._reading([as_text(artifact)] * fetch) as session:
-            return browse.find(session, os.fspath(artifact), text, Selection(**args), max(0, limit))
+            return operations.browse.find(session, os.fspath(artifact), text, Selection(**args), max(0, limit))
 
     def recheck(
         self,

@@ -26,6 +26,8 @@ def _is_word(char: str) -> bool:
 def edge(text: str, at: int, code: bool) -> int:
     """Grade the position `at` of a stream, whose margins keep every index in range."""
     before, after = text[at - 1], text[at]
+    if (before == " " and not after.isdigit()) or (after == " " and not before.isdigit()):
+        return CLEAN
     if (_is_word(before) or (code and before == "_")) and (_is_word(after) or (code and after == "_")):
         return IN_WORD
     if _joins(text, at) or _joins(text, at - 1) or (before.isdigit() and after in _NUMBER_ENDS):

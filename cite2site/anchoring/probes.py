@@ -1,10 +1,14 @@
 """Short rolling hashes, by which a passage is searched for without its text. A probe never passes anything."""
 
+from itertools import accumulate
+from operator import mul
 from typing import NamedTuple
 
 BASE = 0x9E3779B1
 WINDOWS = (32, 24, 16, 12, 8, 4, 2, 1)
 """A wider window gives less of its text away; each width in use costs one pass over the file."""
+_SHORT = 512
+_POWERS = list(accumulate([BASE] * _SHORT, lambda power, base: power * base & 0xFFFFFFFF))[::-1]
 
 
 class Probe(NamedTuple):
@@ -16,10 +20,13 @@ class Probe(NamedTuple):
 
 
 def window(length: int) -> int:
-    return next(width for width in WINDOWS if width <= length)
+    return WINDOWS[0] if length >= WINDOWS[0] else next(width for width in WINDOWS if width <= length)
 
 
 def probe16(text: str) -> int:
+    if len(text) <= _SHORT:
+        codes = text.encode() if text.isascii() else map(ord, text)
+        return (sum(map(mul, codes, _POWERS[_SHORT - len(text) :])) & 0xFFFFFFFF) >> 16
     value = 0
     for code in map(ord, text):
         value = (value + code) * BASE & 0xFFFFFFFF

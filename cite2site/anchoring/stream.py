@@ -8,6 +8,8 @@ import unicodedata
 from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, count
+from operator import add
 
 from cite2site_adapters import Span
 
@@ -33,6 +35,7 @@ _SWAPS = {
 }
 _SPELLED = {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st", "\xad": ""}
 _BROKEN_WORD = r"[-\u2010\xad](?<=[^\W\d_].)\n(?=[^\W\d_])"
+_RUNS = re.compile("(  +)")
 _Edit = tuple[int, int, str]
 
 
@@ -80,7 +83,7 @@ class Stream:
                 self._rewrite(_compositions(self.text))
         for char, swap in (_ASCII_SWAPS if plain else _SWAPS).items():
             self.text = self.text.replace(char, swap)
-        self._rewrite((match.start() + 1, match.end(), "") for match in re.finditer("  +", self.text))
+        self._collapse()
         if not plain and re.search("[\u0e00-\u17ff\u2e80-\uffff]|[^\0-\uffff]", self.text):
             gaps = re.finditer(f" (?<=[{SPACELESS}] )(?=[{SPACELESS}])", self.text)
             self._rewrite((*match.span(), "") for match in gaps)
@@ -89,6 +92,19 @@ class Stream:
         rewrite = _Rewrite(self.text, edits)
         self.text, rewrite.text = rewrite.text, ""
         if rewrite.old:
+            self._rewrites.append(rewrite)
+
+    def _collapse(self) -> None:
+        """Drop all but the first of each run of spaces. Every paragraph has one, so this keeps out of Python's loop."""
+        pieces = _RUNS.split(self.text)
+        if len(pieces) > 1:
+            rewrite, kept = _Rewrite("", ()), pieces[::2]
+            rewrite.old = array("q", accumulate(map(len, pieces[:-1])))
+            rewrite.old[::2] = array("q", map((1).__add__, rewrite.old[::2]))
+            ends = array("q", map(add, accumulate(map(len, kept[:-1])), count(1)))
+            rewrite.new = ends + ends
+            rewrite.new[::2] = rewrite.new[1::2] = ends
+            self.text = " ".join(kept)
             self._rewrites.append(rewrite)
 
     def from_source(self, start: int, end: int) -> Span:
@@ -114,6 +130,8 @@ class Stream:
 
 def loosen(text: str, hyphenated: bool = False) -> str:
     """The words of a text as they would stand in a stream."""
+    if text.isascii() and not hyphenated:
+        return " ".join(text.split())
     return Stream(text, hyphenated=hyphenated).text[len(MARGIN) : -len(MARGIN)].strip(" ")
 
 

@@ -5,10 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal, Unpack
 
-from .. import answers
+from .. import answers, operations
 from ..errors import C2SError
-from ..operations import facts, links, sources, writing
-from ..publish.disclosure import disclose_source
 from ..requests import BatchMode, LinkRequest, SourceArgs
 from .base import Base, StrPath, as_text, refusing
 
@@ -21,22 +19,22 @@ class Writing(Base):
     def add_source(self, **fields: Unpack[SourceArgs]) -> answers.SourceAnswer:
         """Record an outside work. It needs a type, a title and a retrieval status."""
         with self._writing() as session:
-            return sources.add(session, fields)
+            return operations.sources.add(session, fields)
 
     def amend_source(self, key: str, **fields: Unpack[SourceArgs]) -> answers.SourceAnswer:
         """Correct fields under the same key."""
         with self._writing() as session:
-            return sources.amend(session, key, fields)
+            return operations.sources.amend(session, key, fields)
 
     def withdraw_source(self, key: str, *, reason: str | None = None) -> answers.SourceAnswer:
         """Retire a record. Claims that stand on it fail."""
         with self._writing() as session:
-            return sources.stand(session, key, True, reason)
+            return operations.sources.stand(session, key, True, reason)
 
     def restore_source(self, key: str) -> answers.SourceAnswer:
         """Undo a withdrawal."""
         with self._writing() as session:
-            return sources.stand(session, key, False, None)
+            return operations.sources.stand(session, key, False, None)
 
     def import_sources(self, data: bytes) -> answers.SourceImportAnswer:
         """Add the records of a CSL JSON or BibTeX file: all of them, or none."""
@@ -45,7 +43,7 @@ class Writing(Base):
         if not (entries := read_entries(data)):
             raise C2SError("import_invalid", "The file holds no entry.", "Export the library again.")
         with self._writing() as session:
-            return sources.take_in(session, entries, "imported")
+            return operations.sources.take_in(session, entries, "imported")
 
     def add_sources_from(self, folder: StrPath) -> answers.SourceImportAnswer:
         """Add the records that a folder keeps as `KEY.txt` files, under their own keys."""
@@ -56,13 +54,14 @@ class Writing(Base):
             files = [path for path in paths if path.suffix.lower() == ".txt" and path.name[0] != "."]
             if not files:
                 raise C2SError("import_invalid", f"{folder} holds no KEY.txt file.", "Check the path.")
-            return sources.take_in(session, [read_record(path.name, path.read_bytes()) for path in files], "added")
+            return operations.sources.take_in(
+                session, [read_record(path.name, path.read_bytes()) for path in files], "added"
+            )
 
     def sources(self) -> answers.SourcesAnswer:
         """Every record, oldest first."""
         with self._reading() as session:
-            known = session.state.sources
-            return answers.SourcesAnswer(sources=[disclose_source(each, known) for each in known.by_key.values()])
+            return operations.sources.listed(session)
 
     def export_sources(self, format: Literal["csl-json", "bibtex"]) -> str:
         """The records that are not withdrawn, for other programs."""
@@ -107,7 +106,7 @@ class Writing(Base):
             judged_by=judged_by,
         )
         with self._writing() as session:
-            linking = links.Linking(session, [links.LinkRow(1, "1", request)])
+            linking = operations.links.Linking(session, [operations.links.LinkRow(1, "1", request)])
             (done,) = linking.record()
             if isinstance(done, answers.Rejected):
                 raise C2SError(done.code, done.message, done.hint, **done.details)
@@ -128,9 +127,9 @@ class Writing(Base):
 
         rows, mode = read_links(request, mode)
         with self._reading() as session:
-            linking = links.Linking(session, rows)
+            linking = operations.links.Linking(session, rows)
             with session.writing():
-                return links.link_many(session, linking, mode)
+                return operations.links.link_many(session, linking, mode)
 
     def unlink(
         self,
@@ -142,36 +141,36 @@ class Writing(Base):
     ) -> answers.UnlinkAnswer:
         """Withdraw a claim by its ID; or those of a note, by their citation or footnote."""
         with self._writing() as session:
-            return links.unlink(session, ref, as_text(note), footnote, reason)
+            return operations.links.unlink(session, ref, as_text(note), footnote, reason)
 
     def impact(self, target: StrPath) -> answers.ImpactAnswer:
         """The claims that stand on a citation, source, fact or file; and for a note, its evidence."""
         with self._reading() as session:
-            return writing.impact(session, os.fspath(target))
+            return operations.writing.impact(session, os.fspath(target))
 
     def coverage(self, notes: StrPath | Sequence[StrPath] = ()) -> answers.CoverageAnswer:
         """For each note, how many footnotes have a source, a receipt and a judgement."""
         with self._reading() as session:
-            return writing.coverage(session, _texts(notes))
+            return operations.writing.coverage(session, _texts(notes))
 
     def bib(self, notes: StrPath | Sequence[StrPath] = (), *, write: bool = False) -> answers.BibAnswer:
         """The bibliography lines that are wrong. `write` corrects them in these notes, and touches nothing else."""
         with self._reading() as session:
-            return writing.bib(session, _texts(notes), write)
+            return operations.writing.bib(session, _texts(notes), write)
 
     def set_fact(
         self, name: str, *, value: str | float, as_of: str, citation: str, unit: str | None = None
     ) -> answers.FactsAnswer:
         """Record a dated value with its evidence. A note cites it as `[^kb-NAME]`."""
         with self._writing() as session:
-            return facts.set_fact(session, name, str(value), unit, as_of, citation)
+            return operations.facts.set_fact(session, name, str(value), unit, as_of, citation)
 
     def remove_fact(self, name: str) -> answers.FactsAnswer:
         """Withdraw a fact."""
         with self._writing() as session:
-            return facts.remove_fact(session, name)
+            return operations.facts.remove_fact(session, name)
 
     def facts(self) -> answers.FactsAnswer:
         """Every fact, with the state of its evidence."""
         with self._reading() as session:
-            return facts.facts(session)
+            return operations.facts.facts(session)

@@ -37,7 +37,7 @@ def _exported(answer: ExportAnswer) -> None:
     if answer.dry_run:
         rows = [
             [
-                each.citation_id or "(note)",
+                each.citation_id or "-",
                 path_of(each.artifact),
                 each.mode,
                 ", ".join(each.public) or "nothing",
@@ -46,7 +46,7 @@ def _exported(answer: ExportAnswer) -> None:
             for each in answer.exposures
         ]
         table(["CITATION", "ARTIFACT", "MODE", "PUBLIC", "BY"], rows)
-        say(f"Would export {count(answer.citations, 'citation')} to {out}, and the source records that are not hidden.")
+        say(f"Would export {count(answer.citations, 'citation')} to {out}. Nothing was written.")
         return
     say(f"Exported {count(answer.citations, 'citation')} as {answer.privacy} to {out}")
     say(

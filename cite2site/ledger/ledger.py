@@ -1,7 +1,8 @@
 """The ledger: the set of all events in all segments."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from functools import cached_property
+from itertools import pairwise
 from operator import attrgetter
 
 from ..errors import C2SError, LedgerDamaged
@@ -11,25 +12,24 @@ from .segments import Segment
 
 class Ledger:
     def __init__(self, segments: Iterable[Segment]) -> None:
-        self.by_id: dict[str, AnyEvent] = {}
-        self.damage: dict[str, str] = {}
-        self.segments: list[str] = []
         self.parts = sorted(segments, key=attrgetter("name"))
-        for segment in self.parts:
-            self.segments.append(segment.name)
-            self.by_id.update((event.id, event) for event in segment.events)
-            if segment.damage:
-                self.damage[segment.name] = segment.damage
-        self.events = sorted(self.by_id.values(), key=attrgetter("clock", "id"))
+        self.segments = [segment.name for segment in self.parts]
+        self.damage = {segment.name: segment.damage for segment in self.parts if segment.damage}
+        self.events = [event for segment in self.parts for event in segment.events]
         """In replay order, which no file name, line or wall clock can change."""
+        chained, count = all(segment.chained for segment in self.parts), len(self.events)
+        if not (chained and all(a.events[-1].clock < b.events[0].clock for a, b in pairwise(self.parts))):
+            self.events = sorted(self.by_id.values(), key=attrgetter("clock", "id"))
+        plain = chained and count == len(self.events)
+        self._ends: Set[str] = {segment.events[-1].id for segment in self.parts} if plain else self.by_id.keys()
+        starts = [segment.events[0] for segment in self.parts] if plain else self.events
+        self.joins = {parent for event in starts for parent in event.parents}
+        """The parents, but perhaps for those that are named only by the next line."""
+        self.heads = sorted(self._ends - self.joins)
 
     @cached_property
-    def _parents(self) -> set[str]:
-        return {parent for event in self.events for parent in event.parents}
-
-    @property
-    def heads(self) -> list[str]:
-        return sorted(self.by_id.keys() - self._parents)
+    def by_id(self) -> dict[str, AnyEvent]:
+        return {event.id: event for event in self.events}
 
     @property
     def clock(self) -> int:
@@ -37,7 +37,7 @@ class Ledger:
 
     @property
     def missing_parents(self) -> list[str]:
-        return self.lacks(self._parents)
+        return self.lacks(self.joins)
 
     @property
     def written_off(self) -> set[str]:
@@ -46,7 +46,7 @@ class Ledger:
 
     def lacks(self, event_ids: Iterable[str]) -> list[str]:
         """Those of these events that are neither here nor recorded as lost."""
-        absent = {event_id for event_id in event_ids if event_id not in self.by_id}
+        absent = {event_id for event_id in event_ids if event_id not in self._ends and event_id not in self.by_id}
         if absent:
             absent -= {lost for event in self.events if isinstance(event, LossRecorded) for lost in event.events}
         return sorted(absent)

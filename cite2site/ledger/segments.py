@@ -9,6 +9,7 @@ import msgspec
 
 from ..errors import C2SError
 from .events import FORMAT, Actor, AnyEvent
+from .sharing import share
 
 _NAME = re.compile(r"(\d{10,})-([0-9a-f]{24})")
 _LAST_CLOCK = 1 << 40  # readers refuse a higher one
@@ -23,6 +24,8 @@ class Segment(NamedTuple):
     events: list[AnyEvent]
     """Those that verified."""
     damage: str | None = None
+    chained: bool = False
+    """Each event follows the one before, as a writer leaves them. Then only the two ends matter to the graph."""
 
 
 def seal(events: Sequence[AnyEvent], heads: Sequence[str], clock: int, time: str, actor: Actor) -> tuple[str, bytes]:
@@ -64,32 +67,37 @@ def lines_of(data: bytes) -> list[bytes]:
     return data.removeprefix(b"\xef\xbb\xbf").splitlines()
 
 
-def parse(name: str, data: bytes) -> Segment:
-    events, damage = [], None
+def parse(name: str, data: bytes, lean: bool = False) -> Segment:
+    """`lean` spends a little time to hold repeated values once."""
+    events: list[AnyEvent] = []
+    damage, chained, last = None, True, None
     for number, raw in enumerate(lines_of(data), 1):
         if not (line := raw.strip()):
             continue
         actual = sha256(b"{" + line[_BODY:]).hexdigest()
-        if line[:_BODY] != b'%s%s",' % (_OPENING, actual.encode()):
+        if line[:_BODY] != b'{"id":"%s",' % actual.encode():
             damage = damage or f"line {number} does not match its hash"
-        elif event := _decode(name, number, line, actual):
-            events.append(event)
-        else:
+            continue
+        try:
+            event = _decoder.decode(line)
+        except msgspec.ValidationError as error:
+            # Its hash is right, so it was written this way: skipping it could hide a retraction.
+            raise _newer(name, number, str(error)) from None
+        except (ValueError, RecursionError):
+            event = None
+        if event and event.v > FORMAT:
+            raise _newer(name, number, f"it has format {event.v}, and this release reads {FORMAT}")
+        if event is None or event.id != actual or event.v < 1:
             damage = damage or f"line {number} is not a valid event"
-    return Segment(name, events, damage or _cut(name, events))
-
-
-def _decode(name: str, number: int, line: bytes, actual: str) -> AnyEvent | None:
-    try:
-        event = _decoder.decode(line)
-    except msgspec.ValidationError as error:
-        # Its hash is right, so it was written this way: skipping it could hide a retraction.
-        raise _newer(name, number, str(error)) from None
-    except (ValueError, RecursionError):
-        return None
-    if event.v > FORMAT:
-        raise _newer(name, number, f"it has format {event.v}, and this release reads {FORMAT}")
-    return event if event.id == actual and event.v > 0 else None
+            continue
+        if last:
+            chained = chained and event.parents == (last.id,) and event.clock == last.clock + 1
+            if lean:
+                share(event, last)
+        events.append(last := event)
+    chained = chained and bool(events)
+    intact = chained and name == segment_name(events)
+    return Segment(name, events, damage or (None if intact else _cut(name, events)), chained)
 
 
 def _newer(name: str, number: int, why: str) -> C2SError:

@@ -1,11 +1,14 @@
 """The ledger on disk: reading `events/`, and adding a segment so that all of it arrives or none."""
 
 import os
+import stat
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from hashlib import sha256
 from pathlib import Path
+
+from xxhash import xxh3_128_intdigest
 
 from ..errors import C2SError
 from .events import Actor, AnyEvent
@@ -13,23 +16,36 @@ from .ledger import Ledger
 from .segments import Segment, is_segment, parse, seal
 
 LOCK_SECONDS = 600
+MOST_SEGMENT = 4 << 30
+_LEAN_FROM = 100 << 20
+_READ = os.O_RDONLY | sum(getattr(os, flag, 0) for flag in ("O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"))
+
+Stamp = tuple[str, int, int, int]
+"""A segment's name, size and times. No edit, copy or checkout leaves them all as they were."""
 
 
 class Store:
     def __init__(self, events: Path, local: Path) -> None:
         self.events, self._local = events, local
+        self._parsed: dict[str, tuple[int, Segment]] = {}
+        self._last: tuple[dict[str, int], Ledger] | None = None
 
     def read(self) -> Ledger:
-        segments: dict[str, Segment] = {}
-        while True:
-            fresh = [name for name in self.names() if name not in segments]
-            first = not segments
-            segments.update((name, parse(name, self.bytes_of(name))) for name in fresh)
-            if fresh or first:
-                ledger = Ledger(segments.values())
+        """Every byte is read each time. Only parsing is spared, for bytes that this store has met before."""
+        found: dict[str, tuple[int, Segment]] = {}
+        size, ledger = 0, None
+        while (fresh := [name for name in self.names() if name not in found]) or ledger is None:
+            for name in fresh:
+                data = self.bytes_of(name)
+                key, known, size = xxh3_128_intdigest(data), self._parsed.get(name), size + len(data)
+                found[name] = known if known and known[0] == key else (key, parse(name, data, size > _LEAN_FROM))
+            keys, last = {name: key for name, (key, _) in found.items()}, self._last
+            ledger = last[1] if last and last[0] == keys else Ledger(segment for _, segment in found.values())
+            self._parsed, self._last = dict(found), (keys, ledger)
             # A listing taken while a writer works can show a segment without the one before it.
-            if not fresh or not ledger.missing_parents:
-                return ledger
+            if not ledger.missing_parents:
+                break
+        return ledger
 
     def names(self) -> list[str]:
         try:
@@ -38,8 +54,23 @@ class Store:
         except FileNotFoundError:
             return []
 
+    def stamps(self) -> list[Stamp]:
+        try:
+            with os.scandir(self.events) as entries:
+                return [
+                    _stamp(each.name, each.stat(follow_symlinks=False)) for each in entries if is_segment(each.name)
+                ]
+        except FileNotFoundError:
+            return []
+
+    def stamp(self, name: str) -> Stamp:
+        return _stamp(name, os.lstat(self.events / name))
+
     def bytes_of(self, name: str) -> bytes:
-        data = _plain_file(os.path.join(self.events, name))
+        try:
+            data = _plain_file(f"{self.events}{os.sep}{name}")
+        except FileNotFoundError:
+            data = None
         return b"not a file" if data is None else data
 
     @contextmanager
@@ -55,7 +86,9 @@ class Store:
                 "lock_timeout", f"Another writer has held the ledger for {LOCK_SECONDS} s.", "Try again when it ends."
             ) from None
 
-    def append(self, events: Sequence[AnyEvent], heads: Sequence[str], clock: int, actor: Actor) -> None:
+    def append(
+        self, events: Sequence[AnyEvent], heads: Sequence[str], clock: int, actor: Actor
+    ) -> tuple[Segment, bytes]:
         """Hold the lock. Sets each event's ID."""
         now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
         name, data = seal(events, heads, clock, now, actor)
@@ -69,6 +102,7 @@ class Store:
         with suppress(OSError):
             unseen = set(self.heads_seen()) - set(heads)
             self.remember([*sorted(unseen)[:100], events[-1].id])
+        return Segment(name, list(events), None, True), data
 
     def put(self, name: str, data: bytes) -> None:
         self.events.mkdir(exist_ok=True)
@@ -116,9 +150,13 @@ class Store:
                 os.close(folder)
 
 
+def _stamp(name: str, found: os.stat_result) -> Stamp:
+    return name, found.st_size, found.st_mtime_ns, found.st_ctime_ns
+
+
 def _plain_file(path: str) -> bytes | None:
     """A link from someone else's repository could lead anywhere, and a pipe would never end."""
-    if os.path.islink(path) or not os.path.isfile(path):
+    if not stat.S_ISREG((found := os.lstat(path)).st_mode):
         return None
-    with open(path, "rb") as file:
-        return file.read()
+    with open(os.open(path, _READ), "rb", buffering=0) as file:
+        return file.read() if found.st_size <= MOST_SEGMENT else None

@@ -49,6 +49,7 @@ def _token(citation: Citation, candidate: Candidate) -> str:
 def accept_current(
     session: Session, ref: str, artifact: str | None, selection: Selection, token: str | None
 ) -> AcceptAnswer:
+    session.focus(ref, [artifact])
     citation = session.state.standing(ref)
     if selection.is_given or artifact:
         if token:
@@ -113,6 +114,7 @@ def _unconfirmed(citation: Citation, outcome: Outcome, offered: list[CandidateRe
 
 
 def relocate(session: Session, ref: str, artifact: str | None, selection: Selection) -> AcceptAnswer:
+    session.focus(ref, [artifact])
     citation = session.state.standing(ref)
     name = artifact and session.files.roots.name_of(artifact)
     if not name and not selection.is_given:

@@ -18,6 +18,7 @@ _AROUND = 80
 def reading_of(session: Session, path: str, selection: Selection) -> Reading:
     """Read a file as its citations do, unless the selection says otherwise."""
     artifact = session.files.roots.name_of(path)
+    session.focus(paths=[path])
     citations = session.state.by_artifact({artifact}).get(artifact, [])
     like = citations[-1].receipt if citations and artifact not in session.files.pages else None
     options = ((like and like.options) or {}) | options_of(selection)

@@ -7,8 +7,7 @@ from ..answers import CheckAnswer
 from ..findings import Finding, Severity
 from ..ledger.ledger import Ledger
 from ..ledger.segments import Segment, is_segment, named_event, parse
-from ..publish.site import summarise
-from ..replay.outcome import Outcome
+from ..replay.outcome import Outcome, summarise
 from ..replay.problems import citation_findings, handle_findings, not_checked, stale_findings
 from ..workspace.git import NO_ANSWER_HINT, Git
 from . import survey
@@ -25,11 +24,13 @@ def check(session: Session, since: str | None, expect_heads: Sequence[str], part
     of_ledger = list(_ledger_findings(session, since, expect_heads))
     findings, outcomes = replayed(session, part)
     findings = sorted(of_ledger + findings if part is None or part("") else findings, key=order)
+    summary = summarise([outcome.status for outcome in outcomes.values()])
+    unseen = outcomes if "unavailable" in summary else ()
     return CheckAnswer(
         ok=passes(findings),
         findings=findings,
-        summary=summarise([outcome.status for outcome in outcomes.values()]),
-        not_checked=sum(not_checked(state.citations[key], outcome, policy) for key, outcome in outcomes.items()),
+        summary=summary,
+        not_checked=sum(not_checked(state.citations[key], outcomes[key], policy) for key in unseen),
         events=len(ledger.events),
         heads=ledger.heads,
     )

@@ -108,12 +108,20 @@ class Citing:
         session.keep(found.receipt, found.text)
         if handle and citation.id not in session.state.owners(handle):
             session.add(HandleBound(citation.id, handle, "alias" if citation.preferred_handle else "bind"))
-        note = None if any(noted.note == request.note for noted in citation.notes) else request.note
-        session.add(*remarks.tagging(citation, tags), *remarks.noting(citation, note, request.label))
+        if tags or request.note is not None or request.label is not None:
+            note = None if any(noted.note == request.note for noted in citation.notes) else request.note
+            session.add(*remarks.tagging(citation, tags), *remarks.noting(citation, note, request.label))
         return citation, existing, found
 
 
+def _focus(session: Session, requests: Sequence[CiteRequest]) -> None:
+    # A name from the first line is not known until the file is read.
+    if not any(request.handle_from_first_line for request in requests):
+        session.focus(paths=[each.artifact for each in requests], names=[each.handle for each in requests])
+
+
 def cite_one(session: Session, request: CiteRequest, dry_run: bool) -> CiteAnswer:
+    _focus(session, [request])
     citing = Citing(session, [request])
     citation, existing, found = citing.cite(0, request)
     return CiteAnswer(
@@ -139,8 +147,10 @@ def all_or_nothing(rejected: list[Rejected], rows: int, mode: BatchMode) -> None
 
 
 def cite_many(session: Session, rows: Sequence[Row], mode: BatchMode, dry_run: bool) -> BatchAnswer:
+    requests = [row.request for row in rows if isinstance(row.request, CiteRequest)]
+    _focus(session, requests)
     recorded = set(session.state.citations) if dry_run else None
-    citing = Citing(session, [row.request for row in rows if isinstance(row.request, CiteRequest)])
+    citing = Citing(session, requests)
     created, rejected, index = [], [], -1
     for row in rows:
         try:

@@ -119,7 +119,6 @@ class Linking:
             except C2SError as error:
                 self._claims[index] = error
         fetch_named(session, (request.artifact for request in self._quotes.values()))
-        session.reread()
 
     def _page(self, typed: str) -> _Page:
         path = self._session.files.roots.name_of(typed)

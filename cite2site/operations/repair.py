@@ -47,7 +47,7 @@ class _Repair:
     def salvage(self, names: list[str]) -> None:
         """Keep each unbroken run of these damaged segments' events as a segment of its own."""
         # Take all out first: a run from one copy of a segment can have the name of another.
-        for name, events, _ in [self.segments.pop(name) for name in names]:
+        for name, events, *_ in [self.segments.pop(name) for name in names]:
             lines = {line.strip()[7:71].decode("latin-1"): line.strip() for line in _intact(self.store.bytes_of(name))}
             for run in _runs(events):
                 part = segment_name(run)

@@ -1,10 +1,13 @@
 """What one operation works with: the ledger as read, the files, the policy, and the events it will add."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
 
+from ..errors import C2SError
 from ..ledger.events import Actor, AnyEvent
 from ..ledger.ledger import Ledger
 from ..ledger.receipt import Receipt
@@ -15,6 +18,14 @@ from ..workspace.evidence import Files
 from ..workspace.folder import Folder
 from ..workspace.git import Git
 from ..workspace.pages import Page
+
+if TYPE_CHECKING:
+    from ..ledger.index import Index
+
+# Below both, reading the whole ledger costs no more than opening an index.
+INDEX_SEGMENTS = 200
+INDEX_BYTES = 1 << 20
+_STATES: WeakKeyDictionary[Ledger, State] = WeakKeyDictionary()
 
 
 class Session:
@@ -28,6 +39,8 @@ class Session:
         self.buffers: Mapping[str, str] = {}
         """Notes as an editor holds them, saved or not."""
         self._actor = actor
+        self._writer = False
+        self._index: Index | None = None
 
     @cached_property
     def ledger(self) -> Ledger:
@@ -35,7 +48,44 @@ class Session:
 
     @cached_property
     def state(self) -> State:
-        return State(self.ledger.events)
+        """Readers of one ledger share it. A writer changes it, and so has its own."""
+        if self._writer:
+            return State(self.ledger.events)
+        if (state := _STATES.get(self.ledger)) is None:
+            state = _STATES[self.ledger] = State(self.ledger.events)
+        return state
+
+    def focus(self, ref: str | None = None, paths: Iterable[str | None] = (), names: Iterable[str | None] = ()) -> None:
+        """In a large ledger, let `state` hold only one citation and its fellows, and those of some files and names."""
+        if not (index := self._open_index()):
+            return
+        from ..ledger.index import Unusable, artifact_key, name_key
+
+        keys = [name_key(name) for name in (ref, *names) if name]
+        for path in set(filter(None, paths)):
+            with suppress(C2SError):
+                keys.append(artifact_key(self.files.roots.name_of(path)))
+        with suppress(Unusable, C2SError):
+            state = State(index.events(keys, fellows=ref is not None))
+            if ref is not None:
+                state.find(ref)  # a refusal suggests names from the whole ledger
+            self.state, self._index = state, index
+
+    def find(self, ref: str, *names: str) -> Citation:
+        """For an operation on one citation, which may also ask who has these names."""
+        self.focus(ref, names=names)
+        return self.state.find(ref)
+
+    def _open_index(self) -> "Index | None":
+        stamps = self.folder.store.stamps()
+        if len(stamps) < INDEX_SEGMENTS and sum(stamp[1] for stamp in stamps) < INDEX_BYTES:
+            return None
+        from ..ledger.index import Index
+
+        try:
+            return Index(self.folder.store, self.folder.private("local") / "index", stamps)
+        except OSError:
+            return None
 
     @cached_property
     def actor(self) -> Actor:
@@ -45,15 +95,10 @@ class Session:
 
     def outcomes(self, artifacts: Iterable[str] | None = None, explaining: bool = True) -> dict[str, Outcome]:
         groups = self.state.by_artifact(None if artifacts is None else set(artifacts))
-        return project(groups, self.files, self.progress, explaining)
+        return project(groups, self.files, self.progress, explaining, words=explaining)
 
     def outcome(self, citation: Citation) -> Outcome:
         return self.outcomes([citation.artifact])[citation.id]
-
-    def reread(self) -> None:
-        """Forget a ledger that was read before the lock was taken."""
-        for name in ("ledger", "state"):
-            self.__dict__.pop(name, None)
 
     def add(self, *events: AnyEvent) -> None:
         for event in events:
@@ -77,11 +122,20 @@ class Session:
     @contextmanager
     def writing(self, dry_run: bool = False) -> Iterator["Session"]:
         """Validate under the lock; then all that was added is recorded, or on an error none of it."""
+        self._writer, self._index = True, None
+        for name in ("ledger", "state"):
+            self.__dict__.pop(name, None)  # what was read before the lock may be out of date
         if dry_run:
             yield self
             return
         with self.locked():
             yield self
             with self.files.quotes.adding(self.texts, self.policy.publish.push_quotes):
-                if self.events:
-                    self.folder.store.append(self.events, self.ledger.heads, self.ledger.clock, self.actor)
+                if not self.events:
+                    return
+                heads, clock = self._index.tip if self._index else (self.ledger.heads, self.ledger.clock)
+                written = self.folder.store.append(self.events, heads, clock, self.actor)
+            if self._index:
+                self._index.note(*written)
+            elif len(written[1]) >= INDEX_BYTES and (index := self._open_index()):
+                index.note(*written)

@@ -9,7 +9,7 @@ from urllib.parse import quote, unquote
 import msgspec
 from msgspec.structs import asdict, replace
 
-from ..answers import SourceAnswer, SourceImportAnswer
+from ..answers import SourceAnswer, SourceImportAnswer, SourcesAnswer
 from ..errors import C2SError
 from ..exchange import Entry
 from ..ledger.events import ID_ALPHABET, SourceAdded, SourceAmended, SourceRestored, SourceWithdrawn, new_key
@@ -116,6 +116,11 @@ def _answer(session: Session, source: Source, warnings: list[str]) -> SourceAnsw
     record = disclose_source(source, session.state.sources)
     line, recorded = record.bibliography_line, bool(session.events)
     return SourceAnswer(key=source.key, bibliography_line=line, source=record, recorded=recorded, warnings=warnings)
+
+
+def listed(session: Session) -> SourcesAnswer:
+    known = session.state.sources
+    return SourcesAnswer(sources=[disclose_source(each, known) for each in known.by_key.values()])
 
 
 def _dated(fields: SourceFields) -> SourceFields:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from ..findings import Finding
 from ..ledger.events import FactSet, SourceEvent
+from ..notes import may_hold_markers
 from ..notes.claims import Survey, as_citations
 from ..notes.findings import writing_findings
 from ..notes.note import Note
@@ -35,8 +36,10 @@ def named_notes(session: Session, paths: Sequence[str]) -> list[str]:
 
 def read_note(session: Session, name: str, footnotes: bool = True) -> Note | None:
     """None for one that has no pointer, which is then not parsed."""
-    text = session.buffers.get(name)
+    text = session.buffers.get(name, session.files.markdown.get(name))
     text = note_text(name, session.files.roots.path_of(name)) if text is None else text
+    if not may_hold_markers(text):
+        return None
     wanted = _POINTER.search(text) or (footnotes and "[^" in text) or _SOURCES.search(text)
     return parse_note(name, text) if wanted else None
 

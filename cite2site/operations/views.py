@@ -64,6 +64,8 @@ def status(
     mode = session.policy.publish.choose(privacy)
     if wanted is not None and wanted not in STATUSES:
         raise C2SError("usage", f"{wanted!r} is not a status.", f"Use one of: {', '.join(STATUSES)}.")
+    if artifact is not None and session.files.is_file(artifact):
+        session.focus(paths=[artifact], names=[handle])
     citations = list(session.state.citations.values())
     if artifact is not None:
         covered = covers(session, artifact)
@@ -83,7 +85,7 @@ def status(
 
 
 def show(session: Session, ref: str) -> ShowAnswer:
-    citation = session.state.find(ref)
+    citation = session.find(ref)
     outcome = session.outcome(citation)
     _recover(session, citation, outcome, search_git=True)
     record = disclose(citation, outcome, OWNER)

@@ -1,5 +1,6 @@
 """The findings that follow from the state and the outcomes alone."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from datetime import datetime, timedelta
 
@@ -30,7 +31,7 @@ def not_checked(citation: Citation, outcome: Outcome, policy: CheckPolicy) -> bo
 
 
 def citation_findings(state: State, outcomes: Mapping[str, Outcome], policy: CheckPolicy) -> Iterator[Finding]:
-    cited: dict[object, Citation] = {}
+    cited: dict[str, dict[int, Citation]] = defaultdict(dict)
     for citation_id, outcome in outcomes.items():
         citation = state.citations[citation_id]
         if len(citation.acceptances) > 1 or len(citation.standings) > 1:
@@ -44,8 +45,8 @@ def citation_findings(state: State, outcomes: Mapping[str, Outcome], policy: Che
                 hint = f"If it still means the same, run `c2s accept-current {citation.id}`."
                 what = "has new text beside it"
                 yield _about(citation, outcome, "new_surroundings", policy.new_surroundings, what, hint)
-            spot = (now := outcome.current) and (now.artifact, now.start, now.end)
-            if (first := cited.setdefault(spot, citation)) is not citation:
+            now = outcome.current
+            if now and (first := cited[now.artifact].setdefault(now.start << 41 | now.end, citation)) is not citation:
                 hint = f"Keep one: `c2s retract {citation.id}`."
                 yield _about(citation, outcome, "citation_duplicate", "warning", f"repeats {first.name}", hint)
         elif not_checked(citation, outcome, policy):

@@ -34,10 +34,11 @@ def project(
     evidence: Evidence,
     progress: Progress | None = None,
     explaining: bool = True,
+    words: bool = True,
 ) -> dict[str, Outcome]:
     """The outcome of each citation. Give all of an artifact's citations, as they vouch for each other in a move.
 
-    `explaining` adds candidates and `elsewhere`, and changes no status.
+    `explaining` adds candidates and `elsewhere`, and changes no status. Without `words`, passing ones hold no text.
     """
     outcomes: dict[str, Outcome] = {}
     lost: list[Citation] = []
@@ -46,25 +47,30 @@ def project(
         if progress:
             progress("Reading artifacts", done, len(artifacts))
         readings: dict[object, list[Citation]] = defaultdict(list)
+        web = is_url(artifact)
         for citation in citations:
-            if citation.retracted:
+            if citation.standings and citation.retracted:
                 outcomes[citation.id] = Outcome("retracted")
-            elif is_url(artifact):
+            elif web:
                 outcomes[citation.id] = _last_seen(citation, evidence if explaining else None)
             else:
-                receipt = citation.receipt
-                readings[receipt.adapter, receipt.options and frozenset(receipt.options.items())].append(citation)
+                receipt = citation.acceptances[-1].receipt
+                options = receipt.options
+                readings[(receipt.adapter, frozenset(options.items())) if options else receipt.adapter].append(citation)
         for group in readings.values():
+            receipt = group[0].receipt
             try:
-                found = resolve(artifact, evidence.document(artifact, group[0].receipt), group, evidence, explaining)
+                found = resolve(artifact, evidence.document(artifact, receipt), group, evidence, explaining)
             except Unreadable as why:
                 found = [Outcome(why.status, reason=why.message) for _ in group]
+            # Other files are searched for words that left a text file. Extracting every PDF would cost too much.
+            sought = ("missing", "changed") if explaining and receipt.adapter in TEXT_ADAPTERS else ("missing",)
             for citation, outcome in zip(group, found, strict=True):
                 outcomes[citation.id] = outcome
-                # Other files are searched for words that left a text file. Extracting every PDF would cost too much.
-                wandered = explaining and outcome.status == "changed" and citation.receipt.adapter in TEXT_ADAPTERS
-                if outcome.status == "missing" or wandered:
+                if outcome.status in sought:
                     lost.append(citation)
+                elif not words:
+                    outcome.text = None
     if lost:
         from .moves import follow
 
@@ -101,13 +107,15 @@ def resolve(
     pending = [index for index, outcome in enumerate(outcomes) if outcome is None]
     if pending:
         passages = Passages(document)
-        cases = []
+        cases, alike = [], dict[tuple[str, str], bool]()
         for index, verdict in zip(pending, locate(passages, [anchor_of(citations[i]) for i in pending]), strict=True):
             receipt = citations[index].receipt
             outcome = outcomes[index] = judge(artifact, passages, citations[index], verdict)
             if not verdict.span and receipt.extent != "image" and is_pictures(document, 0, len(document.text)):
                 outcome.status, outcome.reason = "unsupported", "the file now has only images, and needs OCR"
-            if receipt.normaliser != NORMALISER or not evidence.reads_alike(receipt, document):
+            if (version := (receipt.adapter, receipt.adapter_version)) not in alike:
+                alike[version] = evidence.reads_alike(receipt, document)
+            if receipt.normaliser != NORMALISER or not alike[version]:
                 outcome.flags += ("reader_changed",)
                 if outcome.reason:
                     outcome.reason += "; it was accepted with another version of the adapter, which may be the cause"
@@ -119,7 +127,7 @@ def resolve(
 
 def _untouched(document: Document, whole: str, artifact: str, citation: Citation) -> Outcome | None:
     """The usual case, and the only one in which any copy of a repeated line is still itself."""
-    receipt = citation.receipt
+    receipt = citation.acceptances[-1].receipt
     place = receipt.place
     if receipt.document_hash != whole or place.artifact != artifact or receipt.fingerprint.parts:
         return None

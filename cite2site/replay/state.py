@@ -89,10 +89,12 @@ class State:
         # Acceptances first: where a citation's first one is lost, its names and notes precede the next.
         rest = []
         for event in events:
-            if isinstance(event, CitationAccepted):
+            if not isinstance(event, CitationAccepted):
+                rest.append(event)
+            elif event.imported or event.citation_id in self.citations:
                 self.apply(event)
             else:
-                rest.append(event)
+                self.citations[event.citation_id] = Citation(event.citation_id, (event,))
         for event in rest:
             self.apply(event)
 
@@ -212,7 +214,7 @@ class State:
     def by_artifact(self, artifacts: Container[str] | None = None) -> dict[str, list[Citation]]:
         groups: dict[str, list[Citation]] = {}
         for citation in self.citations.values():
-            artifact = citation.artifact
+            artifact = citation.acceptances[-1].receipt.place.artifact
             if artifacts is None or artifact in artifacts:
                 groups.setdefault(artifact, []).append(citation)
         return groups

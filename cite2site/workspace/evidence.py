@@ -9,6 +9,7 @@ from ..anchoring.forms import content_hash
 from ..anchoring.locate import Anchor, locate
 from ..anchoring.passages import Passages
 from ..ledger.receipt import Fetch, Receipt, is_url
+from ..notes import may_hold_markers
 from ..replay.outcome import Neighbours, Unreadable
 from ..replay.problems import root_of
 from .ahead import ReadAhead
@@ -35,6 +36,8 @@ class Files:
         self.quotes = Quotes(folder)
         self.pages: dict[str, Page | Unreadable] = {}
         """The web pages that this operation was asked to fetch."""
+        self.markdown: dict[str, str] = {}
+        """The cited Markdown that was read, so that notes need no second reading. Empty where it has no marker."""
         self._fetches = fetches
         self._last: tuple[_Request, Opened] | None = None
         self._ahead: ReadAhead[_Request, Opened] = ReadAhead(self._open)
@@ -45,7 +48,10 @@ class Files:
             return self._page(artifact, stored[-1] if stored else None, adapter, options)
         request = (artifact, adapter, frozenset(options.items()))
         if self._last is None or self._last[0] != request:
-            self._last = request, self._ahead.get(request)
+            self._last = request, (opened := self._ahead.get(request))
+            if opened.adapter.name == "markdown":
+                text = opened.document.text
+                self.markdown[artifact] = text if may_hold_markers(text) else ""
         return self._last[1]
 
     def _open(self, request: _Request) -> Opened:
@@ -68,6 +74,11 @@ class Files:
 
     def exists(self, artifact: str) -> bool:
         return not is_url(artifact) and (artifact == "." or self.roots.path_of(artifact).exists())
+
+    def is_file(self, typed: str) -> bool:
+        return is_url(name := self.roots.name_of(typed)) or (
+            root_of(name) is None and self.roots.spelled(name).is_file()
+        )
 
     def read_ahead(self, requests: Iterable[tuple[str, str | None, Options]]) -> None:
         slow = [each for each in requests if each[0].lower().endswith(_SLOW) and not is_url(each[0])]

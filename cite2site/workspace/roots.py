@@ -5,7 +5,7 @@ import os
 import re
 import unicodedata
 from functools import cached_property
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from ..errors import C2SError
 from ..ledger.receipt import is_url
@@ -25,6 +25,7 @@ class Roots:
         """`cwd` is tried first for a relative path that a user typed."""
         self._folder, self._cwd = folder, cwd
         self._file = folder.local / "roots.json"
+        self._inside: dict[str, Path | None] = {}
 
     @cached_property
     def mapped(self) -> dict[str, Path]:
@@ -119,7 +120,7 @@ class Roots:
         """A name's path before links are followed. Only `path_of` says that it may be read."""
         root = root_of(artifact)
         base, relative = self.base(root), artifact if root is None else artifact.partition(":")[2]
-        if is_url(artifact) or "\0" in relative or PurePosixPath(relative).is_absolute() or ".." in relative.split("/"):
+        if is_url(artifact) or "\0" in relative or relative.startswith("/") or ".." in relative.split("/"):
             raise _outside(artifact)
         path = base / relative
         if not relative.isascii() and not os.path.lexists(path):
@@ -128,10 +129,20 @@ class Roots:
 
     def path_of(self, artifact: str) -> Path:
         """Where a name from the ledger, which may be anyone's, really lies."""
-        real = Path(os.path.realpath(self.spelled(artifact)))
-        if self._root_holding(real) is None:
+        path = self.spelled(artifact)
+        folder, name = os.path.split(path)
+        if name.lower() not in _SEALED and not os.path.islink(path):
+            if folder not in self._inside:
+                self._inside[folder] = self._real(Path(folder))
+            if real_folder := self._inside[folder]:
+                return path if str(real_folder) == folder else real_folder / name
+        if not (real := self._real(path)):
             raise _outside(artifact)
         return real
+
+    def _real(self, path: Path) -> Path | None:
+        real = Path(os.path.realpath(path))
+        return None if self._root_holding(real) is None else real
 
 
 def _encodable(text: str) -> bool:

@@ -14,8 +14,8 @@ if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
 _SKIPPED = {NAME, ".git", ".hg", ".svn", ".jj", "node_modules", "__pycache__"}
-# A folder that holds one of these is an export, a virtual environment or a cache.
-_MARKERS = {MARKER, "pyvenv.cfg", "CACHEDIR.TAG"}
+# A folder that holds one of these is an export, a virtual environment, a cache or a ledger of Cite2Site 1.0.
+_MARKERS = {MARKER, "pyvenv.cfg", "CACHEDIR.TAG", "citation-history.jsonl"}
 _IGNORE_FILES = (".gitignore", ".ignore", ".c2signore")
 _Rules = list[tuple[str, "GitIgnoreSpec"]]
 

@@ -71,7 +71,7 @@ def test_writers_that_race_with_one_batch_all_get_the_same_citations(project):
 DIE = "os.kill(os.getpid(), signal.SIGKILL)"
 DEATHS = {
     "among the quotes": (
-        f"sys.addaudithook(lambda name, args: name == 'open' and 'quotes/f' in str(args[0]) and {DIE})",
+        f"sys.addaudithook(lambda name, args: name == 'open' and str(args[0]).endswith('.json') and {DIE})",
         0,
     ),
     "halfway through the segment": (
