@@ -215,6 +215,9 @@ def saved(session: Session, path: str, lines: Lines, selected: Range) -> SavedAn
     if text.removesuffix("\n") != lines.text.removesuffix("\n"):
         hint = "If it is saved, reload it. If it is not UTF-8, cite it once with `c2s cite-selection --encoding`."
         raise C2SError("buffer_unsaved", f"Save {name} first: the editor's text is not the file's.", hint)
+    if lines.stray_return:
+        message = f"{name} has a carriage return inside a line, where editors count lines differently."
+        raise C2SError("selection_invalid", message, "Cite it with `c2s cite-selection --quote`.")
     start, end = (min(offset, len(text)) for offset in lines.span(selected))
     return SavedAnswer(
         artifact=name,

@@ -32,6 +32,8 @@ class Lines:
 
     def __init__(self, held: str) -> None:
         self._mark = held.startswith("\ufeff")
+        self.stray_return = "\r" in held and re.search("\r(?!\n|$)", held) is not None
+        """LSP ends a line there and Neovim does not, so a point after it could mean either of two places."""
         self.text = _SURROGATE.sub("\ufffd", held[self._mark :].replace("\r\n", "\n").replace("\r", "\n"))
 
     @cached_property

@@ -171,6 +171,19 @@ def test_a_file_without_places_or_outside_the_roots_is_not_cited(project, editor
     assert project.segments() == before
 
 
+def test_a_selection_that_editors_would_count_differently_is_refused(project, editor):
+    editor.save("rules.txt", "Loading\rDone\n" + RULES)
+    assert editor.act("rules.txt", GATE, "Cite with C2S")["error"]["code"] == "selection_invalid"
+
+
+@pytest.mark.parametrize(("encoding", "words"), [("utf-16", "門は六時に閉まる。"), ("cp1252", "Café closes at “six”.")])
+def test_a_file_that_is_not_utf_8_is_cited_as_the_editor_shows_it(project, editor, encoding, words):
+    project.write("old.txt", f"é\r\n{words}\r\n".encode(encoding))
+    editor.open("old.txt", f"é\r\n{words}\r\n")
+    assert editor.act("old.txt", words, "Cite with C2S")["text"] == words
+    assert "resolved" in editor.at("hover", "old.txt", words)["contents"]["value"]
+
+
 def test_a_repository_may_be_made_after_the_editor_starts(tmp_path):
     project = Project(tmp_path / "work")
     project.write("rules.txt", RULES)

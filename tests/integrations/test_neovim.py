@@ -70,7 +70,8 @@ def test_a_pointer_is_completed_shown_followed_and_found_again(project):
         open("rules.md")
         press("grr")
         await("the claims", function() return #vim.fn.getqflist() > 0 end)
-        seen.claims = vim.tbl_map(function(each) return each.text:sub(each.col, each.end_col - 1) end, vim.fn.getqflist())
+        local function words(each) return each.text:sub(each.col, each.end_col - 1) end
+        seen.claims = vim.tbl_map(words, vim.fn.getqflist())
         """,
     )
     assert f"“{GATE}”" in seen["hover"]

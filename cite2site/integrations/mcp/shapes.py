@@ -11,6 +11,8 @@ MOST_CHARACTERS = 2000
 MOST_ITEMS = 20
 Json = dict[str, Any]
 
+_UNTOLD = {"fingerprint", "request_hash", "document_hash", "normaliser"}
+"""A receipt's workings, which no tool takes."""
 _NULL = {"type": "null"}
 _CUT = {
     "type": "object",
@@ -53,9 +55,10 @@ def _schema(kind: type, answer: bool) -> Json:
         if "prefixItems" in node:
             return {"type": "array"}
         if fields := node.get("properties"):
-            node["properties"] = {name: plain(field, within) for name, field in fields.items()}
+            node["properties"] = {name: plain(field, within) for name, field in fields.items() if name not in _UNTOLD}
             if answer:
-                node["required"] = [name for name in node["required"] if not _may_be_left_out(fields[name], within)]
+                told = [name for name in node["required"] if name not in _UNTOLD]
+                node["required"] = [name for name in told if not _may_be_left_out(fields[name], within)]
             for name in DESCRIPTIONS.keys() & fields if not answer and len(within) == 1 else ():
                 node["properties"][name].setdefault("description", DESCRIPTIONS[name])
         return node
@@ -82,7 +85,9 @@ def shortened(answer: Any, tool: Tool | None = None, offset: int = 0, limit: int
     def short(value: Any, path: str) -> Any:
         if isinstance(value, dict):
             kept = {key: each for key, each in value.items() if each is not None and not (path and each in ([], ()))}
-            return {key: short(each, f"{path}.{key}" if path else key) for key, each in kept.items()}
+            return {
+                key: short(each, f"{path}.{key}" if path else key) for key, each in kept.items() if key not in _UNTOLD
+            }
         # `read` counts its page in characters.
         if isinstance(value, str) and len(value) > MOST_CHARACTERS and not path.startswith("parts."):
             cut[path], value = len(value), value[:MOST_CHARACTERS]
