@@ -23,7 +23,8 @@ def test_the_demo_replaces_its_last_run_and_shows_a_shift_a_change_and_the_expor
     assert found == {"purpose": ("resolved", []), "api": ("resolved", ["shifted"]), "design": ("changed", [])}
     for shown in ("$ c2s show design", "{+REWORDED+}", "[citation_changed]", "(exit status 1)"):
         assert shown in done.stdout
-    assert (copy.path / "public" / "mkdocs.yml").is_file()
+    assert "1 citation needs attention" in (copy.path / "public" / "site" / "index.html").read_text("utf-8")
+    assert done.stdout.split()[-1] == "serve"
 
 
 def test_the_demo_leaves_a_folder_that_it_did_not_make(tmp_path):

@@ -21,6 +21,15 @@ class _Handler(SimpleHTTPRequestHandler):
     def __init__(self, builds: list[Path], *args: Any) -> None:
         super().__init__(*args, directory=str(builds[-1]))
 
+    def parse_request(self) -> bool:
+        """A page elsewhere could read the site by pointing a name of its own at this machine."""
+        if not super().parse_request():
+            return False
+        if self.headers.get("Host", "").partition(":")[0].lower() in ("127.0.0.1", "localhost"):
+            return True
+        self.send_error(403, "This site answers only as 127.0.0.1 or localhost")
+        return False
+
     def end_headers(self) -> None:
         self.send_header("Cache-Control", "no-store")
         super().end_headers()

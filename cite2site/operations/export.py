@@ -2,18 +2,21 @@
 
 import os
 from collections import defaultdict
+from collections.abc import Iterable
 from contextlib import suppress
+from functools import reduce
 from pathlib import Path
 
 from ..answers import ExportAnswer, Exposure
 from ..errors import C2SError
 from ..ledger.events import Restored
+from ..notes.claims import Survey, Use
 from ..publish.cards import Cards
 from ..publish.disclosure import Disclosure, disclose_source
 from ..publish.publication import VERSION, CitationFile, Publication, Step
-from ..publish.records import CitationRecord, ClaimRecord
+from ..publish.records import CitationRecord, ClaimRecord, SourceRecord
 from ..publish.site import site_files
-from ..publish.terms import Terms
+from ..publish.terms import Terms, stricter
 from ..replay.policy import Privacy
 from ..replay.state import Citation
 from ..workspace.exports import write_export
@@ -60,29 +63,28 @@ def export(
 def _publication(session: Session, policy: Disclosure, exposures: list[Exposure] | None) -> Publication:
     state, outcomes = session.state, session.outcomes()
     found = survey(session, None, outcomes, {})
-    records = {}
+    records, valued = {}, {fact.citation_id for fact in state.facts.values()}
     for key, citation in state.citations.items():
         terms, record = policy.terms(citation, outcomes[key]), views.record_of(session, policy, citation, outcomes[key])
         if not terms.hidden:
             records[key] = record
         if exposures is not None:
-            exposures.append(_exposure(key, citation.artifact, terms, _shown(record)))
-    sources = {
-        key: disclose_source(each, state.sources)
-        for key, each in state.sources.by_key.items()
-        if not policy.hides(each)
-    }
+            exposures.append(_exposure(key, citation.artifact, terms, _shown(record) + ["fact"] * (key in valued)))
+    sources = _sources(found, policy, records, exposures)
     claims = [policy.claim(claim, found) for claim in found.claims if not policy.rules.hides(claim.path)]
     claims = [claim for claim in claims if claim.citation_id or claim.source_key]
     standing: dict[str | None, list[ClaimRecord]] = defaultdict(list)
     for claim in claims:
         standing[claim.citation_id].append(claim)
     cards, pages = Cards(found, policy, lambda citation: records[citation.id]), []
-    for path in dict.fromkeys(claim.path for claim in claims):
+    shown = {claim.path for claim in claims}
+    for path in dict.fromkeys(claim.path for claim in found.claims):
         terms = policy.rules.of(path, ())
         quoted = terms.mode == "snippet" and terms.max_share is None and terms.max_snippet != 0
-        pages.append(cards.page(path, [use for use in found.uses.get(path, ()) if use.claims], quoted))
-        if exposures is not None:
+        if path in shown:
+            uses = [use for use in found.uses.get(path, ()) if _is_public(use, found, policy)]
+            pages.append(cards.page(path, uses, quoted and terms.max_snippet is None))
+        if exposures is not None and (path in shown or terms.hidden):
             exposures.append(_exposure(None, path, terms, ["claims", *["their words"] * quoted]))
     files = []
     for key, record in records.items():
@@ -99,13 +101,46 @@ def _publication(session: Session, policy: Disclosure, exposures: list[Exposure]
     )
 
 
+def _sources(
+    found: Survey, policy: Disclosure, cited: Iterable[str], exposures: list[Exposure] | None
+) -> dict[str, SourceRecord]:
+    state, sources = found.state, {}
+    if not state.sources.by_key:
+        return {}
+    # A registered source is made of a footnote's words, so it is as hidden as the notes that use it.
+    using: dict[str, list[Terms]] = defaultdict(list)
+    for claim in found.claims:
+        if claim.source:
+            using[claim.source.key].append(policy.rules.of(claim.path, ()))
+    quoted = {source.key for key in cited for source in state.sources_of(state.citations[key])}
+    for key, source in state.sources.by_key.items():
+        terms = policy.source_terms(source)
+        if source.origin == "registered" and key not in quoted and all(each.hidden for each in using[key]):
+            terms = reduce(stricter, using[key], terms)
+        if not terms.hidden:
+            sources[key] = disclose_source(source, state.sources)
+        if exposures is not None:
+            exposures.append(_exposure(None, f"src:{key}", terms, ["source record"]))
+    return sources
+
+
+def _is_public(use: Use, found: Survey, policy: Disclosure) -> bool:
+    """Not a remark, nor a marker of hidden evidence, whose very name would give that away."""
+    if not use.claims:
+        return use.marker.kind != "footnote"
+    if use.link and policy.rules.hides(use.link.url):
+        return False
+    records = [policy.claim(claim, found) for claim in use.claims if claim.citation or claim.source]
+    return not records or any(each.citation_id or each.source_key for each in records)
+
+
 def _history(citation: Citation, policy: Disclosure) -> list[Step]:
     steps = {
         (event.clock, event.id): Step(
             event.id, event.time, event.action, event.actor, event.receipt.place, event.receipt.adapter
         )
         for event in citation.acceptances
-        if not policy.rules.hides(event.receipt.place.artifact)
+        if not policy.rules.hides(event.receipt.place.artifact, citation.tags)
     }
     for look in citation.rechecks:
         steps[look.clock, look.id] = Step(look.id, look.time, "recheck", look.actor, result=look.result)

@@ -87,7 +87,7 @@ class Cards:
                 (record.current or record.locator).address,
             )
             found.quote, found.link = record.text, record.link
-        if fact := claim.fact:
+        if (fact := claim.fact) and found.claim.fact:
             found.fact = FactRecord(
                 fact.name, fact.value, fact.unit, fact.as_of, found.claim.citation_id or "", claim.state
             )

@@ -17,6 +17,16 @@ from .terms import Rules, Terms
 
 OWNER = Terms("snippet", notes=True, labels=True)
 """For the person who asked for one citation's words, and can read its file anyway."""
+_OF_EVIDENCE = (
+    "citation_id",
+    "citation_status",
+    "source_key",
+    "reason",
+    "fact",
+    "confidence",
+    "judged_by",
+    "judged_at",
+)
 
 
 def disclose(citation: Citation, outcome: Outcome, terms: Terms, file_link: FileLink | None = None) -> CitationRecord:
@@ -51,7 +61,8 @@ def disclose(citation: Citation, outcome: Outcome, terms: Terms, file_link: File
         if terms is not OWNER and terms.max_share is None and words == record.text:
             record.changed_to = became if became == cut(became, terms.max_snippet) else None
     if terms.mode == "private_link" and outcome.current and file_link:
-        record.link = place_link(outcome.current, last.receipt, cut(words, terms.max_snippet), file_link)
+        most = terms.max_snippet if terms.max_share is None else 0
+        record.link = place_link(outcome.current, last.receipt, words, most, file_link)
     if terms.labels:
         record.label = citation.label
     if terms.notes:
@@ -101,31 +112,36 @@ class Disclosure:
             for each in fellows:
                 terms, place = self.rules.of(each.artifact, each.tags), each.receipt.place
                 room = size if terms.max_snippet is None else terms.max_snippet
-                room = max(0, min(room, int(size * (share if terms.max_share is None else terms.max_share)) - used))
-                self._allowances[each.id] = room
+                left = max(0, int(size * (share if terms.max_share is None else terms.max_share)) - used)
+                self._allowances[each.id] = min(room, left)
+                # One that no share binds is quoted in full, and that counts against the others.
+                room = room if terms.max_share is None else min(room, left)
                 used += min(room, place.end - place.start) * (terms.mode == "snippet" and not each.retracted)
         return self._allowances[citation.id]
 
     def citation(self, citation: Citation, outcome: Outcome, terms: Terms | None = None) -> CitationRecord:
         record = disclose(citation, outcome, terms or self.terms(citation, outcome), self._file_link)
         if self._ruled and record.elsewhere:
-            record.elsewhere = [place for place in record.elsewhere if not self.rules.hides(place.artifact)]
+            record.elsewhere = [each for each in record.elsewhere if not self.rules.hides(each.artifact, citation.tags)]
+        if self._ruled and "artifact_moved" in record.flags and not record.candidates:
+            # Only the reason names its new home, so no rule was asked about that.
+            record.reason = "the file seems to have moved, and the words are not in it"
         return record
 
-    def hides(self, source: Source) -> bool:
+    def source_terms(self, source: Source) -> Terms:
         names = filter(None, (*source.fields.artifacts, source.fields.url))
-        return any(self.rules.of(name, source.fields.tags).hidden for name in (*names, ""))
+        return self.rules.strictest((*names, ""), source.fields.tags)
 
     def claim(self, claim: Claim, survey: Survey) -> ClaimRecord:
-        """Of hidden evidence, only the state is left."""
+        """Of hidden evidence, only the state and the judgement are left."""
         terms = self.rules.of(claim.path, ())
         words = (
             cut(survey.words(claim), terms.max_snippet) if terms.mode == "snippet" and terms.max_share is None else None
         )
         record = disclose_claim(claim, survey, words)
         secret = claim.citation and self.terms(claim.citation, survey.outcomes[claim.citation.id]).hidden
-        if secret or (claim.source and self.hides(claim.source)):
-            return replace(record, citation_id=None, citation_status=None, source_key=None, reason=None)
+        if secret or (claim.source and self.source_terms(claim.source).hidden):
+            return replace(record, **dict.fromkeys(_OF_EVIDENCE))
         return record
 
 

@@ -3,18 +3,23 @@
 import json
 import re
 from collections.abc import Mapping
-from html import escape
+from functools import lru_cache
 from typing import Any
 from urllib.parse import quote
 
+import msgspec
+
 from ..ledger.receipt import is_url
 from ..notes.bibliography import plain_name
+from .markup import in_ascii, text
 from .publication import CitationFile, Publication
 from .records import SourceRecord
 
 _Node = dict[str, Any]
 _TYPES = {"book": "Book", "chapter": "Chapter", "article": "ScholarlyArticle", "report": "Report", "webpage": "WebPage"}
 _AGENTS = {"user": "prov:Person", "agent": "prov:SoftwareAgent", "machine": "prov:SoftwareAgent"}
+_TEMPLATE = re.compile(r"\{(?=[{%#])")
+_encode = msgspec.json.Encoder().encode
 _TIME = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?Z")
 
 
@@ -26,6 +31,7 @@ def _time(time: str) -> str | None:
     return time if _TIME.fullmatch(time) else None
 
 
+@lru_cache(4096)
 def _artifact(name: str) -> str:
     return quote(name, safe=":/?=&%@+,~;") if is_url(name) else f"urn:c2s:artifact:{quote(name)}"
 
@@ -113,11 +119,13 @@ def provenance(publication: Publication) -> _Node:
 
 def _head(thing: _Node, core: list[tuple[str, object]]) -> str:
     """In ASCII, and with nothing that could close the script or open a template."""
-    data = json.dumps({"@context": "https://schema.org", **_present(thing)}).replace("<", "\\u003c")
-    data = re.sub(r"\{(?=[{%#])", r"\\u007b", data)
-    metas = "".join(f'<meta name="DC.{name}" content="{escape(str(value))}">' for name, value in core if value)
-    metas = metas.replace("{", "&#123;").encode("ascii", "xmlcharrefreplace").decode()
-    return f'{metas}<script type="application/ld+json">{data}</script>'
+    thing = {"@context": "https://schema.org", **_present(thing)}
+    data = _encode(thing).decode()
+    if not (data.isascii() and data.isprintable()):
+        data = json.dumps(thing)
+    data = _TEMPLATE.sub(r"\\u007b", data.replace("<", "\\u003c"))
+    metas = "".join([f'<meta name="DC.{name}" content="{text(str(value))}">' for name, value in core if value])
+    return f'{in_ascii(metas)}<script type="application/ld+json">{data}</script>'
 
 
 def _work(source: SourceRecord) -> _Node:

@@ -12,14 +12,16 @@ FileLink = Callable[[str], tuple[str, bool] | None]
 
 # A text fragment spells out words, so it gets the fewest that will do.
 _FRAGMENT_WORDS = 3
+_FRAGMENT_END = 40
 
 
-def place_link(place: Place, receipt: Receipt, words: str | None, file_link: FileLink) -> str | None:
+def place_link(place: Place, receipt: Receipt, words: str | None, most: int | None, file_link: FileLink) -> str | None:
+    """`most` is how many characters of the words the link may spell out."""
     page = re.match(r"pages? (\d+)", place.address) if receipt.adapter == "pdf" else None
     anchor = f"#page={page[1]}" if page else ""
     if is_url(place.artifact):
         public = receipt.fetch is not None and receipt.fetch.via == "http"
-        return place.artifact + (anchor or (_fragment(words) if words and public and receipt.adapter == "html" else ""))
+        return place.artifact + (_fragment(words, most) if words and public and receipt.adapter == "html" else anchor)
     if root_of(place.artifact) or not (found := file_link(place.artifact)):
         return None
     url, same = found
@@ -29,8 +31,19 @@ def place_link(place: Place, receipt: Receipt, words: str | None, file_link: Fil
     return url + anchor
 
 
-def _fragment(text: str) -> str:
+def _fragment(text: str, most: int | None) -> str:
+    """A browser matches whole words only, and each end within one block."""
     lines = [line.split() for line in text.split("\n") if line.strip()]
-    opening, closing = lines[0][:_FRAGMENT_WORDS], lines[-1][-_FRAGMENT_WORDS:]
-    ends = [opening, closing] if sum(map(len, lines)) > 2 * _FRAGMENT_WORDS else [opening]
-    return "#:~:text=" + ",".join(quote(" ".join(end)[:40], safe="").replace("-", "%2D") for end in ends)
+    opening = _fitting(lines[0])
+    rest = lines[-1] if len(lines) > 1 else lines[0][len(opening) :]
+    ends = [" ".join(end) for end in (opening, _fitting(rest[::-1])[::-1]) if end]
+    if not opening or (most is not None and sum(map(len, ends)) > most):
+        return ""
+    return "#:~:text=" + ",".join(quote(end, safe="").replace("-", "%2D") for end in ends)
+
+
+def _fitting(words: list[str]) -> list[str]:
+    words = words[:_FRAGMENT_WORDS]
+    while len(" ".join(words)) > _FRAGMENT_END:
+        words.pop()
+    return words

@@ -5,10 +5,14 @@ from functools import lru_cache
 from urllib.parse import quote
 
 from .diff import changes
+from .records import ClaimRecord
 
 _MARKUP = re.compile(
-    r"[!-&*+<>@\[-`{-~]|:(?=\S*[:/])|^[-.=]|(?<=www)\.|[\0-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]"
+    r"[!-&*+<>@\[-`{-~]|:(?=\S{0,99}[:/])|^[-.=: ]|^\d(?=\d*\.(?: |$))|(?<=www)\."
+    r"|[\0-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]"
 )
+# Most paths, names, dates and hashes, which this tells apart several times faster.
+_PLAIN = re.compile(r"(?!\d+\.(?: |$))[A-Za-z0-9][A-Za-z0-9 ,./()-]*(?::[A-Za-z0-9]*)?")
 MARKS = {
     "resolved": "✓",
     "checked": "✓",
@@ -16,6 +20,7 @@ MARKS = {
     "unavailable": "?",
     "out_of_date": "!",
     "ambiguous": "!",
+    "contradicted": "≠",
     "moved": "→",
     "retracted": "–",
 }
@@ -25,7 +30,18 @@ MARKS = {
 @lru_cache(4096)
 def text(words: str) -> str:
     """As character references, which neither Markdown, HTML nor a template engine will act on."""
+    if _PLAIN.fullmatch(words) and "www." not in words:
+        return words
     return _MARKUP.sub(lambda match: f"&#{ord(match[0])};" if match[0].isprintable() else " ", words)
+
+
+def in_ascii(html: str) -> str:
+    return html if html.isascii() else html.encode("ascii", "xmlcharrefreplace").decode()
+
+
+def shown_state(claim: ClaimRecord) -> str:
+    """Intact evidence that says the opposite must not earn a tick."""
+    return "contradicted" if (claim.state, claim.judgement) == ("checked", "contradicts") else claim.state
 
 
 def lines(words: str) -> str:

@@ -1,23 +1,22 @@
 """The site's pages, as Markdown that MkDocs and Zensical both build."""
 
-import json
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 from ..ledger.events import Actor
 from ..notes.bibliography import plain_name
 from ..notes.note import reading
-from ..replay.outcome import summarise
+from ..replay.outcome import Status, summarise
 from . import charts
 from .groups import Grouping, slug
 from .linked_data import citation_head, source_head
-from .markup import MARKS, confidence, count, diff, href, lines, text
+from .markup import MARKS, confidence, count, diff, href, in_ascii, lines, shown_state, text
 from .publication import CitationFile, Publication
 from .records import ClaimRecord, SourceRecord
 
 PAGE = 100
 _FRONT = 10
-_TROUBLE = ("failing", "out_of_date")
+_TROUBLE = ("failing", "out_of_date", "contradicted")
 _MEANINGS = {
     "resolved": "The cited words are where they should be.",
     "changed": "The cited words are no longer there.",
@@ -30,6 +29,11 @@ _MEANINGS = {
 }
 _DONE = {"cite": "Cited", "accept": "Accepted again", "relocate": "Relocated", "recheck": "Rechecked"}
 _DONE |= {"retract": "Retracted", "restore": "Restored"}
+_ROLES = {
+    "preferred": "This is the name of",
+    "alias": "This is another name of",
+    "retired": "This name is retired. It named",
+}
 _CITATIONS = ["| Citation | Status | Place |", "| --- | --- | --- |"]
 
 
@@ -40,9 +44,9 @@ def badge(state: str) -> str:
 
 
 def page(title: str, body: Sequence[str], kicker: str = "", head: str = "") -> str:
-    """`title` is already inert. The front matter is JSON in ASCII, which every YAML parser reads alike."""
-    matter = json.dumps({"title": title.encode("ascii", "xmlcharrefreplace").decode(), "kicker": kicker, "head": head})
-    return "\n".join(["---", matter, "---", f"# {title}", "", *body, ""])
+    """`title` and `head` are inert lines. The front matter is in ASCII, which every YAML parser reads alike."""
+    matter = f'title: "{in_ascii(title)}"\nkicker: "{kicker}"\nhead: \'' + head.replace("'", "''")
+    return "\n".join([f"---\n{matter}'\n---\n# {title}\n", *body, ""])
 
 
 def _link(each: CitationFile, up: str) -> str:
@@ -50,16 +54,32 @@ def _link(each: CitationFile, up: str) -> str:
     return f"[{text(record.preferred_handle or record.citation_id)}]({up}citations/{record.citation_id}.md)"
 
 
-def _rows(members: Sequence[CitationFile], up: str) -> list[str]:
-    return [
-        f"| {_link(each, up)} | {badge(record.status)} | {text(str(record.current or record.locator))} |"
-        for each in members
-        for record in [each.citation]
-    ]
+class Rows:
+    """Each citation stands in half a dozen lists, so its row is made once."""
+
+    def __init__(self, citations: Sequence[CitationFile]) -> None:
+        self._halves = {
+            record.citation_id: (
+                f"| [{text(record.preferred_handle or record.citation_id)}](",
+                f"citations/{record.citation_id}.md) | {badge(record.status)} "
+                f"| {text(str(record.current or record.locator))} |",
+            )
+            for record in (each.citation for each in citations)
+        }
+
+    def of(self, members: Sequence[CitationFile], up: str) -> list[str]:
+        return [up.join(self._halves[each.citation.citation_id]) for each in members]
 
 
+def _home(folder: str, key: str) -> str:
+    """A handle's page is built to `NAME/` from either file, and a folder for each would slow the export."""
+    name = slug(key, folder)
+    return f"{name}.md" if folder == "handles" and name.lower() not in ("index", "readme") else f"{name}/index.md"
+
+
+@lru_cache(4096)
 def _group_link(folder: str, key: str, up: str, label: str | None = None) -> str:
-    return f"[{text(label or key)}]({up}{folder}/{slug(key, folder)}/index.md)"
+    return f"[{text(label or key)}]({up}{folder}/{_home(folder, key)})"
 
 
 def _paged(
@@ -77,49 +97,47 @@ def _paged(
         yield f"{folder}/{name}", page(title, body, kicker, head)
 
 
-def all_citations(publication: Publication) -> Iterator[tuple[str, str]]:
-    return _paged("citations", "All citations", "", _CITATIONS, _rows(publication.citations, "../"))
+def all_citations(publication: Publication, rows: Rows) -> Iterator[tuple[str, str]]:
+    return _paged("citations", "All citations", "", _CITATIONS, rows.of(publication.citations, "../"))
 
 
 def group_pages(
-    publication: Publication, grouping: Grouping, groups: dict[str, list[CitationFile]]
+    publication: Publication, grouping: Grouping, groups: dict[str, list[CitationFile]], rows: Rows
 ) -> Iterator[tuple[str, str]]:
-    folder, rows, resting = grouping.folder, [], dict[str | None, list[ClaimRecord]]()
+    folder, listing, resting = grouping.folder, [], dict[str | None, list[ClaimRecord]]()
     for claim in publication.claims if folder == "sources" else ():
         resting.setdefault(claim.source_key, []).append(claim)
     for key, members in groups.items():
         source = publication.sources[key] if folder == "sources" else None
-        title, home = text(source.title or key if source else key), slug(key, folder)
-        states = " ".join(
-            f"{badge(s)}&nbsp;{n:,}" for s, n in summarise(each.citation.status for each in members).items()
-        )
-        rows.append(f"| [{title}]({home}/index.md) | {states or 'None'} |")
+        title, states = text(source.title or key if source else key), tuple([e.citation.status for e in members])
+        listing.append(f"| [{title}]({_home(folder, key)}) | {_tally(states)} |")
         above, head = [], ""
+        if folder == "handles":
+            yield from _handle_pages(key, members, rows)
+            continue
         if source:
             above, head = _source(publication, source, resting.get(key, []), bool(members)), source_head(source)
         elif folder == "statuses":
             above = [_MEANINGS[key], ""]
-        elif folder == "handles":
-            above = _roles(key, members)
-        homes = {home, *(n.handle for each in members for n in each.names if n.handle.lower() == key == home)}
-        for spelling in sorted(homes if folder == "handles" else [home]):
-            yield from _paged(
-                f"{folder}/{spelling}", title, grouping.noun, _CITATIONS, _rows(members, "../../"), above, head
-            )
-    yield from _paged(folder, grouping.title, "", [f"| {grouping.noun} | Citations |", "| --- | --- |"], rows)
+        home = f"{folder}/{slug(key, folder)}"
+        yield from _paged(home, title, grouping.noun, _CITATIONS, rows.of(members, "../../"), above, head)
+    yield from _paged(folder, grouping.title, "", [f"| {grouping.noun} | Citations |", "| --- | --- |"], listing)
 
 
-def _roles(key: str, members: Sequence[CitationFile]) -> list[str]:
-    words = {
-        "preferred": "This is the name of",
-        "alias": "This is another name of",
-        "retired": "This name is retired. It named",
-    }
-    roles = [(name.role, each) for each in members for name in each.names if name.handle.lower() == key]
-    return [
-        f"{words[role]} {_link(each, '../../')}.\n"
-        for role, each in sorted(roles, key=lambda pair: pair[0] == "retired")
-    ]
+@lru_cache(64)
+def _tally(states: tuple[Status, ...]) -> str:
+    return " ".join(f"{badge(state)}&nbsp;{number:,}" for state, number in summarise(states).items()) or "None"
+
+
+def _handle_pages(key: str, members: Sequence[CitationFile], rows: Rows) -> Iterator[tuple[str, str]]:
+    """In lower case, and as it was spelled."""
+    names = [(name, each) for each in members for name in each.names if name.handle.lower() == key]
+    names.sort(key=lambda pair: pair[0].role == "retired")
+    up = "../" * (1 + _home("handles", key).count("/"))
+    roles = [f"{_ROLES[name.role]} {_link(each, up)}.\n" for name, each in names]
+    made = page(text(names[0][0].handle), [*roles, *_CITATIONS, *rows.of(members, up)], "Handle")
+    for spelling in sorted({key, *(name.handle for name, _ in names)}):
+        yield f"handles/{_home('handles', spelling)}", made
 
 
 def _facts(facts: dict[str, object]) -> list[str]:
@@ -157,7 +175,7 @@ def _claims(title: str, claims: Sequence[ClaimRecord], up: str, most: int = PAGE
     for claim in claims[:most]:
         place = text(f"{claim.path}:{claim.line}" if claim.line else claim.path)
         where = f"[{place}]({up}citations/{claim.citation_id}.md)" if claim.citation_id and up != "../" else place
-        parts = [f"{badge(claim.state)} {where}", claim.text and f"<q>{text(reading(claim.text))}</q>"]
+        parts = [f"{badge(shown_state(claim))} {where}", claim.text and f"<q>{text(reading(claim.text))}</q>"]
         facts = [f"{claim.reason[0].upper()}{claim.reason[1:]}."] if claim.reason and claim.state in _TROUBLE else []
         if claim.judgement:
             facts.append(
@@ -165,8 +183,11 @@ def _claims(title: str, claims: Sequence[ClaimRecord], up: str, most: int = PAGE
             )
         parts.append(f"<small>{text(' '.join(facts))}</small>" if facts else None)
         rows += ["<br>".join(filter(None, parts)), "{: .claim }", ""]
-    more = [f"The other {len(claims) - most:,} are in [citations.json]({up}citations.json).", ""] * (len(claims) > most)
-    return [f"## {title}", "", *rows, *more] if rows else []
+    return [f"## {title}", "", *rows, *_others(len(claims) - most, up)] if rows else []
+
+
+def _others(number: int, up: str) -> list[str]:
+    return ["", f"[citations.json]({up}citations.json) has {number:,} more.", ""] if number > 0 else []
 
 
 def _who(actor: Actor | None) -> str:
@@ -235,9 +256,12 @@ def front_page(publication: Publication, head: str) -> str:
     citations = publication.citations
     summary = summarise(each.citation.status for each in citations)
     failing = [each for each in citations if each.citation.status not in ("resolved", "retracted")]
-    troubled = [claim for claim in publication.claims if claim.state in _TROUBLE]
-    needy = [count(len(items), noun) for items, noun in ((failing, "citation"), (troubled, "claim")) if items]
-    verdict = f"{' and '.join(needy)} need{'s' * (len(failing) + len(troubled) == 1)} attention."
+    troubled = [claim for claim in publication.claims if shown_state(claim) in _TROUBLE]
+    doubted = [fact for fact in publication.facts if fact.state in _TROUBLE]
+    numbers = {"citation": len(failing), "claim": len(troubled), "fact": len(doubted)}
+    needy = [count(number, noun) for noun, number in numbers.items() if number]
+    verdict = f"{' and '.join(needy).replace(' and', ',', len(needy) == 3)} need"
+    verdict += f"{'s' * (sum(numbers.values()) == 1)} attention."
     verdict = verdict if needy else "Nothing needs attention." if citations else "Nothing is cited yet."
     artifacts = count(len({each.citation.artifact for each in citations}), "artifact")
     writing = [
@@ -252,28 +276,29 @@ def front_page(publication: Publication, head: str) -> str:
             f"[{badge(status)} {number:,}](statuses/{status}/index.md)" for status, number in summary.items()
         )
         body += [charts.status_bar(summary), "", legend, "{: .legend }", ""]
-    if failing:
-        body += ["## Citations that need attention", "", *_CITATIONS, *_rows(failing[:_FRONT], ""), ""]
+    if first := failing[:_FRONT]:
+        body += ["## Citations that need attention", "", *_CITATIONS, *Rows(first).of(first, ""), ""]
         body += [f"The other {len(failing) - _FRONT:,} are listed [by status](statuses/index.md).", ""] * (
             len(failing) > _FRONT
         )
     body += _claims("Claims that need attention", troubled, "", _FRONT)
     if publication.facts:
         body += ["## Facts", "", "| Fact | Value | As of | Evidence |", "| --- | --- | --- | --- |"]
-        for fact in publication.facts[:PAGE]:
+        for fact in sorted(publication.facts, key=lambda fact: fact.state not in _TROUBLE)[:PAGE]:
             name, value = (
                 f"[{text(fact.name)}](citations/{fact.citation_id}.md)",
                 text(f"{fact.value} {fact.unit or ''}"),
             )
             body.append(f"| {name} | {value} | {text(fact.as_of)} | {badge(fact.state)} |")
+        body += _others(len(publication.facts) - PAGE, "")
     if citations:
         body += ["", "## Activity", "", charts.activity(step.time for each in citations for step in each.history), ""]
     heads = "".join(f" --expect-head {each}" for each in publication.heads)
     body += [
         "## Check it yourself",
         "",
-        f"This site was made from the ledger head{'s' * (len(publication.heads) != 1)} below, with the privacy mode "
-        f"`{publication.privacy}`. In a clone of the project, run:",
+        f"This site was made from the ledger head{'s' * (len(publication.heads) != 1)} below. Its privacy mode is "
+        f"`{publication.privacy}`, where no rule says otherwise. In a clone of the project, run:",
         "",
         f"    c2s check{heads}",
         "",

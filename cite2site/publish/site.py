@@ -8,7 +8,7 @@ from . import pages
 from .data import data_files
 from .groups import GROUPINGS, group
 from .linked_data import front_head
-from .markup import text
+from .markup import in_ascii, text
 from .publication import Publication
 
 _THEME = {"main.html": "theme/main.html", "site.css": "docs/assets/site.css", "search.js": "docs/assets/search.js"}
@@ -22,11 +22,12 @@ def site_files(publication: Publication) -> dict[str, bytes]:
         "index.md": pages.front_page(publication, front_head(publication)),
         "search/index.md": pages.search_page(),
     }
-    markdown.update(pages.all_citations(publication))
+    rows = pages.Rows(publication.citations)
+    markdown.update(pages.all_citations(publication, rows))
     for each in publication.citations:
         markdown[f"citations/{each.citation.citation_id}.md"] = pages.citation_page(publication, each)
     for grouping in GROUPINGS:
-        markdown.update(pages.group_pages(publication, grouping, groups[grouping.folder]))
+        markdown.update(pages.group_pages(publication, grouping, groups[grouping.folder], rows))
     found = {target: (files(__package__) / "theme" / name).read_bytes() for name, target in _THEME.items()}
     found["mkdocs.yml"] = _config(publication.title).encode()
     found.update((f"docs/{name}", page.encode()) for name, page in markdown.items())
@@ -39,7 +40,7 @@ def _config(title: str) -> str:
     nav = {"Overview": "index.md", "Citations": "citations/index.md"}
     nav |= {grouping.title: f"{grouping.folder}/index.md" for grouping in GROUPINGS}
     return (
-        f"site_name: {json.dumps(text(title).encode('ascii', 'xmlcharrefreplace').decode() or 'Citations')}\n"
+        f"site_name: {json.dumps(in_ascii(text(title)) or 'Citations')}\n"
         "theme:\n  name: null\n  custom_dir: theme\n  font: false\n"
         "plugins: []\n"
         "markdown_extensions:\n  - attr_list\n  - def_list\n  - tables\n"

@@ -52,8 +52,8 @@ class Rules:
     def strictest(self, artifacts: Iterable[str], tags: tuple[str, ...]) -> Terms:
         return reduce(stricter, (self.of(artifact, tags) for artifact in artifacts))
 
-    def hides(self, artifact: str) -> bool:
-        return self.of(artifact, ()).hidden
+    def hides(self, artifact: str, tags: tuple[str, ...] = ()) -> bool:
+        return self.of(artifact, tags).hidden
 
     def _of(self, artifact: str, tags: Collection[str]) -> Terms:
         policy, folded = self._policy, {_folded(tag) for tag in tags}

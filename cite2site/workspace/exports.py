@@ -25,17 +25,21 @@ def write_export(out: Path, files: Mapping[str, bytes], cited: Collection[str], 
     if inside := [path for path in cited if path.startswith(f"{out}{os.sep}")]:
         raise _blocked(min(inside), "is a cited file, and lies in the export's folder")
     there, folders = _listing(out)
-    ours = _previous(out) & there
+    listed = _previous(out)
+    ours = listed & there
     # Some disks ignore case, so there a file of another spelling would be written over.
     if foreign := {name.lower(): name for name in there - ours - {MARKER}}:
-        known = {name.lower() for name in files}
+        known = {name.lower() for name in (*files, *_folders(files))}
         if taken := [name for folded, name in foreign.items() if folded in known]:
             raise _blocked(out / min(taken), "was not written by an export")
+    if taken := list(folders & files.keys()):
+        raise _blocked(out / min(taken), "is a folder, where the export has a file")
     if dry_run:
         return
     out.mkdir(parents=True, exist_ok=True)
     # Claimed before they are written, so that an export which is killed can be replaced too.
-    _claim(out, {*ours, *files})
+    if listed != (claimed := {*ours, *files}):
+        _claim(out, claimed)
     for name in ours - files.keys():
         (out / name).unlink(missing_ok=True)
     wanted = _folders(files)
@@ -53,7 +57,7 @@ def write_export(out: Path, files: Mapping[str, bytes], cited: Collection[str], 
 
 def _put(path: str, data: bytes, exists: bool) -> None:
     """A file that is right already keeps its date, so that builders and uploads can pass over it."""
-    handle = os.open(path, _OPEN, 0o666)
+    handle = os.open(path, _OPEN if exists else _OPEN | os.O_TRUNC, 0o666)
     try:
         if exists:
             if os.read(handle, len(data) + 1) == data:

@@ -31,7 +31,8 @@ def secrets(project):
         "note": ["noteword"],
         "label": ["labelword"],
         "link": ["files.invalid"],
-        "uncited": ["zebraheading", "neighbourword", "draftword", str(project.path).lower()],
+        "diff": ["draftword"],
+        "uncited": ["zebraheading", "neighbourword", str(project.path).lower()],
     }
 
 
@@ -65,7 +66,7 @@ def in_export(files, secrets):
 
 @pytest.mark.parametrize("remarks", [(), ("notes",), ("labels",)])
 @pytest.mark.parametrize(
-    ("mode", "kinds"), list(zip(MODES, [set(), {"hash"}, {"hash", "link"}, {"hash", "text"}], strict=True))
+    ("mode", "kinds"), list(zip(MODES, [set(), {"hash"}, {"hash", "link"}, {"hash", "text", "diff"}], strict=True))
 )
 def test_each_mode_gives_what_it_promises_and_nothing_more(project, secrets, mode, kinds, remarks):
     allow(project, "snippet", "private_link", *remarks)
@@ -144,6 +145,46 @@ def test_an_export_never_overwrites_a_file_that_it_did_not_write(notes, gate):
     assert tree(notes.path / "public") == {"mkdocs.yml": b"site_name: Mine\n"}
 
 
+@pytest.mark.parametrize("name", ["docs/data", "docs/INDEX.md", "docs/index.md/mine.txt", "theme"])
+def test_something_foreign_in_the_way_stops_the_export_before_it_writes(notes, gate, name):
+    notes.write(f"public/{name}", "mine")
+    assert notes.refused("export", "--out", "public")["code"] == "export_blocked"
+    assert tree(notes.path / "public") == {name: b"mine"}
+
+
+def test_foreign_files_outlive_the_pages_beside_them(notes, gate):
+    notes.ok("tag", gate, "--tag", "old")
+    assert "docs/tags/old/index.md" in exported(notes)
+    mine = dict.fromkeys(["CNAME", "docs/about.md", "docs/tags/old/mine.txt", "site/index.html"], b"mine")
+    for name, content in mine.items():
+        notes.write(f"public/{name}", content)
+    notes.ok("tag", gate, "--remove", "old")
+    result = notes.run("export", "--out", "public")
+    after = tree(notes.path / "public")
+    assert mine.items() <= after.items() and "docs/tags/old/index.md" not in after
+    assert "earlier build" in " ".join((result.out + result.err).split())
+
+
+def test_neither_a_link_nor_a_forged_list_leads_an_export_to_other_files(notes, gate):
+    exported(notes)
+    before, mine = (notes.path / "notes.md").read_bytes(), notes.write("public/mine.txt", "mine")
+    listing = notes.path / "public/.c2s-export.json"
+    listing.write_text(json.dumps({"files": [*json.loads(listing.read_text())["files"], "../notes.md", "mine.txt"]}))
+    exported(notes)
+    (notes.path / "public/docs/index.md").unlink()
+    (notes.path / "public/docs/index.md").symlink_to(notes.path / "notes.md")
+    assert notes.refused("export", "--out", "public")["code"] == "export_blocked"
+    assert ((notes.path / "notes.md").read_bytes(), mine.read_text()) == (before, "mine")
+
+
+def test_an_exported_page_that_was_cited_is_not_written_over(notes, gate):
+    exported(notes)
+    notes.cite("public/docs/index.md", "--quote", "Check it yourself")
+    before = tree(notes.path / "public")
+    assert notes.refused("export", "--out", "public")["code"] == "export_blocked"
+    assert tree(notes.path / "public") == before
+
+
 def test_an_export_is_refused_where_the_site_would_publish_a_cited_file(project):
     project.write("wiki/docs/plans.md", "Words that must stay in this repository.\n")
     project.cite("wiki/docs/plans.md", "--lines", 1)
@@ -169,7 +210,8 @@ def test_mkdocs_builds_the_site_strictly_whatever_things_are_named(project, mode
         about = ("--handle", handle, "--note", markup, "--label", markup)
         project.cite(name, "--lines", 1, *about, "--tag", markup, "--tag", "..", "--tag", "Con", "--tag", "con")
     names = exported(project, *(("--privacy", mode) if mode else ()))
-    assert len({name.lower() for name in names}) == len(names)
+    # Where a disk ignores case, the spellings of a handle are one file.
+    assert len({name.lower() for name in names}) == len({(name.lower(), page) for name, page in names.items()})
     command = [sys.executable, "-m", "mkdocs", "build", "--strict", "--site-dir", project.path / "built"]
     built = subprocess.run(command, cwd=project.path / "public", capture_output=True, text=True)
     assert built.returncode == 0, built.stderr

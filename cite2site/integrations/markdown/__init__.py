@@ -11,6 +11,7 @@ from markdown.extensions import Extension
 from markdown.extensions.footnotes import FootnoteExtension
 from markdown.preprocessors import Preprocessor
 
+from ...errors import C2SError
 from ...notes.note import MARKER, Definition
 from ...operations.cards import Carded, PageCarder
 from ...repository import Repository
@@ -18,7 +19,10 @@ from .render import marker_html, references_html
 
 # A pause this long between two pages means that a new build has begun.
 _PAUSE = 2.0
-_LINK = re.compile(r"\[[^\]]*\]\(\S*://\S*[^)]*\)|^.*?\w+://\S+", re.DOTALL)
+# The ways to name a work and say no more: `[Title](URL)`, `Title: URL`, `Title (URL)` or a URL alone.
+_NAMING = re.compile(
+    r"(?i)(?:see:? )?(?:[*_\"“]*\[[^\]]*\]\(\w+://\S*(?: \"[^\"]*\")?\)|(?:(?:(?!://).)*(?:[:–—-] | \())?<?\w+://\S+)\W*"
+)
 
 
 class _Build:
@@ -50,8 +54,7 @@ _build = _Build()
 
 def _says_more(definition: Definition) -> bool:
     """Whether a footnote has words beyond the name of a work. Those stay, as an ordinary footnote."""
-    rest = _LINK.sub("", definition.text, count=1)
-    return rest == definition.text or "://" in rest or bool(re.search(r"\w", re.sub(r"(?i)^\W*see\b", "", rest)))
+    return not _NAMING.fullmatch(" ".join(definition.text.split()))
 
 
 class _Citing(Preprocessor):
@@ -63,14 +66,18 @@ class _Citing(Preprocessor):
         text = "\n".join(lines)
         if not MARKER.search(text):
             return lines
-        note, uses, page = carded = _build.card(self._settings["repo"], text)
+        try:
+            note, uses, page = carded = _build.card(self._settings["repo"], text)
+        except C2SError as error:
+            error.add_note("The cite2site extension could not read its project. Its `repo` setting names the folder.")
+            raise
         if not uses:
             return lines
         edits: dict[tuple[int, int], str] = {}
         for number, (use, card) in enumerate(zip(uses, page.cards, strict=True), 1):
             marker, kept = use.marker, ""
             written = text[marker.start : marker.end]
-            definition = note.definitions.get(marker.name) if marker.kind == "footnote" else None
+            definition = note.definitions.get(written[2:-1]) if marker.kind in ("footnote", "fact") else None
             if definition and _says_more(definition):
                 kept = written
             elif definition:

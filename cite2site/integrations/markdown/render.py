@@ -1,12 +1,14 @@
 """The HTML of markers, cards and the reference list."""
 
+from base64 import b64encode
+from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
 
 from ...notes.note import reading
 from ...operations.cards import Carded
 from ...publish.cards import Card, Evidence, Reference
-from ...publish.markup import MARKS, confidence, href, text
+from ...publish.markup import MARKS, confidence, href, shown_state, text
 
 
 def _said(state: str) -> str:
@@ -21,11 +23,17 @@ def _state(state: str) -> str:
     return f'<span class="c2s-state">{_mark(state)} {_said(state).capitalize()}</span>'
 
 
+def _worst(state: str, cards: Sequence[Card]) -> str:
+    against = any(shown_state(each.claim) == "contradicted" for card in cards for each in card.evidence)
+    return "contradicted" if against and state in ("checked", "not_checked") else state
+
+
 def marker_html(number: int, card: Card, locator: str) -> str:
-    label = f"{card.reference}{f', {text(locator)}' if locator else ''}"
+    """The brackets tell it from the number of a footnote that is only a remark."""
+    label, state = f"{card.reference}{f', {text(locator)}' if locator else ''}", _worst(card.state, [card])
     return (
         f'<sup class="c2s-marker"><a id="c2s-use-{number}" href="#c2s-ref-{card.reference}" data-c2s="{number}" '
-        f'aria-label="Reference {label}, {_said(card.state)}">{label}{_mark(card.state)}</a></sup>'
+        f'aria-label="Reference {label}, {_said(state)}">&#91;{label}&#93;{_mark(state)}</a></sup>'
     )
 
 
@@ -52,7 +60,7 @@ def _evidence(evidence: Evidence, site: str) -> str:
         if evidence.date
         else ""
     )
-    parts.append(f"<span>{_state(claim.state)}{when}</span>")
+    parts.append(f"<span>{_state(shown_state(claim))}{when}</span>")
     if claim.reason:
         parts.append(f'<span class="c2s-soft">{text(claim.reason[0].upper() + claim.reason[1:])}.</span>')
     if evidence.quote:
@@ -73,9 +81,10 @@ def references_html(carded: Carded, site: str) -> str:
     note, uses, page = carded
     claims: dict[int, list[str]] = {reference.number: [] for reference in page.references}
     backs: dict[int, list[str]] = {reference.number: [] for reference in page.references}
-    cards = []
+    cards, own = [], {reference.number: list[Card]() for reference in page.references}
     for number, (use, card) in enumerate(zip(uses, page.cards, strict=True), 1):
         reference, nth = page.references[card.reference - 1], len(backs[card.reference]) + 1
+        own[card.reference].append(card)
         evidence = "".join(_evidence(each, site) for each in card.evidence) or f"<span>{_state(card.state)}</span>"
         words = text(reading(note.text[slice(*note.claim_at(use.marker))]))
         claims[card.reference].append(
@@ -89,13 +98,13 @@ def references_html(carded: Carded, site: str) -> str:
             f'<span class="c2s-soft">{_about(reference)}</span>{evidence}'
             f'<span><a href="#c2s-ref-{card.reference}">In the reference list</a></span></template>'
         )
-    entries = [_entry(each, backs[each.number], claims[each.number]) for each in page.references]
+    entries = [_entry(each, own[each.number], backs[each.number], claims[each.number]) for each in page.references]
     return f'<div class="c2s-references"><ol>{"".join(entries)}</ol>{"".join(cards)}{_assets()}</div>'
 
 
-def _entry(reference: Reference, backs: list[str], claims: list[str]) -> str:
+def _entry(reference: Reference, cards: list[Card], backs: list[str], claims: list[str]) -> str:
     back = f'<span class="c2s-back">{" ".join(backs)}</span>'
-    line = f"<strong>{_title(reference)}</strong> {_state(reference.state)} {back}"
+    line = f"<strong>{_title(reference)}</strong> {_state(_worst(reference.state, cards))} {back}"
     label = f"{'Summary and claims' if reference.summary else 'Claims'} ({len(claims)})"
     summary = f"<p>{text(reference.summary)}</p>" if reference.summary else ""
     return (
@@ -107,6 +116,9 @@ def _entry(reference: Reference, backs: list[str], claims: list[str]) -> str:
 
 @cache
 def _assets() -> str:
-    """In the page itself, so that a site needs no other setting."""
-    style, script = ((files(__package__) / name).read_text("utf-8") for name in ("cards.css", "cards.js"))
-    return f"<style>{style}</style><script>{script}</script>"
+    """In the page itself, so that a site needs no other setting; as URLs, or its search would index the code."""
+    style, script = (b64encode((files(__package__) / name).read_bytes()).decode() for name in ("cards.css", "cards.js"))
+    return (
+        f'<link rel="stylesheet" href="data:text/css;base64,{style}">'
+        f'<script src="data:text/javascript;base64,{script}"></script>'
+    )

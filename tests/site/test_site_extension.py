@@ -1,0 +1,139 @@
+"""The Python-Markdown extension, on the user's own pages."""
+
+import json
+import shutil
+
+import markdown
+import pytest
+from harbour import GUIDE, RULES
+from harness import Project
+from lxml import html
+
+from cite2site.errors import C2SError
+
+BODY = GUIDE.split("---\n")[2]
+
+
+@pytest.fixture
+def copy(harbour, tmp_path):
+    return Project(shutil.copytree(harbour.path, tmp_path / "harbour"))
+
+
+def render(project, text, **settings):
+    configs = {"cite2site": {"repo": str(project.path), **settings}}
+    return html.fromstring(markdown.markdown(text, extensions=["extra", "cite2site"], extension_configs=configs))
+
+
+def states(page):
+    return [label.rpartition(", ")[2] for label in page.xpath("//a[@data-c2s]/@aria-label")]
+
+
+def card(page, number):
+    return page.get_element_by_id(f"c2s-card-{number}").text_content()
+
+
+def test_a_page_gets_one_list_with_an_entry_for_each_source_and_links_back_to_every_use(built):
+    page = html.fromstring((built / "guide/index.html").read_text("utf-8"))
+    assert states(page) == ["checked"] * 3 + ["out of date", "failing", "checked", "not checked"]
+    (listing,) = page.find_class("c2s-references")
+    tides, rules, fees, history = listing.find("ol")
+    for said in ("Tides at the north quay", "Harbour Office", "Notices to Mariners", "1998", "article", "high"):
+        assert said in tides.text_content()
+    for said in ("Ten years of gauge", "At neaps, three will do.", "Neap tides rise", "supports, 90% confidence"):
+        assert said in tides.find(".//details").text_content()
+    assert "Failing" in rules.find_class("c2s-line")[0].text_content()
+    assert rules.xpath(".//*[@class='c2s-back']/a/@href") == ["#c2s-use-3", "#c2s-use-4", "#c2s-use-5"]
+    assert "18 euros as of 2021-04" in fees.text_content() and "Not checked" in history.text_content()
+    assert [each.text_content().split("\xa0")[0].strip() for each in page.xpath("//*[@class='footnote']//li")] == [
+        "Allow half an hour each way."
+    ]
+    assert "[^tides]" in page.xpath("//code/text()")
+
+
+def test_the_sites_own_search_does_not_index_the_cards_code(built):
+    (index,) = (built / "guide").rglob("search*.json")
+    assert "north quay" in index.read_text("utf-8") and "c2s" not in index.read_text("utf-8")
+
+
+def test_the_exported_cards_are_those_of_the_page(built, harbour):
+    (page,) = json.loads((built / "citations/data/pages.json").read_bytes())["pages"]
+    assert [each["state"].replace("_", " ") for each in page["cards"]] == states(render(harbour, BODY))
+    first = page["cards"][0]
+    assert (first["name"], page["references"][first["reference"] - 1]["title"]) == ("tides", "Tides at the north quay")
+
+
+def test_a_pointer_with_nothing_behind_it_fails_on_the_page_and_in_the_export(copy):
+    text = "So [cite:lights]. And [cite:nothing], [src:AAAAAAAAAA] and.[^kb-nothing]\n"
+    copy.write("more.md", text)
+    copy.ok("export", "--out", "public")
+    exported = json.loads((copy.path / "public/docs/data/pages.json").read_bytes())["pages"][1]
+    assert states(render(copy, text)) == [each["state"] for each in exported["cards"]] == ["checked"] + ["failing"] * 3
+
+
+def test_a_source_pointer_keeps_its_locator_and_replaces_its_bibliography_line(harbour):
+    key = next(each["key"] for each in harbour.ok("sources")["sources"] if each["title"] == "Harbour rules")
+    page = render(harbour, f"So [src:{key}, p. 4].\n\n## Sources\n\n- [src:{key}] Old line.\n\n## After\n")
+    assert page.xpath("//a[@data-c2s]/@aria-label") == ["Reference 1, p. 4, not checked"]
+    assert page.xpath("//h2/text()") == ["Sources", "After"] and "Old line" not in page.text_content()
+
+
+def test_a_sentence_that_was_reworded_or_copied_does_not_inherit_a_tick(copy):
+    assert states(render(copy, BODY.replace("six metres", "two metres")))[0] == "not checked"
+    text = "At neaps, three will do.[^neaps]\n\n[^neaps]: [The same tables](https://example.org/tides#neaps)\n"
+    copy.write("docs/other.md", text)
+    render(copy, text)
+    assert states(render(copy, text)) == ["not checked"]
+
+
+def test_the_next_build_sees_an_edit_to_the_evidence(copy):
+    assert states(render(copy, BODY))[2] == "checked"
+    copy.write("rules.md", RULES.replace("white", "red"))
+    assert states(render(copy, BODY))[2] == "failing"
+
+
+def test_evidence_that_contradicts_a_claim_earns_no_tick(copy):
+    copy.repo.link("spring-range", "docs/index.md", footnote="tides", judgement="contradicts")
+    page = render(copy, BODY)
+    assert states(page)[0] == "contradicted" and "Contradicted" in page.find_class("c2s-line")[0].text_content()
+    copy.ok("export", "--out", "public")
+    assert "3 claims need attention" in (copy.path / "public/docs/index.md").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("footnote", "kept"),
+    [
+        ("URL", False),
+        ("<URL>", False),
+        ("See [Tides](URL).", False),
+        ("Tides (URL)", False),
+        ("Tides: a study: URL", False),
+        ("Only in summer, according to URL", True),
+        ("Only in summer, says [Tides](URL).", True),
+        ("[Tides](URL), but only in summer.", True),
+        ("Tides: URL and https://example.org/other", True),
+    ],
+)
+def test_a_footnote_that_says_more_than_a_works_name_stays_readable(harbour, footnote, kept):
+    page = render(harbour, f"So.[^1]\n\n[^1]: {footnote.replace('URL', 'https://example.org/tides')}\n")
+    assert (len(states(page)), bool(page.find_class("footnote"))) == (1, kept)
+
+
+def test_a_card_has_the_words_only_where_the_policy_allows_and_nothing_of_hidden_evidence(copy, publish):
+    assert "The spring tide rises" in card(render(copy, BODY), 1)
+    publish(copy, {"path": "fees.csv", "hide": True})
+    page = render(copy, BODY, site="https://example.org/citations/")
+    assert "spring tide" not in card(page, 1) and "receipt of 20" in card(page, 1)
+    assert page.xpath("//*[@id='c2s-card-1']//a[starts-with(@href, 'https://example.org/citations/citations/')]")
+    assert "Checked" in card(page, 6) and "18" not in card(page, 6) and "fees" not in card(page, 6)
+
+
+def test_a_page_without_citations_is_left_as_it_is(harbour):
+    text = "A remark.[^1]\n\n```\n[cite:lights]\n```\n\n[^1]: Only that.\n"
+    assert html.tostring(render(harbour, text)) == html.tostring(
+        html.fromstring(markdown.markdown(text, extensions=["extra"]))
+    )
+
+
+def test_outside_a_project_the_error_names_the_setting(tmp_path):
+    with pytest.raises(C2SError, match="`repo` setting"):
+        render(Project(tmp_path), "So [cite:lights].")
