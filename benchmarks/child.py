@@ -1,5 +1,6 @@
 """Run as a script: be `c2s`, and on the way out write down what the process used."""
 
+import gc
 import json
 import os
 import resource
@@ -24,10 +25,11 @@ def main() -> None:
 
     if mode == "audit":
         sys.addaudithook(hook)
-    from cite2site.cli import main as c2s
+    from cite2site.cli.app import run
 
+    gc.disable()
     try:
-        c2s()
+        sys.exit(run(sys.argv[1:]))
     finally:
         usage = json.dumps({"peak": peak_bytes(), "opened": opened})
         with open(report, "w") as file:

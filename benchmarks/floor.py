@@ -8,14 +8,12 @@ import msgspec
 
 gc.disable()
 decode = msgspec.json.Decoder().decode
-events = []
 for path in glob(".c2s/events/*.jsonl"):
     with open(path, "rb") as file:
         for line in file.read().splitlines():
             sha256(line).hexdigest()
-            events.append(decode(line))
+            decode(line)
 for path in glob("*.md"):
     with open(path, "rb") as file:
         sha256(data := file.read()).hexdigest()
         data.decode()
-print(len(events))

@@ -28,10 +28,10 @@ def _against_floor(name: str, folder: Path, most: float) -> _Pair:
     return name, side_by_side(_check(folder), lambda _: timed(folder, *_FLOOR)[0], 3), most
 
 
-def _single(name: str, full: Path, empty: Path) -> list[_Pair]:
+def _single(name: str, full: Path, empty: Path, first: int) -> list[_Pair]:
     """Each round cites a new line, names it and looks it up."""
     seconds: dict[tuple[str, Path], list[float]] = {}
-    for number in range(7):
+    for number in range(first, first + 7):
         place = ("--artifact", "000500.md", "--lines", str(1 + 6 * number))
         commands = {
             "cite-selection": (*place, "--handle", f"first-{number}"),
@@ -47,7 +47,7 @@ def _single(name: str, full: Path, empty: Path) -> list[_Pair]:
 def run(folder: Path) -> Report:
     corpus.cited(original := folder / "original", SIZE)
     shutil.rmtree(original / ".c2s" / "quotes")
-    pairs = []
+    pairs: list[_Pair] = []
     for name in ("", f", {SPLINTERS:,} more segments"):
         project = shutil.copytree(original, folder / f"project{len(pairs)}")
         if name:
@@ -58,7 +58,9 @@ def run(folder: Path) -> Report:
         corpus.make(empty := folder / f"empty{len(pairs)}", 1000)
         corpus.shift(empty)
         timed(empty, C2S, "init")
-        pairs += _single(name, project, empty)
+        pairs += _single(name, project, empty, 0)
+    timed(project, C2S, "pack")
+    pairs += _single(f"{name}, packed", project, empty, 7)
     return compared(f"{SIZE:,} citations", pairs)
 
 

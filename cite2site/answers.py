@@ -275,6 +275,13 @@ class RepairAnswer(Answer, kw_only=True):
     dry_run: bool
 
 
+class PackAnswer(Answer, kw_only=True):
+    packed: int
+    """Small segments, whose events the packs now hold."""
+    packs: int
+    dry_run: bool
+
+
 class RootsAnswer(Answer, kw_only=True):
     roots: dict[str, str]
 

@@ -257,6 +257,13 @@ class Repository(Editing, Upgrading, Verifying, Writing):
         with self._writing(dry_run) as session:
             return repair(session, since, restore, dry_run)
 
+    def pack(self, *, dry_run: bool = False) -> answers.PackAnswer:
+        """Gather small segments into larger ones. No event changes."""
+        from .operations.pack import pack
+
+        with self._writing(dry_run) as session:
+            return pack(session, dry_run)
+
     def roots(self) -> answers.RootsAnswer:
         """The named roots that are mapped on this machine."""
         with self._reading() as session:

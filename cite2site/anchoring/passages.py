@@ -12,7 +12,7 @@ from cite2site_adapters import Document, Span
 from ..ledger.receipt import Fingerprint
 from .edges import CLEAN, IN_TOKEN, edge
 from .forms import compared_form, digest, fills_lines
-from .probes import Probe, probe_of
+from .probes import Probe, probe_of, scan_slowly
 from .stream import Stream
 
 if TYPE_CHECKING:
@@ -80,6 +80,8 @@ class Passages:
 
     def scan(self, probes: Iterable[Probe]) -> dict[Probe, list[int]]:
         wanted = set(probes)
+        if wanted and (found := scan_slowly(self.text, wanted, self.limit)) is not None:
+            return found
         return self._scanner.find(wanted, self.limit) if wanted else {}
 
     def expect(self, needles: Iterable[str]) -> None:

@@ -1,9 +1,11 @@
 """The entry point: find the command, run it, and turn every failure into a refusal."""
 
+import atexit
 import gc
 import io
 import os
 import sys
+from contextlib import suppress
 from importlib import import_module
 from keyword import iskeyword
 from typing import Annotated, Any
@@ -53,6 +55,7 @@ COMMANDS = {
     "export": "publish",
     "serve": "publish",
     "repair": "verify",
+    "pack": "verify",
     "root": "setup",
     "import": "upgrade",
     "mcp": "agents",
@@ -141,8 +144,15 @@ def run(args: list[str]) -> int:
 
 def main() -> None:
     # A ledger is many small objects with no cycles, which the collector would walk again and again.
-    gc.set_threshold(200_000, 100, 100)
+    gc.freeze()
+    gc.set_threshold(1_000_000, 100, 100)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
-    sys.exit(run(sys.argv[1:]))
+    status = run(sys.argv[1:])
+    # Taking a large ledger apart, object by object, would cost a tenth of the run.
+    atexit._run_exitfuncs()
+    for stream in (sys.stdout, sys.stderr):
+        with suppress(OSError, ValueError, AttributeError):
+            stream.flush()
+    os._exit(status)

@@ -36,6 +36,7 @@ class Call:
         self.project: str | None = None
         self._began = time.monotonic()
         self._bar: Any = None
+        self._kept: object = None  # until the process ends, which is the quickest way to free its ledger
 
     def update(self, common: Common) -> None:
         self.repo, self.json = common.repo or self.repo, common.json or self.json
@@ -51,7 +52,7 @@ class Call:
         actor = Actor(writer.actor_kind or "user", writer.actor_id) if writer else None
         progress = self._progress if sys.stderr.isatty() and not self.json else None
         repository = Repository(self.repo, actor=actor, cwd=".", progress=progress)
-        self.project = str(repository.project)
+        self.project, self._kept = str(repository.project), repository
         return repository
 
     def _progress(self, label: str, done: int, total: int) -> None:

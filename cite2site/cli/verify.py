@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Option
 
-from ..answers import CheckAnswer, RepairAnswer
+from ..answers import CheckAnswer, PackAnswer, RepairAnswer
 from ..errors import C2SError
 from .options import DryRun, Writer
 from .output import Piece, call, emit, say, tell
@@ -130,3 +130,19 @@ def _repaired(answer: RepairAnswer) -> None:
             say(f"{verbs[answer.dry_run]}: {name}")
     if not any(steps.values()):
         say("Nothing needs repair.")
+
+
+def pack(dry_run: DryRun = False) -> None:
+    """Gather many small segments into a few.
+
+    No event changes. It is worth doing once there are thousands.
+
+    \b
+    Example:
+      c2s pack
+    """
+    emit(call.open().pack(dry_run=dry_run), _packed)
+
+
+def _packed(answer: PackAnswer) -> None:
+    say(f"{'Would pack' if answer.dry_run else 'Packed'} {count(answer.packed, 'segment')} into {answer.packs}.")

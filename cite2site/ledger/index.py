@@ -98,10 +98,9 @@ class Index:
     def note(self, written: Segment, data: bytes) -> None:
         """Take in the segment that was just written, while its events are at hand."""
         with suppress(sqlite3.Error, Unusable, OSError, ValueError, TypeError), closing(self._connect()) as db, db:
-            self._stamps = [
-                *(each for each in self._stamps if each[0] != written.name),
-                self._store.stamp(written.name),
-            ]
+            (stamp,) = self._store.stamps([written.name])
+            if self._stamps[-1:] != [stamp]:
+                self._stamps = [*self._stamps, stamp]
             self._update(db, {written.name: (written, data)})
 
     def _connect(self) -> sqlite3.Connection:
@@ -127,10 +126,13 @@ class Index:
         meta = self._meta = msgspec.msgpack.decode(row[0][8:], type=_Meta) if row else _Meta(stamps=_digest([]))
         if meta.version != _VERSION:
             raise Unusable
-        if not at_hand and meta.stamps != _digest(self._stamps):
-            self._stamps = self._store.stamps()  # another process may have got ahead of this one's listing
         if meta.stamps == (wanted := _digest(self._stamps)):
             return
+        if not at_hand:
+            # Another process may have got ahead of this one's listing.
+            if not (again := self._store.stamps()):
+                raise Unusable
+            self._stamps, wanted = again, _digest(again)
         if at_hand and meta.stamps == _digest(self._stamps[:-1]):
             fresh = self._stamps[-1:]
         else:

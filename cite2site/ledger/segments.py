@@ -1,8 +1,9 @@
 """Segments as bytes: sealing events into one, and verifying one. No I/O."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from hashlib import sha256
+from io import BytesIO
 from typing import NamedTuple
 
 import msgspec
@@ -63,8 +64,9 @@ def named_event(name: str) -> str | None:
     return match[2] if match else None
 
 
-def lines_of(data: bytes) -> list[bytes]:
-    return data.removeprefix(b"\xef\xbb\xbf").splitlines()
+def lines_of(data: bytes) -> Iterable[bytes]:
+    data = data.removeprefix(b"\xef\xbb\xbf")
+    return data.splitlines() if b"\r" in data else BytesIO(data)
 
 
 def parse(name: str, data: bytes, lean: bool = False) -> Segment:

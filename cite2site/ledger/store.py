@@ -16,6 +16,7 @@ from .ledger import Ledger
 from .segments import Segment, is_segment, parse, seal
 
 LOCK_SECONDS = 600
+_LISTINGS = 5
 MOST_SEGMENT = 4 << 30
 _LEAN_FROM = 100 << 20
 _READ = os.O_RDONLY | sum(getattr(os, flag, 0) for flag in ("O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"))
@@ -27,6 +28,7 @@ Stamp = tuple[str, int, int, int]
 class Store:
     def __init__(self, events: Path, local: Path) -> None:
         self.events, self._local = events, local
+        self._prefix = f"{events}{os.sep}"
         self._parsed: dict[str, tuple[int, Segment]] = {}
         self._last: tuple[dict[str, int], Ledger] | None = None
 
@@ -34,43 +36,53 @@ class Store:
         """Every byte is read each time. Only parsing is spared, for bytes that this store has met before."""
         found: dict[str, tuple[int, Segment]] = {}
         size, ledger = 0, None
-        while (fresh := [name for name in self.names() if name not in found]) or ledger is None:
+        gone = set[str]()
+        while (fresh := [name for name in self.names() if name not in found and name not in gone]) or ledger is None:
             for name in fresh:
-                data = self.bytes_of(name)
+                try:
+                    data = self.bytes_of(name)
+                except FileNotFoundError:
+                    gone.add(name)  # into a pack, which the next listing has
+                    continue
                 key, known, size = xxh3_128_intdigest(data), self._parsed.get(name), size + len(data)
                 found[name] = known if known and known[0] == key else (key, parse(name, data, size > _LEAN_FROM))
             keys, last = {name: key for name, (key, _) in found.items()}, self._last
             ledger = last[1] if last and last[0] == keys else Ledger(segment for _, segment in found.values())
             self._parsed, self._last = dict(found), (keys, ledger)
             # A listing taken while a writer works can show a segment without the one before it.
-            if not ledger.missing_parents:
+            if not (gone or ledger.missing_parents):
                 break
         return ledger
 
     def names(self) -> list[str]:
         try:
-            with os.scandir(self.events) as entries:
-                return [entry.name for entry in entries if is_segment(entry.name)]
+            for _ in range(_LISTINGS):
+                before, names = os.stat(self.events).st_mtime_ns, os.listdir(self.events)
+                # A listing taken during `pack` could miss both a segment and its pack.
+                if os.stat(self.events).st_mtime_ns == before:
+                    break
         except FileNotFoundError:
             return []
+        return [name for name in names if is_segment(name)]
 
-    def stamps(self) -> list[Stamp]:
+    def stamps(self, names: Sequence[str] | None = None) -> list[Stamp]:
+        """In the order of their names. Empty if one goes meanwhile."""
+        names = sorted(self.names() if names is None else names)
+        folder = os.open(self.events, os.O_RDONLY) if names and os.stat in os.supports_dir_fd else None
+        prefix = self._prefix if folder is None else ""
         try:
-            with os.scandir(self.events) as entries:
-                return [
-                    _stamp(each.name, each.stat(follow_symlinks=False)) for each in entries if is_segment(each.name)
-                ]
+            found = [os.stat(prefix + name, dir_fd=folder, follow_symlinks=False) for name in names]
         except FileNotFoundError:
             return []
-
-    def stamp(self, name: str) -> Stamp:
-        return _stamp(name, os.lstat(self.events / name))
+        finally:
+            if folder is not None:
+                os.close(folder)
+        return [
+            (name, each.st_size, each.st_mtime_ns, each.st_ctime_ns) for name, each in zip(names, found, strict=True)
+        ]
 
     def bytes_of(self, name: str) -> bytes:
-        try:
-            data = _plain_file(f"{self.events}{os.sep}{name}")
-        except FileNotFoundError:
-            data = None
+        data = _plain_file(self._prefix + name)
         return b"not a file" if data is None else data
 
     @contextmanager
@@ -148,10 +160,6 @@ class Store:
                 os.fsync(folder)
             finally:
                 os.close(folder)
-
-
-def _stamp(name: str, found: os.stat_result) -> Stamp:
-    return name, found.st_size, found.st_mtime_ns, found.st_ctime_ns
 
 
 def _plain_file(path: str) -> bytes | None:

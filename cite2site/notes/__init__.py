@@ -1,5 +1,10 @@
 """The user's own writing: its pointers, its claims and its bibliographies. No I/O."""
 
+from typing import Literal
+
+ClaimState = Literal["failing", "out_of_date", "not_checked", "checked"]
+"""Worst first."""
+
 
 def may_hold_markers(text: str) -> bool:
     """A quick test that never says no wrongly."""

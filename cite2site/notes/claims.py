@@ -13,11 +13,9 @@ from ..replay.policy import CheckPolicy
 from ..replay.problems import not_checked
 from ..replay.sources import Source
 from ..replay.state import Citation, State
+from . import ClaimState as ClaimState
 from .note import Marker, MarkerKind, Note
 from .parse import Link, link_in
-
-ClaimState = Literal["failing", "out_of_date", "not_checked", "checked"]
-"""Worst first."""
 
 
 class Claim(Struct):
