@@ -2,19 +2,16 @@
 
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from ..answers import ImportAnswer
 from .base import Base, StrPath, refusing
-
-if TYPE_CHECKING:
-    from ..operations.upgrade import ImportAnswer
 
 
 class Upgrading(Base):
-    def import_history(self, old: StrPath, *, dry_run: bool = False) -> "ImportAnswer":
+    def import_history(self, old: StrPath, *, dry_run: bool = False) -> ImportAnswer:
         """Bring over all of a Cite2Site 1.0 repository that is not here yet, or nothing. `old` is only read."""
-        from ..exchange.legacy import read_history
         from ..operations.upgrade import import_history
+        from ..workspace.legacy import read_history
 
         with refusing():
             history = read_history(Path(os.path.realpath((self._cwd or self.project) / old)))

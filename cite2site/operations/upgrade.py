@@ -8,11 +8,8 @@ from hashlib import sha256
 from itertools import count
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
-from msgspec import Struct
-
-from ..answers import Answer
+from ..answers import ImportAnswer, Imported
 from ..errors import C2SError
-from ..exchange import legacy
 from ..ledger.events import (
     Actor,
     AnyEvent,
@@ -26,30 +23,12 @@ from ..ledger.events import (
 )
 from ..ledger.receipt import Receipt
 from ..publish.site import summarise
-from ..replay.outcome import Status
 from ..replay.state import Citation
+from ..workspace import legacy
 from ..workspace.roots import Roots
 from . import names, remarks
 from .inherit import Inheritance, Quote
 from .session import Session
-
-
-class Imported(Struct):
-    former_id: str
-    citation_id: str
-    preferred_handle: str | None
-    artifact: str
-    status: Status
-    existing: bool
-
-
-class ImportAnswer(Answer, kw_only=True):
-    events: int
-    """How many were added. None are, when the same history is imported again."""
-    citations: list[Imported]
-    summary: dict[Status, int]
-    dry_run: bool
-    warnings: list[str]
 
 
 def import_history(session: Session, history: legacy.History, dry_run: bool) -> ImportAnswer:
