@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 READY := .venv/.installed
 
-.PHONY: setup test lint demo bench schemas
+.PHONY: setup test lint demo bench stress fuzz schemas
 
 setup: $(READY)
 
@@ -25,6 +25,13 @@ demo: $(READY)
 
 bench: $(READY)
 	$(BIN)/python -m benchmarks $(ONLY)
+
+stress: $(READY)
+	C2S_STRESS_RUNS=1000 $(BIN)/python -m pytest tests/faults
+
+fuzz: $(READY)
+	$(BIN)/python -m pip install --quiet atheris
+	$(BIN)/python tests/fuzz/run.py all 60
 
 schemas: $(READY)
 	$(BIN)/python -m cite2site.schema schemas

@@ -5,13 +5,14 @@ import sys
 import tempfile
 from pathlib import Path
 
-from . import large, opens, rivals, scaling
+from . import features, large, opens, rivals, scaling
 from .report import print_machine, print_report
 
 BENCHMARKS = {
     "scaling": scaling.run,
     "opens": opens.run,
     "peer": rivals.run,
+    "features": features.run,
     "large": large.run,
     "million": large.million,
 }

@@ -379,3 +379,38 @@ class BibAnswer(Answer, kw_only=True):
 
 class FactsAnswer(Answer, kw_only=True):
     facts: list[FactRecord]
+
+
+class ChangesAnswer(CheckAnswer, kw_only=True):
+    """`findings` are the new ones. `summary` still counts every citation."""
+
+    merge_bases: list[str]
+    left_out: int
+    """How many findings held at the merge base too."""
+    warnings: list[str]
+
+
+class Imported(Struct):
+    former_id: str
+    citation_id: str
+    preferred_handle: str | None
+    artifact: str
+    status: Status
+    existing: bool
+
+
+class ImportAnswer(Answer, kw_only=True):
+    events: int
+    """How many were added. None are, when the same history is imported again."""
+    citations: list[Imported]
+    summary: dict[Status, int]
+    dry_run: bool
+    warnings: list[str]
+
+
+class BrowserAnswer(Answer, kw_only=True):
+    manifests: list[str]
+    """Those written, or removed."""
+    extension: str
+    """The folder to load in the browser."""
+    extension_id: str

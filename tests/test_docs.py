@@ -145,7 +145,17 @@ def test_every_event_and_field_is_specified():
 
 @pytest.mark.parametrize(
     "name",
-    ["../README.md", "tutorial.md", "citing.md", "documents.md", "repair.md", "writing.md", "library.md", "format.md"],
+    [
+        "../README.md",
+        "tutorial.md",
+        "citing.md",
+        "documents.md",
+        "repair.md",
+        "writing.md",
+        "ci.md",
+        "library.md",
+        "format.md",
+    ],
 )
 def test_the_examples_run(name, tmp_path):
     assert run_examples(page(name), Project(tmp_path)) > 0

@@ -4,14 +4,19 @@
 A point is a line and a column in UTF-16 units, both from 0. A range is two points.
 """
 
+from __future__ import annotations
+
 import os
 from collections.abc import Iterator, Mapping
 from threading import Event
+from typing import TYPE_CHECKING
 
-from ..operations.editing_answers import CompletionsAnswer, InspectAnswer, OutlineAnswer, SavedAnswer, SpotsAnswer
-from ..operations.editing_text import Lines, Point, Range
 from ..workspace.saves import saves
 from .base import Base, StrPath, refusing
+
+if TYPE_CHECKING:
+    from ..operations.editing_answers import CompletionsAnswer, InspectAnswer, OutlineAnswer, SavedAnswer, SpotsAnswer
+    from ..operations.editing_text import Point, Range
 
 Texts = Mapping[str, str] | None
 
@@ -48,6 +53,7 @@ class Editing(Base):
     def completions(self, path: StrPath, text: str, at: Point) -> CompletionsAnswer:
         """The names that could finish the pointer being typed in a note."""
         from ..operations import editing_notes
+        from ..operations.editing_text import Lines
 
         with self._reading() as session:
             return editing_notes.completions(session, os.fspath(path), Lines(text), at)
@@ -55,6 +61,7 @@ class Editing(Base):
     def saved_selection(self, path: StrPath, text: str, at: Range) -> SavedAnswer:
         """An editor's range as a selection of the file. Raises `buffer_unsaved` unless `text` is the file's."""
         from ..operations import editing
+        from ..operations.editing_text import Lines
 
         with self._reading() as session:
             return editing.saved(session, os.fspath(path), Lines(text), at)

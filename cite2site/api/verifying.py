@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from .. import answers
-from ..operations import check
-from ..operations.shards import Shard
 from ..workspace.git import Git
 from .base import Base
 
@@ -30,6 +28,9 @@ class Verifying(Base):
         `changed_since` leaves out what held at the merge base with that commit. `shard`, such as "2/4", checks one
         part. `current_lines` looks for what became of each failing passage, and gives that line for the recorded one.
         """
+        from ..operations import check
+        from ..operations.shards import Shard
+
         part = None if shard is None else Shard.parse(shard).holds
         with self._reading() as session:
             bases = [] if changed_since is None else session.git.merge_bases(changed_since)

@@ -1,14 +1,12 @@
 """`browser`."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Option
 
+from ..answers import BrowserAnswer
 from ..errors import C2SError
 from .output import call, emit, say
-
-if TYPE_CHECKING:
-    from ..integrations.browser.registration import BrowserAnswer
 
 _Browsers = Annotated[
     list[str] | None, Option("--browser", metavar="NAME", help="chromium, chrome, edge or brave. Default: all found.")
@@ -32,7 +30,7 @@ def _install(browsers: _Browsers = None, user_data_dir: _UserData = None) -> Non
     from ..api.base import refusing
     from ..integrations.browser.registration import install
 
-    def render(answer: "BrowserAnswer") -> None:
+    def render(answer: BrowserAnswer) -> None:
         for manifest in answer.manifests:
             say(f"Wrote {manifest}")
         say(f"Citations from the browser will go to {project}.")
@@ -55,7 +53,7 @@ def _uninstall(browsers: _Browsers = None, user_data_dir: _UserData = None) -> N
     from ..api.base import refusing
     from ..integrations.browser.registration import uninstall
 
-    def render(answer: "BrowserAnswer") -> None:
+    def render(answer: BrowserAnswer) -> None:
         for manifest in answer.manifests:
             say(f"Removed {manifest}")
         say("Remove the extension itself at chrome://extensions." if answer.manifests else "Nothing was installed.")

@@ -1,18 +1,16 @@
 """`import`."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument
 
+from ..answers import ImportAnswer
 from .options import DryRun
 from .output import call, emit, say
 from .render import count, path_of, status_piece, summary, table
 
-if TYPE_CHECKING:
-    from ..operations.upgrade import ImportAnswer
 
-
-def _imported(answer: "ImportAnswer") -> None:
+def _imported(answer: ImportAnswer) -> None:
     if not answer.events:
         say("Nothing new to import. ", *summary(answer.summary))
         return

@@ -10,7 +10,7 @@ from typing import Any
 
 from msgspec.structs import asdict
 
-from ..answers import CheckAnswer
+from ..answers import ChangesAnswer, CheckAnswer
 from ..errors import C2SError
 from ..findings import Finding
 from ..ledger.events import Actor
@@ -30,15 +30,6 @@ _FAILING = {f"citation_{status}" for status in STATUSES}
 _OF_CITATIONS = {*_FAILING, "citation_duplicate", "not_checked", "new_surroundings", "reader_changed", "receipt_stale"}
 _OF_CITATIONS |= {"acceptance_conflict", "retraction_conflict"}
 _OF_CLAIMS = {"claim_unsupported", "claim_out_of_date", "fact_unsupported"}
-
-
-class ChangesAnswer(CheckAnswer, kw_only=True):
-    """`findings` are the new ones. `summary` still counts every citation."""
-
-    merge_bases: list[str]
-    left_out: int
-    """How many findings held at the merge base too."""
-    warnings: list[str]
 
 
 def only_new(session: Session, answer: CheckAnswer, bases: list[str]) -> ChangesAnswer:

@@ -11,7 +11,7 @@ from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 
-from ...answers import Answer
+from ...answers import BrowserAnswer
 from ...errors import C2SError
 
 HOST = "cite2site"
@@ -32,14 +32,6 @@ BROWSERS = {
     "edge": _Browser("microsoft-edge", "Microsoft Edge", "Microsoft/Edge"),
     "brave": _Browser("BraveSoftware/Brave-Browser", "BraveSoftware/Brave-Browser", "BraveSoftware/Brave-Browser"),
 }
-
-
-class BrowserAnswer(Answer, kw_only=True):
-    manifests: list[str]
-    """Those written, or removed."""
-    extension: str
-    """The folder to load in the browser."""
-    extension_id: str
 
 
 class _Target(NamedTuple):
