@@ -34,6 +34,7 @@ _COLUMNS = (
 )
 # A spreadsheet set to another separator would begin a new cell after it.
 _FORMULA = re.compile(r"""(?:^|(?<=[;\t\r\n]))(?=[\s"]*[-=+@＝＋－＠])|^(?=[\t\r])""")
+_SUSPECT = re.compile(r"""[\0;\t\r\n][\s"=+@＝＋－＠-]""")
 _encode = msgspec.json.Encoder().encode
 
 
@@ -75,9 +76,13 @@ def _csv(publication: Publication) -> str:
     writer.writerow(_COLUMNS)
     for each in publication.citations:
         r = each.citation
-        typed = (r.preferred_handle, r.artifact, (r.current or r.locator).address, ", ".join(r.tags), r.created_at)
-        cells = [_FORMULA.sub("'", cell) if cell else "" for cell in (*typed, r.content_hash, r.text, r.link, r.label)]
-        writer.writerow([r.citation_id, cells[0], r.status, *cells[1:]])
+        place, tags = r.current or r.locator, ", ".join(r.tags)
+        row = (r.citation_id, r.preferred_handle, r.status, r.artifact, place.address, tags, r.created_at)
+        cells = [cell or "" for cell in (*row, r.content_hash, r.text, r.link, r.label)]
+        # One look at the whole row is several times faster than one at each cell.
+        if _SUSPECT.search("\0".join(["", *cells])):
+            cells = [_FORMULA.sub("'", cell) for cell in cells]
+        writer.writerow(cells)
     return out.getvalue()
 
 

@@ -27,6 +27,7 @@ def _present(node: _Node) -> _Node:
     return {key: value for key, value in node.items() if value or value == 0}
 
 
+@lru_cache(64)
 def _time(time: str) -> str | None:
     return time if _TIME.fullmatch(time) else None
 
@@ -124,8 +125,13 @@ def _head(thing: _Node, core: list[tuple[str, object]]) -> str:
     if not (data.isascii() and data.isprintable()):
         data = json.dumps(thing)
     data = _TEMPLATE.sub(r"\\u007b", data.replace("<", "\\u003c"))
-    metas = "".join([f'<meta name="DC.{name}" content="{text(str(value))}">' for name, value in core if value])
-    return f'{in_ascii(metas)}<script type="application/ld+json">{data}</script>'
+    metas = "".join([_meta(name, value) for name, value in core if value])
+    return f'{metas}<script type="application/ld+json">{data}</script>'
+
+
+@lru_cache(64)
+def _meta(name: str, value: object) -> str:
+    return f'<meta name="DC.{name}" content="{in_ascii(text(str(value)))}">'
 
 
 def _work(source: SourceRecord) -> _Node:

@@ -42,7 +42,7 @@
     const card = Object.assign(document.createElement("span"), { className: "c2s-card", id: "c2s-card" });
     card.setAttribute("role", "note");
     card.append(document.getElementById(`c2s-card-${marker.dataset.c2s}`).content.cloneNode(true));
-    card.style.background = paperBehind(marker);
+    card.style.backgroundColor = paperBehind(marker);
     // Straight after its marker, so that Tab goes on into it.
     marker.parentElement.after(card);
     marker.setAttribute("aria-describedby", card.id);

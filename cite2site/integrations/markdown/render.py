@@ -29,10 +29,10 @@ def _worst(state: str, cards: Sequence[Card]) -> str:
 
 
 def marker_html(number: int, card: Card, locator: str) -> str:
-    """The brackets tell it from the number of a footnote that is only a remark."""
+    """The brackets tell it from the number of a footnote that is only a remark. A word joiner ties it to its line."""
     label, state = f"{card.reference}{f', {text(locator)}' if locator else ''}", _worst(card.state, [card])
     return (
-        f'<sup class="c2s-marker"><a id="c2s-use-{number}" href="#c2s-ref-{card.reference}" data-c2s="{number}" '
+        f'<sup class="c2s-marker">&#8288;<a id="c2s-use-{number}" href="#c2s-ref-{card.reference}" data-c2s="{number}" '
         f'aria-label="Reference {label}, {_said(state)}">&#91;{label}&#93;{_mark(state)}</a></sup>'
     )
 
