@@ -246,7 +246,7 @@ class ForgetAnswer(Answer, kw_only=True):
 
 class Exposure(Struct):
     citation_id: str | None
-    """None for a note."""
+    """None for a note, a fact or a source record."""
     artifact: str
     mode: Privacy | Literal["hidden"]
     public: list[str]

@@ -104,7 +104,7 @@ def codes_and_flags():
             found.update(*map(literals, values))
         elif isinstance(node, ast.AugAssign | ast.AnnAssign) and ast.unparse(node.target).endswith("flags"):
             found |= literals(node.value)
-    return {code for code in found if " " not in code}
+    return {code for code in found if " " not in code and code != "c2s"}
 
 
 def test_every_code_and_flag_is_listed():
@@ -153,6 +153,7 @@ def test_every_event_and_field_is_specified():
         "repair.md",
         "writing.md",
         "ci.md",
+        "site.md",
         "library.md",
         "format.md",
     ],

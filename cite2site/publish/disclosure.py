@@ -1,12 +1,13 @@
 """The one place where the policy decides what is given away."""
 
+from __future__ import annotations
+
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from msgspec.structs import asdict, replace
 
 from ..ledger.events import HandleBound
-from ..notes.bibliography import bibliography_line
-from ..notes.claims import Claim, Survey
 from ..replay.outcome import Outcome
 from ..replay.policy import Privacy, PublishPolicy
 from ..replay.sources import Source, Sources
@@ -14,6 +15,9 @@ from ..replay.state import Citation, State
 from .links import FileLink, place_link
 from .records import CitationRecord, ClaimRecord, NoteRecord, SourceRecord
 from .terms import Rules, Terms
+
+if TYPE_CHECKING:
+    from ..notes.claims import Claim, Survey
 
 OWNER = Terms("snippet", notes=True, labels=True)
 """For the person who asked for one citation's words, and can read its file anyway."""
@@ -171,6 +175,8 @@ def disclose_claim(claim: Claim, survey: Survey, words: str | None) -> ClaimReco
 
 
 def disclose_source(source: Source, sources: Sources) -> SourceRecord:
+    from ..notes.bibliography import bibliography_line
+
     return SourceRecord(
         **asdict(source.fields),
         key=source.key,

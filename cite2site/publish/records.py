@@ -8,7 +8,7 @@ from msgspec import Struct
 from ..ledger.events import Actor, Confidence, Judgement
 from ..ledger.receipt import Place, Receipt
 from ..ledger.source import Origin, SourceFields
-from ..notes.claims import ClaimState
+from ..notes import ClaimState
 from ..replay.outcome import Status
 
 

@@ -3,7 +3,6 @@
 import json
 from importlib.resources import files
 
-from ..replay.outcome import summarise as summarise
 from . import pages
 from .data import data_files
 from .groups import GROUPINGS, group

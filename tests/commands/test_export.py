@@ -1,3 +1,4 @@
+import errno
 import html
 import json
 import shutil
@@ -218,3 +219,18 @@ def test_mkdocs_builds_the_site_strictly_whatever_things_are_named(project, mode
     site = tree(project.path / "built")
     assert data(site) == data(names)
     assert not [name for name, page in site.items() if name.endswith(".html") and b"<script>alert" in page]
+
+
+def test_an_export_written_by_two_processes_is_whole_or_refused(notes, gate, monkeypatch):
+    alone = exported(notes)
+    shutil.rmtree(notes.path / "public")
+    monkeypatch.setattr("cite2site.workspace.exports._MANY", 2)
+    monkeypatch.setattr("threading.active_count", lambda: 1)
+    assert exported(notes) == alone
+
+    def full(path, *_):
+        if path.endswith("mkdocs.yml"):
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr("cite2site.workspace.exports._put", full)
+    assert notes.refused("export", "--out", "public")["code"] == "disk_full"
