@@ -22,7 +22,7 @@ from ..ledger.events import (
     key_of,
 )
 from ..ledger.receipt import Receipt
-from ..publish.site import summarise
+from ..replay.outcome import summarise
 from ..replay.state import Citation
 from ..workspace import legacy
 from ..workspace.roots import Roots
