@@ -5,7 +5,7 @@ import zipfile
 import zlib
 from typing import TYPE_CHECKING
 
-from .protocol import AdapterError, damaged, encrypted
+from .protocol import AdapterError, damaged, encrypted, limit_tags, too_large
 from .signatures import ZIP, not_a
 
 if TYPE_CHECKING:
@@ -16,9 +16,10 @@ MOST_EXPANDED = 512 << 20
 
 
 class Archive:
-    def __init__(self, data: bytes, kind: str) -> None:
+    def __init__(self, data: bytes, kind: str, count_tags: bool = True) -> None:
         """`kind` names the format in a refusal, such as "a Word document"."""
         self.kind, self._left = kind, MOST_EXPANDED
+        self._count_tags, self._tags = count_tags, 0
         if not data.startswith(ZIP):
             raise not_a(kind, data)
         try:
@@ -45,17 +46,20 @@ class Archive:
             raise damaged(self.kind)
         self._left -= member.file_size
         if self._left < 0:
-            message = f"It expands past the limit of {MOST_EXPANDED >> 20} MiB."
-            raise AdapterError("artifact_too_large", message, "Split it.")
+            raise too_large(f"It expands past the limit of {MOST_EXPANDED >> 20} MiB.")
         return member
 
     def read(self, name: str) -> bytes:
         member = self.claim(name)
         try:
             with self._zip.open(member) as file:
-                return file.read(member.file_size + 1)  # a size bounds what a lying member can inflate to
-        except (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError, OSError):
+                data = file.read(member.file_size + 1)  # a size bounds what a lying member can inflate to
+        except (zipfile.BadZipFile, zlib.error, EOFError, ValueError, OverflowError, NotImplementedError, OSError):
             raise damaged(self.kind) from None
+        if self._count_tags:
+            self._tags += data.count(b"<")
+            limit_tags(self._tags)
+        return data
 
     def xml(self, name: str) -> "_Element":
         from lxml import etree
@@ -63,7 +67,10 @@ class Archive:
         parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True)
         try:
             return etree.fromstring(self.read(name), parser)
-        except etree.XMLSyntaxError:
+        except etree.XMLSyntaxError as error:
+            if "Excessive depth" in str(error):
+                message = "Its XML nests past the limit of 256 levels."
+                raise AdapterError("artifact_damaged", message, "Save it again.") from None
             raise damaged(self.kind) from None
 
 

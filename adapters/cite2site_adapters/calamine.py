@@ -31,7 +31,7 @@ def extract(data: bytes) -> tuple[str, list[tuple[str, list[list[str]], list[tup
         for name in archive.names:
             if name.endswith((".xml", ".rels", ".bin")):
                 archive.claim(name)
-        archive = Archive(data, _KIND)
+        archive = Archive(data, _KIND, count_tags=False)  # cells are counted instead
         for sheet, row, column, error in _in_ods(archive) if "content.xml" in archive else _in_xlsx(archive):
             oddities[sheet].append((row, column, error))
     try:
@@ -55,7 +55,7 @@ def _sheet(
     values = sheet.to_python(skip_empty_area=False)
     rows = [[value if isinstance(value, str) else written(value) for value in row] for row in values]
     for row, column, error in oddities:
-        if error and row < len(rows) and column < len(rows[row]):
+        if error and 0 <= row < len(rows) and 0 <= column < len(rows[row]):
             rows[row][column] = error
     return name, rows, [(row, column) for row, column, error in oddities if error is None]
 
@@ -92,7 +92,7 @@ def _in_xlsx(archive: Archive) -> Iterator[_Oddity]:
             for _, line in etree.iterparse(io.BytesIO(xml), tag="{*}row", resolve_entities=False):
                 row, column = int(line.get("r", row + 2)) - 1, -1
                 for cell in line.iterfind("{*}c"):
-                    column = column_index(cell.get("r", "").rstrip("0123456789")) if cell.get("r") else column + 1
+                    column = column_index(cell.get("r", "")[:16].rstrip("0123456789")) if cell.get("r") else column + 1
                     value = cell.findtext("{*}v")
                     if value and cell.get("t") == "e":
                         yield sheet.get("name", ""), row, column, value
@@ -108,6 +108,8 @@ def _in_ods(archive: Archive) -> Iterator[_Oddity]:
         raise encrypted()
     if b":formula=" not in archive.read("content.xml"):
         return
+    from .elements import number
+
     for table in archive.xml("content.xml").iter(f"{_TABLE}table"):
         row = 0
         for line in table.iter(f"{_TABLE}table-row"):
@@ -115,5 +117,5 @@ def _in_ods(archive: Archive) -> Iterator[_Oddity]:
             for cell in line:
                 if cell.get(f"{_TABLE}formula") and not cell.get(_VALUE_TYPE) and not len(cell):
                     yield table.get(f"{_TABLE}name", ""), row, column, None
-                column += int(cell.get(f"{_TABLE}number-columns-repeated", 1))
-            row += int(line.get(f"{_TABLE}number-rows-repeated", 1))
+                column += number(cell.get(f"{_TABLE}number-columns-repeated", ""), 1)
+            row += number(line.get(f"{_TABLE}number-rows-repeated", ""), 1)

@@ -4,12 +4,13 @@ import csv
 import io
 import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import islice
 
 from .decoding import GUESSED, decode
 from .protocol import AdapterError, Document, Options
-from .table import Sheet, TableDocument
+from .table import MOST_CELLS, Sheet, TableDocument, too_many_cells
 
 _DELIMITERS = "\t;,|"
 _SAMPLE = 100
@@ -42,17 +43,35 @@ def _fit(text: str, delimiter: str) -> int:
 
 
 def _rows(text: str, delimiter: str) -> list[list[str]]:
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
+    def reader() -> Iterable[list[str]]:
+        return csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
+
     rows: list[list[str]] = []
+    large = len(text) > MOST_CELLS and text.count(delimiter) + text.count("\n") > MOST_CELLS
     try:
-        rows.extend(reader)
+        if large:
+            _measure(reader())
+        rows.extend(reader())
     except (csv.Error, ValueError):
         # Tab-separated text is often written without any quoting.
         if delimiter == "\t":
+            _measure(line.split("\t") for line in io.StringIO(text) if large)
             return [line.split("\t") for line in text.split("\n")]
-        message = f"Row {len(rows) + 1} has a stray or unclosed quotation mark."
+        message = f"{'A row' if large else f'Row {len(rows) + 1}'} has a stray or unclosed quotation mark."
         raise AdapterError("artifact_damaged", message, "Correct it, or cite lines with --adapter code.") from None
     return rows
+
+
+def _measure(rows: Iterable[list[str]]) -> None:
+    """Refuse too many cells before they are all held."""
+    width = 1
+    for height, row in enumerate(rows, 1):
+        while len(row) > width and not row[-1].strip():
+            row.pop()
+        if len(row) > width:
+            width = len(row)
+        if width * height > MOST_CELLS:
+            raise too_many_cells()
 
 
 ADAPTER = DelimitedAdapter()

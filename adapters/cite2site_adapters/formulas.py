@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from .elements import Element
 
 _UNSEEN = re.compile(r"[\u200b\u2061-\u2064]")
+_LONGEST_MARK = 16  # a separator is repeated between all the items
 _SIMPLE = re.compile(r"[\d.]*|.")
 
 
@@ -88,7 +89,7 @@ def office_formula(element: "Element | None") -> str:
 
 def _mark(element: "Element", name: str, default: str) -> str:
     setting = element.find(f"{{*}}{str(element.tag).rpartition('}')[2]}Pr/{{*}}{name}")
-    return default if setting is None else "".join(setting.values())
+    return default if setting is None else "".join(setting.values())[:_LONGEST_MARK]
 
 
 def _token(text: str) -> str:

@@ -4,12 +4,15 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import islice
 
 from .protocol import AdapterError
 
 # People put a title and a note or two above the header.
 _HEADER_WITHIN = 20
 _SAMPLE = 200
+MOST_KEYS = 64
+"""Columns of a key that is guessed. Past them, the row's number serves."""
 _FIGURE = re.compile(r"[-+−(]?[$€£¥]?\s?\d[\d.,' ]*(?:[eE][-+]?\d+)?\s?[%)€]?")
 _PERIOD = re.compile(r"(?:1[5-9]|2[01])\d\d(?:-\d\d-\d\d.*)?")
 
@@ -63,6 +66,10 @@ class Grid:
     def _columns(self) -> dict[str, int]:
         return {header: column for column, header in enumerate(self.headers)}
 
+    @cached_property
+    def _headings(self) -> Counter[str]:
+        return Counter(cell for row in self.rows[: self.first_row] for cell in row)
+
     def cell_name(self, row: int, column: int) -> str:
         return f"{self.name}\0{'heading' if row < self.first_row else self.headers[column]}"
 
@@ -78,7 +85,7 @@ class Grid:
         """Where no columns tell the row from the others, its number must."""
         place = next(self.facts(row, column))
         if row < self.first_row:
-            if sum(each.count(self.rows[row][column]) for each in self.rows[: self.first_row]) > 1:
+            if self._headings[self.rows[row][column]] > 1:
                 yield place
             return
         columns = self.chosen or self._guess(row, column)
@@ -113,7 +120,7 @@ class Grid:
 
     def _guess(self, row: int, column: int) -> tuple[int, ...]:
         """The fewest columns from the left that single the row out. A figure is never its own key."""
-        usable = [each for each in self._order if self.rows[row][each]]
+        usable = list(islice((each for each in self._order if self.rows[row][each]), MOST_KEYS))
         if usable[:1] == [column] and column not in self._figures and self._distinct((column,)):
             return (column,)
         columns: tuple[int, ...] = ()
@@ -143,7 +150,7 @@ class Grid:
             for column, cells in enumerate(self._sample)
             if len(cells) > 1 and any(cells == [str(n + first) for n in range(len(cells))] for first in (0, 1))
         ]
-        rest = [column for column in range(self.width) if column not in counters]
+        rest = sorted(set(range(self.width)).difference(counters))
         labels = next((at for at, column in enumerate(rest) if column in self._figures), len(rest))
         return [*rest[:labels], *counters, *rest[labels:]]
 

@@ -12,6 +12,8 @@ _KIND = "an HTML page"
 _HEAD = 4096
 _HEADERS = re.compile(rb"[\w-]+:.*\n(?:[\w-]+:.*\n|[ \t].*\n)*")
 _MIME = re.compile(rb"^content-type:\s*(?:multipart/|text/html)", re.IGNORECASE | re.MULTILINE)
+# `email` reads its parameters in quadratic time.
+_ENDLESS_TYPE = re.compile(rb"^content-type:(?:.|\n[ \t]){4096}", re.IGNORECASE | re.MULTILINE)
 _XHTML = re.compile(r"\A\s*<\?xml|<html[^<>]*http://www\.w3\.org/1999/xhtml")
 
 
@@ -20,6 +22,8 @@ def _unpacked(data: bytes) -> tuple[bytes, str | None]:
     bare = data.removeprefix(b"\xef\xbb\xbf").lstrip()
     if not ((headers := _HEADERS.match(bare)) and _MIME.search(headers[0])):
         return data, None
+    if _ENDLESS_TYPE.search(bare):
+        raise damaged(_KIND)
     from email import message_from_bytes
     from email.errors import CloseBoundaryNotFoundDefect
 

@@ -36,23 +36,35 @@ class Notebook(BlockDocument):
         outputs = [Block(cell.output, f"cell {n}, output", {"cell": f"{n}:output"}) for n, cell in numbered]
         super().__init__([*sources, *outputs], ["cell"])
         self.scoped = True
-        identities = list(_identities(cells))
+        self._identities = list(_identities(cells))
+        self._cells: list[int] = []
+        """The cell of each output's scope."""
         self._order: list[int] = []
         self._scopes: list[Scope] = []
         for block, start, end in zip(self.blocks, self.starts, self.ends, strict=True):
             number, _, output = block.names["cell"].partition(":")
             self._order.append(2 * int(number) + bool(output))
             if output:
-                self._scopes.append(Scope(start, end, "output", *identities[int(number) - 1]))
+                self._scopes.append(Scope(start, end, "output"))
+                self._cells.append(int(number) - 1)
             else:
                 self._scopes = [Scope(0, end, "source")]
 
     def scope(self, start: int, end: int) -> Scope | None:
         at = bisect_right(self._scopes, start, key=lambda scope: scope.start)
-        return self._scopes[at - 1] if at and end <= self._scopes[at - 1].end else None
+        return self._keyed(at - 1) if at and end <= self._scopes[at - 1].end else None
 
     def scopes(self) -> Iterable[Scope]:
-        return self._scopes
+        return map(self._keyed, range(len(self._scopes)))
+
+    def _keyed(self, index: int) -> Scope:
+        """Keys are spelled out on demand, since those of many cells may quote one long cell."""
+        scope = self._scopes[index]
+        if scope.name == "source":
+            return scope
+        code, count, before, name, by_id = self._identities[self._cells[index - len(self._scopes)]]
+        facts = [f"code {code}", count if before is None else f"{count} after {before}", f"id {name}"]
+        return scope._replace(keys=[facts[0], facts[2 if by_id else 1]], facts=facts)
 
     def parts(self, start: int, end: int) -> Iterable[Span]:
         return [
@@ -65,20 +77,19 @@ class Notebook(BlockDocument):
         return super().region(kind, value.strip().removesuffix(":source"))._replace(unit="lines")
 
 
-def _identities(cells: list[_Cell]) -> Iterator[tuple[list[str], list[str]]]:
-    """The keys and facts of each cell's output.
+def _identities(cells: list[_Cell]) -> Iterator[tuple[str, str, str | None, str, bool]]:
+    """For each cell: its code, which copy that is, the code before a copy, its ID, and whether that is a key.
 
     An output is known by the code that made it, as tools regenerate and renumber IDs. Only equal code needs more.
     """
     codes = [_NOT_CODE.sub("", cell.source) if cell.code else "" for cell in cells]
     counts, seen, before = Counter(codes), Counter[str](), ""
+    ids = Counter(cell.id for cell in cells)  # a merge can repeat one
     for cell, code in zip(cells, codes, strict=True):
         seen[code] += 1
-        place = f"{seen[code]} of {counts[code]}" + (f" after {before}" if counts[code] > 1 else "")
-        facts = [f"code {code}", place, f"id {cell.id}"]
         # nbstripout gives each cell its position for an ID.
-        by_id = counts[code] > 1 and cell.id and not cell.id.isdecimal()
-        yield [facts[0], facts[2] if by_id else place], facts
+        by_id = counts[code] > 1 and cell.id and ids[cell.id] == 1 and not cell.id.isdecimal()
+        yield code, f"{seen[code]} of {counts[code]}", before if counts[code] > 1 else None, cell.id, bool(by_id)
         before = code or before
 
 

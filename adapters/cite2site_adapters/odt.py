@@ -80,8 +80,8 @@ class _Reader:
             for cell in row:
                 width = max(1, number(attribute(cell, "number-columns-repeated")))
                 items = self._items(cell) if tag(cell) == "table-cell" else []
-                if size := sum(map(len, paragraphs(items))):
-                    self._repeat(size * (height * width - 1))
+                if any(paragraphs(items)):
+                    self._repeat(_size(items) * (height * width - 1))
                     line += [Cell(at, column + step, items) for step in range(width)]
                 column += width
             if line:
@@ -160,6 +160,11 @@ def _pages_in_use(root: Element, shared: Element | None) -> list[Element]:
             used.add(name)
             wanted.append(attribute(named[name], "next-style-name"))
     return [page for page in pages if attribute(page, "name") in used]
+
+
+def _size(items: list[Item]) -> int:
+    """A blank paragraph is copied too."""
+    return sum(len(item) + 1 if isinstance(item, str) else 1 + sum(_size(c.items) for c in item) for item in items)
 
 
 def _term(element: Element) -> Term:

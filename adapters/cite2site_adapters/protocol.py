@@ -5,6 +5,8 @@ from typing import BinaryIO, Literal, NamedTuple, Protocol, runtime_checkable
 
 Span = tuple[int, int]
 Options = Mapping[str, str]
+MOST_TAGS = 10_000_000
+"""An empty element takes 30 times its size in memory."""
 
 
 class AdapterError(Exception):
@@ -25,6 +27,15 @@ def missing_extra(extra: str, what: str) -> AdapterError:
 
 def damaged(kind: str) -> AdapterError:
     return AdapterError("artifact_damaged", f"It is damaged, or is not {kind}.", "Save or download it again.")
+
+
+def too_large(message: str) -> AdapterError:
+    return AdapterError("artifact_too_large", message, "Split it.")
+
+
+def limit_tags(count: int) -> None:
+    if count > MOST_TAGS:
+        raise too_large(f"It has more than {MOST_TAGS:,} tags.")
 
 
 def encrypted() -> AdapterError:

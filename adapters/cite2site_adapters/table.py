@@ -15,6 +15,7 @@ from .protocol import AdapterError, Document, Options, Region, Scope, Span
 
 MOST_CELLS = 20_000_000
 MOST_CITED = 10_000
+_WIDE = 256
 
 _CELL = r"\$?([A-Za-z]{1,3})\$?(\d{1,9})"
 _RANGE = re.compile(rf"{_CELL}(?:\s*:\s*{_CELL})?")
@@ -69,15 +70,29 @@ class TableDocument(Document):
         self.text = "\n".join(lines)
         self._starts = [0, *accumulate(len(line) + 1 for line in lines)][:-1]
         self._first_lines = [0, *accumulate(len(grid.rows) for grid in self._grids)]
+        self._wide: dict[int, list[int]] = {}
+
+    def _offsets(self, line: int, row: list[str]) -> list[int]:
+        """Where each cell of a wide row begins. Adding them up for each cell would cost the width squared."""
+        if line not in self._wide:
+            self._wide[line] = list(accumulate((len(cell) + 1 for cell in row[:-1]), initial=self._starts[line]))
+        return self._wide[line]
 
     def _cell(self, offset: int) -> _Cell:
         line = bisect_right(self._starts, offset) - 1
         sheet = bisect_right(self._first_lines, line) - 1
-        return _Cell(sheet, line - self._first_lines[sheet], self.text.count("\t", self._starts[line], offset))
+        grid, row = self._grids[sheet], line - self._first_lines[sheet]
+        if grid.width > _WIDE:
+            return _Cell(sheet, row, bisect_right(self._offsets(line, grid.rows[row]), offset) - 1)
+        return _Cell(sheet, row, self.text.count("\t", self._starts[line], offset))
 
     def _span(self, cell: _Cell) -> Span:
         row = self._grids[cell.sheet].rows[cell.row]
-        start = self._starts[self._first_lines[cell.sheet] + cell.row] + sum(map(len, row[: cell.column])) + cell.column
+        line = self._first_lines[cell.sheet] + cell.row
+        if len(row) > _WIDE:
+            start = self._offsets(line, row)[cell.column]
+        else:
+            start = self._starts[line] + sum(map(len, row[: cell.column])) + cell.column
         return start, start + len(row[cell.column])
 
     def _block(self, start: int, end: int) -> tuple[int, range, range] | None:

@@ -124,6 +124,10 @@ class _Search:
             sources = (passages.stream.to_source(at, at + mark.length) for at in copies)
             self._holders[key] = Holders(passages.document, sources, words)
         spans, alone = self._holders[key].find(mark.scope)
+        if len(spans) > 1 and len(mark.scope) == 1:
+            # Headings have no keys, and one may hold the words of another.
+            same = [span for span in spans if _stands_in(passages.part(*span), mark, words)]
+            spans, alone = same or spans, len(same) == 1
         if not alone:
             likely = spans or self._holders[key].namesakes(mark.scope)
             shown = nsmallest(_MOST_SHOWN if spans else 1, likely, key=lambda span: abs(span[0] - near))
@@ -132,6 +136,10 @@ class _Search:
         if found := [at for at in part.find(words) if part.is_copy(at, mark)]:
             return part, found, None
         return part, [], Verdict(reason="scope", words=words)
+
+
+def _stands_in(part: Passages, mark: Fingerprint, words: str) -> bool:
+    return any(part.is_copy(at, mark) and all(_sides(part, mark, at)) for at in part.find(words))
 
 
 def _choose(passages: Passages, anchor: Anchor, copies: list[int]) -> Verdict:

@@ -53,6 +53,13 @@ class Passages:
             self._parts[start, end] = Passages(self.document, (start, end))
         return self._parts[start, end]
 
+    def bare(self, start: int, end: int) -> Span | None:
+        """A source range within one scope, without its outer white space. None if that is all it has."""
+        scope = self.document.scope(start, end)
+        stream = (self.part(scope.start, scope.end) if scope else self).stream
+        first, last = stream.trim(*stream.from_source(start, end))
+        return stream.to_source(first, last) if first < last else None
+
     @cached_property
     def with_margins(self) -> "Passages":
         return Passages(self.document, margins=True) if self._skipped else self

@@ -41,7 +41,8 @@ def _whole(passages: Passages, region: Region, counted: _Counted, keys: Keys | N
     if len(pieces := document.pieces(region.start, region.end)) < 2:
         return _fingerprint(passages, region, counted, keys)
     filled = [(scope := document.scope(*piece)) and scope[:2] == piece for piece in pieces]
-    regions = [Region(*piece, "scope" if fills else None) for piece, fills in zip(pieces, filled, strict=True)]
+    spans = zip((passages.bare(*piece) for piece in pieces), filled, strict=True)
+    regions = [Region(*span, "scope" if fills else None) for span, fills in spans if span]
     parts = tuple(_fingerprint(passages, each, counted, keys) for each in regions)
     words = loosen(document.passage(region.start, region.end))
     # The first part's probes stand for all in the search for a moved file.

@@ -44,8 +44,13 @@ def trimmed(passages: Passages, region: Region) -> Region:
     with _refusing():
         pieces = document.pieces(region.start, region.end)
     if len(pieces) > 1:
-        gathered = document.gather(pieces)
-        return Region(*gathered[0]) if gathered else region
+        if not (pieces := [span for piece in pieces if (span := passages.bare(*piece))]):
+            raise _empty()
+        if len(pieces) > 1:
+            if not (gathered := document.gather(pieces)):
+                message = "Invisible characters stand between the selection's parts."
+                raise C2SError("selection_invalid", message, "Cite each part by itself.")
+            return Region(*gathered[0])
     if pieces:
         region = Region(*pieces[0], "scope")
     passages = passages.with_margins

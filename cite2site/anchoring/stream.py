@@ -8,7 +8,7 @@ import unicodedata
 from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate, count
+from itertools import accumulate, count, groupby
 from operator import add
 
 from cite2site_adapters import Span
@@ -36,6 +36,7 @@ _SWAPS = {
 _SPELLED = {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st", "\xad": ""}
 _BROKEN_WORD = r"[-\u2010\xad](?<=[^\W\d_].)\n(?=[^\W\d_])"
 _RUNS = re.compile("(  +)")
+_LONG_CLUSTER = 64
 _Edit = tuple[int, int, str]
 
 
@@ -135,6 +136,15 @@ def loosen(text: str, hyphenated: bool = False) -> str:
     return Stream(text, hyphenated=hyphenated).text[len(MARGIN) : -len(MARGIN)].strip(" ")
 
 
+def nfc(text: str) -> str:
+    """`unicodedata` sorts a run of accents in quadratic time, so it is given a long text already sorted."""
+    if len(text) > _LONG_CLUSTER and not unicodedata.is_normalized("NFC", text):
+        apart = "".join(unicodedata.normalize("NFD", char) for char in text)
+        runs = groupby(apart, lambda char: not unicodedata.combining(char))
+        text = "".join(char for _, run in runs for char in sorted(run, key=unicodedata.combining))
+    return unicodedata.normalize("NFC", text)
+
+
 def _compositions(text: str) -> Iterator[_Edit]:
     """NFC, one cluster at a time, so that offsets around each can be mapped."""
     for run in re.finditer(r"[^\0-\x7f]+", text):
@@ -144,11 +154,14 @@ def _compositions(text: str) -> Iterator[_Edit]:
         for at in range(run.start(), run.end() + 1):
             if at < run.end() and unicodedata.combining(text[at]):
                 continue
+            # These Tibetan vowels are two accents each, so a run of them is one cluster too.
+            if at - start > _LONG_CLUSTER and text[at : at + 1] in ("\u0f73", "\u0f75", "\u0f81"):
+                continue
             cluster = text[start:at]
-            composed = unicodedata.normalize("NFC", cluster)
+            composed = nfc(cluster)
             if at < run.end():
                 following = unicodedata.normalize("NFC", text[at])
-                if unicodedata.normalize("NFC", composed + following) != composed + following:
+                if nfc(composed + following) != composed + following:
                     continue
             if composed != cluster:
                 yield start, at, composed

@@ -9,7 +9,7 @@ from typer import Option
 from ..answers import BatchAnswer, CiteAnswer
 from ..errors import C2SError
 from ..requests import BatchMode
-from .options import Artifact, DryRun, Selecting, Snapshot, Writer, file_bytes
+from .options import Artifact, DryRun, Selecting, Snapshot, Writer, file_bytes, input_bytes
 from .output import call, emit, say, say_rejected
 from .render import count, quotation, where
 
@@ -96,7 +96,7 @@ def cite_batch(
     repository = call.open(writer)
     if request == "-" and (sys.stdin is None or sys.stdin.isatty()):
         raise C2SError("usage", "There is no request.", "Give --request FILE, or pipe the rows in.")
-    data = sys.stdin.buffer.read() if request == "-" else file_bytes(request, "batch_invalid") or b""
+    data = input_bytes(request, "batch_invalid", "batch_too_large")
     emit(repository.cite_batch(data, mode=mode, dry_run=dry_run), _batch)
 
 

@@ -1,6 +1,5 @@
 """`link`, `unlink`, `impact`, `coverage`, `bib` and `fact`."""
 
-import sys
 from collections.abc import Sequence
 from typing import Annotated
 
@@ -10,7 +9,7 @@ from ..answers import BibAnswer, CoverageAnswer, FactsAnswer, ImpactAnswer, Link
 from ..errors import C2SError
 from ..publish.records import ClaimRecord
 from ..requests import BatchMode
-from .options import Named, Writer, file_bytes
+from .options import Named, Writer, input_bytes
 from .output import call, emit, say, say_rejected
 from .render import count, path_of, quotation, table, where
 
@@ -50,7 +49,7 @@ def link(
     if request is not None:
         if any((named.given, note, footnote, quote, lines, occurrence, judgement, confidence, judged_by)):
             raise C2SError("usage", "--request takes its claims from its rows.", "Leave out the other options.")
-        data = sys.stdin.buffer.read() if request == "-" else file_bytes(request, "batch_invalid") or b""
+        data = input_bytes(request, "batch_invalid", "batch_too_large")
         emit(repository.link_batch(data, mode=mode), _linked_many)
         return
     if note is None:

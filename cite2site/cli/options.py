@@ -3,10 +3,11 @@
 import dataclasses
 import functools
 import inspect
+import os
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal, cast
+from typing import TYPE_CHECKING, Annotated, Any, BinaryIO, Literal, cast
 
 import typer
 from typer import Argument, Option
@@ -27,11 +28,39 @@ Snapshot = Annotated[
 ]
 
 
-def file_bytes(path: str | None, code: str = "artifact_unreadable") -> bytes | None:
+MOST_INPUT = 256 << 20
+"""Of a request, a library or a saved page, each of which is held whole."""
+
+
+def file_bytes(
+    path: str | None, code: str = "artifact_unreadable", too_large: str = "artifact_too_large"
+) -> bytes | None:
+    if path is None:
+        return None
     try:
-        return None if path is None else Path(path).read_bytes()
+        with open(path, "rb") as file:
+            return _bounded(file, path, too_large, os.fstat(file.fileno()).st_size)
     except OSError as error:
         raise C2SError(code, f"Cannot read {path}: {error.strerror}.", "Check the path.") from None
+
+
+def input_bytes(path: str, code: str, too_large: str) -> bytes:
+    """A file, or standard input for `-`."""
+    if path != "-":
+        return file_bytes(path, code, too_large) or b""
+    return _bounded(sys.stdin.buffer, "Standard input", too_large) if sys.stdin else b""
+
+
+def _bounded(file: BinaryIO, name: str, code: str, size: int = 0) -> bytes:
+    """A pipe has no size to ask for, and may never end."""
+    chunks: list[bytes] = []
+    read = 0
+    while max(size, read) <= MOST_INPUT:
+        if not (chunk := file.read(1 << 20)):
+            return b"".join(chunks)
+        chunks.append(chunk)
+        read += len(chunk)
+    raise C2SError(code, f"{name} is larger than the limit of {MOST_INPUT >> 20} MiB.", "Split it.")
 
 
 def _complete(incomplete: str) -> list[str]:

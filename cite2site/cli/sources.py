@@ -9,7 +9,7 @@ from typer import Argument, Option
 from ..answers import RegisterAnswer, SourceAnswer, SourceImportAnswer, SourcesAnswer
 from ..errors import C2SError
 from ..requests import SourceArgs
-from .options import Writer, file_bytes
+from .options import Writer, input_bytes
 from .output import Piece, call, emit, say
 from .render import count, table
 
@@ -114,7 +114,7 @@ def _import(file: Annotated[str, Argument(help="CSL JSON or BibTeX; - is standar
     Example:
       c2s source import library.bib
     """
-    data = sys.stdin.buffer.read() if file == "-" else file_bytes(file, "import_invalid") or b""
+    data = input_bytes(file, "import_invalid", "import_invalid")
     emit(call.open(writer).import_sources(data), _counted)
 
 

@@ -16,6 +16,7 @@ _STRAY = re.compile(r"^[ \t,]*(@(?!comment\b)\w.*|[\w-]+[ \t]*=[ \t]*[{\"\d].*)"
 _WORD = re.compile(r"[^\s\"#%(),={}]+")
 _VALUE_MARK = re.compile(r'\\[{}"]|[{}"#]')
 _LONGEST = 1_000_000  # macros can double one another
+MOST_ADDED = 20_000_000
 
 logging.getLogger("bibtexparser").addHandler(logging.NullHandler())
 
@@ -27,7 +28,20 @@ class RawEntry(NamedTuple):
     values: dict[str, str]
 
 
-def entries(text: str, wanted: Container[str]) -> list[RawEntry]:
+class Expansion:
+    """Macros and cross-references copy text, so a small file could stand for any amount."""
+
+    def __init__(self, text: str) -> None:
+        self._left = len(text) + MOST_ADDED
+
+    def count(self, value: str) -> str:
+        self._left -= len(value)
+        if self._left < 0:
+            raise Unreadable(f"macros and cross-references add more than {MOST_ADDED:,} characters", "Split the file.")
+        return value
+
+
+def entries(text: str, wanted: Container[str], expansion: Expansion) -> list[RawEntry]:
     """Only `wanted` fields and our own are kept, so only those may not repeat: Zotero repeats `annote`."""
     from bibtexparser import model
     from bibtexparser.splitter import Splitter
@@ -41,11 +55,12 @@ def entries(text: str, wanted: Container[str]) -> list[RawEntry]:
         if isinstance(block, model.Entry):
             where = entry_name(len(found) + 1, block.key)
             with naming(where):
-                values = _values([(field.key.lower(), field.value) for field in block.fields], macros, wanted)
+                fields = [(field.key.lower(), field.value) for field in block.fields]
+                values = _values(fields, macros, wanted, expansion)
             found.append(RawEntry(where, block.entry_type.lower(), block.key, values))
         elif isinstance(block, model.String):
             with naming(f"Line {line}"):
-                macros[block.key.lower()] = _expand(block.key, block.value.rstrip(","), macros)
+                macros[block.key.lower()] = expansion.count(_expand(block.key, block.value.rstrip(","), macros))
         elif isinstance(block, model.ParsingFailedBlock):
             key = _KEY.match(raw)
             with naming(f"{entry_name(len(found) + 1, key and key[1])}, line {line}"):
@@ -69,8 +84,11 @@ def split(source: str, separator: str) -> list[str]:
     return [part.strip() for part in (*parts, source[start:]) if part.strip()]
 
 
-def _values(fields: list[tuple[str, str]], macros: Mapping[str, str], wanted: Container[str]) -> dict[str, str]:
+def _values(
+    fields: list[tuple[str, str]], macros: Mapping[str, str], wanted: Container[str], expansion: Expansion
+) -> dict[str, str]:
     values: dict[str, str] = {}
+    keywords = []
     for name, source in fields:
         name = re.sub(r"\A%.*\s*", "", name)  # a comment after the previous field
         if not _WORD.fullmatch(name):
@@ -78,12 +96,12 @@ def _values(fields: list[tuple[str, str]], macros: Mapping[str, str], wanted: Co
         if name not in wanted and not name.startswith("c2s-"):
             list(_pieces(name, source))  # a missing comma here would swallow the next field
             continue
-        value = _expand(name, source, macros).strip()
-        if name == "keywords" and name in values:
-            values[name] += f",{value}"
+        value = expansion.count(_expand(name, source, macros).strip())
+        if name == "keywords":
+            keywords.append(value)
         elif values.setdefault(name, value) != value:
             raise Unreadable(f"`{name}` is given twice", "Keep one.")
-    return values
+    return values | {"keywords": ",".join(keywords)}
 
 
 def _expand(name: str, source: str, macros: Mapping[str, str]) -> str:

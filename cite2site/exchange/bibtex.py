@@ -38,9 +38,14 @@ def write(records: Sequence[tuple[str, SourceFields]]) -> str:
 
 
 def read(text: str) -> list[Entry]:
-    entries = bibfile.entries(text, _READ)
+    entries = bibfile.entries(text, _READ, expansion := bibfile.Expansion(text))
     by_key = {entry.key.lower(): entry.values for entry in entries}
-    return [_entry(entry, by_key.get(entry.values.get("crossref", "").lower() or " ", {})) for entry in entries]
+    parents = [by_key.get(entry.values.get("crossref", "").lower() or " ", {}) for entry in entries]
+    with naming("The file"):
+        for parent in filter(None, parents):
+            for name in ("title", *_INHERITED, *_DATED):
+                expansion.count(parent.get(name, ""))
+    return list(map(_entry, entries, parents))
 
 
 def _written(key: str, fields: SourceFields) -> str:

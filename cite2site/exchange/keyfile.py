@@ -24,6 +24,7 @@ def read_record(name: str, data: bytes) -> Entry:
         if line.strip() and not line.lstrip().startswith("#"):
             with naming(f"{name}, line {number}"):
                 _add(values, line, key)
+    values |= {field: tuple(values[field]) for field in _LISTS if field in values}
     return Entry(name, SourceFields(**values), key)
 
 
@@ -43,7 +44,7 @@ def _add(values: dict[str, Any], line: str, key: str) -> None:
     elif field in _LISTS:
         parts = re.split(_LISTS[field], text) if name == field else [text]
         clean = str.strip if field == "artifacts" else tidy
-        values[field] = (*values.get(field, ()), *filter(None, map(clean, parts)))
+        values.setdefault(field, []).extend(filter(None, map(clean, parts)))
     elif field in values:
         raise Unreadable(f"`{field}` is given twice", "Keep one. Only author, tag and artifact may repeat.")
     else:

@@ -1,7 +1,8 @@
 """A record holds plain text on one line, whatever markup it came in."""
 
 import re
-import unicodedata
+
+from ..anchoring.stream import nfc
 
 _SPACE = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -13,7 +14,7 @@ _LOWERED = str.maketrans("0123456789+-", "₀₁₂₃₄₅₆₇₈₉₊₋")
 
 
 def tidy(text: str) -> str:
-    return unicodedata.normalize("NFC", _SPACE.sub(" ", _SURROGATE.sub("\ufffd", text))).strip()
+    return nfc(_SPACE.sub(" ", _SURROGATE.sub("\ufffd", text))).strip()
 
 
 def script(digits: str, raised: bool) -> str:

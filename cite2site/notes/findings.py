@@ -57,8 +57,9 @@ def _of_note(survey: Survey, note: Note) -> Iterator[_Found]:
             hint = "`c2s sources` lists the keys." if marker.kind == "src" else "`c2s citations` lists the handles."
             yield _Found("E05", f"[{marker.kind}:{marker.name}] has no record behind it.", hint, path, marker.line)
     pointers = [marker for marker in note.markers if marker.kind == "src"]
+    pointed = {marker.name for marker in pointers}
     for key, line, _ in note.entries:
-        if key not in sources.by_key and all(marker.name != key for marker in pointers):
+        if key not in sources.by_key and key not in pointed:
             yield _Found("E05", f"[src:{key}] has no record behind it.", "Correct or remove the line.", path, line)
     for fix in corrections(note, sources, sources_used(survey, note)):
         what = {"missing": "is missing", "differs": "differs from its record", "left over": "is left over"}[fix.kind]

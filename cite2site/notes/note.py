@@ -1,6 +1,7 @@
 """What a note holds that matters here. Offsets are those of its canonical text."""
 
 import re
+from bisect import bisect_left
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
@@ -15,6 +16,9 @@ MarkerKind = Literal["src", "cite", "fact", "footnote"]
 MARKER = re.compile(r"\[(?:\^([^\]\[\s]+)|(?i:src|cite):[^\]\[\s][^\]\[\n]{0,200})\]")
 POINTER = re.compile(r"(?<![\w])(src|cite):([^\]\s,;]+)", re.IGNORECASE)
 _MARKERS = re.compile(f"(?: ?{MARKER.pattern})*")
+_RUN = re.compile(f"(?: ?{MARKER.pattern})+")
+LONGEST_CLAIM = 10_000
+"""On either side of a marker, where no sentence ends sooner."""
 _SHORTENED = "Mrs|Fig|Vol|Art|Sec|Inc|Ltd|Gen|Sen|Rep|Gov"
 _SENTENCE_END = re.compile(
     rf"(?:(?<!\b[A-Za-z])(?<!\b[A-Z][a-z])(?<!\b(?:vs|al|cf|pp))(?<!\b(?:{_SHORTENED}))(?<!Prof)\.|[!?])[\"'”’)*_]*(?P<markers>{_MARKERS.pattern})"
@@ -63,21 +67,23 @@ class Note(Struct):
     section: tuple[int, int] | None = None
     """The line of the Sources heading, and the last line under it that is not blank."""
     front_matter: str = ""
+    _stops: dict[Span, list[tuple[int, int, int]]] = {}
+    """For each end of a sentence in a paragraph: where its markers end, where they begin, and the next sentence."""
 
     def claim_at(self, marker: Marker) -> Span:
         """The sentence that a marker stands in or after, without the markers at its end, which get renumbered."""
         start, end = marker.block
-        for stop in _SENTENCE_END.finditer(self.text, start, end):
-            group = "markers" if stop["markers"] is not None else "more"
-            if stop.end(group) >= marker.end:
-                end = stop.start(group)
-                break
-            start = stop.end()
-        words = self.text[start:end]
-        for run in _MARKERS.finditer(words):
-            if run[0] and not words[run.end() :].strip(" \n.!?:;。"):
-                words = words[: run.start()]
-                break
+        if (stops := self._stops.get(marker.block)) is None:
+            stops = self._stops[marker.block] = []
+            for stop in _SENTENCE_END.finditer(self.text, start, end):
+                group = "markers" if stop["markers"] is not None else "more"
+                stops.append((stop.end(group), stop.start(group), stop.end()))
+        at = bisect_left(stops, (marker.end,))
+        start, end = stops[at - 1][2] if at else start, stops[at][1] if at < len(stops) else end
+        start = max(start, min(marker.start, end) - LONGEST_CLAIM)
+        words = self.text[start : min(end, marker.end + LONGEST_CLAIM)]
+        last = len(words.rstrip(" \n.!?:;。"))
+        words = words[: next((run.start() for run in _RUN.finditer(words) if run.end() >= last), None)]
         return start + len(words) - len(words.lstrip()), start + len(words.rstrip())
 
     def reach(self, end: int) -> int:
@@ -89,5 +95,5 @@ class Note(Struct):
 
 def reading(markdown: str) -> str:
     """Some of a note, without its markers and its commonest markup."""
-    words = re.sub(r"!?\[([^\]]*)\]\([^)]*\)", r"\1", re.sub(f" ?{MARKER.pattern}", "", markdown))
+    words = re.sub(r"!?\[([^\]\[]*)\]\((?:[^)\]]|\](?!\())*+\)", r"\1", re.sub(f" ?{MARKER.pattern}", "", markdown))
     return " ".join(re.sub(r"[*`]|\b_|_\b", "", words).split())

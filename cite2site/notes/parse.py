@@ -7,10 +7,13 @@ from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..ledger.urls import work_url
+from ..replay.outcome import Unreadable
 from .note import MARKER, POINTER, Definition, Entry, Marker, Note
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
+
+MOST_CHARACTERS = 16_000_000
 
 _LEAD = re.compile(r"(?:[ \t>]|#+ |[-*+] |\d{1,9}[.)] |\[\^[^\]\s]+\]:)*")
 _BULLET = re.compile(r"[ \t]*[-*+][ \t]+")
@@ -41,6 +44,9 @@ def _parser(mdx: bool) -> "MarkdownIt":
 
 
 def parse_note(path: str, text: str) -> Note:
+    if len(text) > MOST_CHARACTERS:
+        message = f"The note {path} is longer than the limit of {MOST_CHARACTERS:,} characters."
+        raise Unreadable("unsupported", "artifact_too_large", message, "Split it.")
     mdx = path.lower().endswith(".mdx")
     source = _MDX_COMMENT.sub(_blanked, text) if mdx else text
     source = _TAB.sub(r"\1!!!", source)
@@ -148,9 +154,10 @@ def link_in(definition: Definition) -> Link | None:
     if not (bare := _BARE_URL.search(text)):
         return None
     url = bare[0].rstrip(".,;:!?\"'")
-    while url.endswith(")") and url.count(")") > url.count("("):
-        url = url[:-1].rstrip(".,;")
-    return _link(text[: bare.start()], url)
+    end, unopened = len(url), url.count(")") - url.count("(")
+    while url[end - 1] in ".,;" or (unopened > 0 and url[end - 1] == ")"):
+        end, unopened = end - 1, unopened - (url[end - 1] == ")")
+    return _link(text[: bare.start()], url[:end])
 
 
 def _link(title: str, url: str) -> Link | None:
@@ -167,6 +174,6 @@ def front_matter_keys(note: Note) -> set[str]:
     try:
         # The base loader makes only strings, so a date that is not valid is no error here.
         table = yaml.load(note.front_matter, yaml.BaseLoader)
-    except (yaml.YAMLError, RecursionError):
+    except (yaml.YAMLError, ValueError, OverflowError, RecursionError):  # an escape may name no character
         return set()
     return {key for key, value in table.items() if value not in ("", "~", "null")} if isinstance(table, dict) else set()

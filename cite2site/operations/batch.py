@@ -10,7 +10,7 @@ from ..errors import C2SError
 from ..requests import BatchMode, BatchRequest, CiteRequest, LinkRequest
 from .cite import Row
 from .links import LinkRow
-from .rows import RawRow, Table, column_name, read_table
+from .rows import RawRow, Table, column_name, limit_rows, read_table
 
 _Request = TypeVar("_Request", CiteRequest, LinkRequest)
 _LINK_ALIASES = {"judgment": "judgement", "citation_id": "citation", "handle": "citation"}
@@ -38,6 +38,7 @@ def read_links(request: Sequence[LinkRequest] | bytes, mode: BatchMode | None) -
 
 
 def _numbered(items: Sequence[msgspec.Struct]) -> list[RawRow]:
+    limit_rows(len(items))
     return [RawRow(number, msgspec.structs.asdict(item)) for number, item in enumerate(items, 1)]
 
 

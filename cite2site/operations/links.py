@@ -197,7 +197,7 @@ def _judged(request: LinkRequest) -> tuple[Judgement | None, Confidence | None]:
     if not judgement and (request.confidence is not None or request.judged_by):
         raise C2SError("judgement_invalid", "There is a confidence or a judge, and no judgement.", "Add one.")
     value = request.confidence.strip().lower() if isinstance(request.confidence, str) else request.confidence
-    if isinstance(value, str) and (number := re.fullmatch(r"(\d*[.,]?\d+) ?(%?)", value)):
+    if isinstance(value, str) and (number := re.fullmatch(r"((?:\d*[.,])?\d+) ?(%?)", value)):
         value = float(number[1].replace(",", ".")) / (100 if number[2] else 1)
     try:
         return judgement, msgspec.convert(value, Confidence | None)

@@ -4,7 +4,9 @@ import csv
 import io
 import json
 import re
+from collections import Counter
 from collections.abc import Collection, Iterator
+from itertools import islice
 from typing import Any, NamedTuple
 
 from cite2site_adapters import AdapterError
@@ -13,6 +15,9 @@ from cite2site_adapters.decoding import decode
 from ..errors import C2SError
 
 MOST_ROWS = 1_000_000
+# A row, with its artifact, locator and metadata.
+_OBJECTS_A_ROW = 4
+_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?')
 _DELIMITERS = ",;\t|"
 # Spreadsheets are often given a title and a blank line or two above the header.
 _HEADER_WITHIN = 20
@@ -45,25 +50,37 @@ def read_table(data: bytes, key_column: str, columns: Collection[str]) -> Table:
         raise _invalid(error.message, "Save it as JSON, JSON Lines or CSV, in UTF-8.") from None
     if not text.strip():
         raise _invalid("It is empty.")
-    table = _json(text) if _JSON_START.match(text) else Table(list(_csv(text, key_column, columns)), {})
-    if len(table.rows) > MOST_ROWS:
-        raise C2SError("batch_too_large", f"The request has more than {MOST_ROWS} rows.", "Split it.")
-    return table
+    if _JSON_START.match(text):
+        return _json(text)
+    rows = list(islice(_csv(text, key_column, columns), MOST_ROWS + 1))
+    limit_rows(len(rows))
+    return Table(rows, {})
+
+
+def limit_rows(count: int) -> None:
+    if count > MOST_ROWS:
+        raise C2SError("batch_too_large", f"The request has more than {MOST_ROWS:,} rows.", "Split it.")
 
 
 def _json(text: str) -> Table:
+    if text.count("{") > _OBJECTS_A_ROW * MOST_ROWS:  # before they are all built
+        limit_rows(_STRING.sub("", text).count("{") // _OBJECTS_A_ROW)
     try:
         whole = json.loads(text)
     except (ValueError, RecursionError) as error:
-        lines = [_json_line(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
-        if text.lstrip()[0] == "{" and any(isinstance(row.fields, dict) for row in lines) and _one_a_line(text):
-            return Table(lines, {})
+        if text.lstrip()[0] == "{" and _one_a_line(text):
+            filled = ((number, line) for number, line in enumerate(io.StringIO(text), 1) if line.strip())
+            limit_rows(len(lines := list(islice(filled, MOST_ROWS + 1))))
+            rows = [_json_line(number, line.removesuffix("\n")) for number, line in lines]
+            if any(isinstance(row.fields, dict) for row in rows):
+                return Table(rows, {})
         raise _invalid(f"It is not valid JSON: {error}.") from None
     settings = {}
     if isinstance(whole, dict):
         settings, whole = (whole, whole.pop("items")) if "items" in whole else ({}, [whole])
     if not isinstance(whole, list):
         raise _invalid("Its `items` is not a list.")
+    limit_rows(len(whole))
     return Table([RawRow(number, item) for number, item in enumerate(whole, 1)], settings)
 
 
@@ -90,8 +107,8 @@ def _csv(text: str, key_column: str, columns: Collection[str]) -> Iterator[RawRo
                 column_name(cell) for cell in next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
             ]
             if key_column in header and sum(map(bool, header)) > 1:
-                named = [name for name in header if name]
-                if wrong := [name for name in named if name not in columns or named.count(name) > 1]:
+                named = Counter(filter(None, header))
+                if wrong := [name for name in named if name not in columns or named[name] > 1]:
                     hint = f"Each column stands once, and is one of: {', '.join(columns)}."
                     raise _invalid(f"Its column {wrong[0]!r} is unknown or repeated.", hint)
                 yield from _csv_rows(text.split("\n", skipped + 1)[skipped + 1 :], delimiter, header, skipped + 1)

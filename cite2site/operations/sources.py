@@ -9,6 +9,7 @@ from urllib.parse import quote, unquote
 import msgspec
 from msgspec.structs import asdict, replace
 
+from ..anchoring.stream import nfc
 from ..answers import SourceAnswer, SourceImportAnswer, SourcesAnswer
 from ..errors import C2SError
 from ..exchange import Entry
@@ -26,7 +27,7 @@ _YEAR = re.compile(r"-?\d{1,4}")
 
 def tidy(value: str) -> str:
     printable = re.sub("[\0-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ud800-\udfff]", "", value)
-    return unicodedata.normalize("NFC", " ".join(printable.split()))
+    return nfc(" ".join(printable.split()))
 
 
 def _cleaned(session: Session, given: Mapping[str, Any], where: str) -> dict[str, Any]:
@@ -89,7 +90,8 @@ def fresh_key(session: Session) -> str:
 
 
 def _likenesses(fields: SourceFields) -> Iterator[tuple[str, str]]:
-    title = "".join(filter(str.isalnum, unicodedata.normalize("NFKD", fields.title or "").casefold()))
+    apart = "".join(unicodedata.normalize("NFKD", char) for char in fields.title or "")
+    title = "".join(filter(str.isalnum, apart.casefold()))
     found = {"DOI": (fields.doi or "").lower(), "URL": fields.url and work_url(fields.url), "title": title}
     return ((kind, value) for kind, value in found.items() if value)
 

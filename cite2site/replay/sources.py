@@ -18,6 +18,7 @@ from ..ledger.urls import work_url
 
 EMPTY = SourceFields()
 LAST_YEAR = 2999
+_MOST_LISTED = 10
 
 
 class Source(Struct):
@@ -69,7 +70,7 @@ class Sources:
         """Keys that events amend or withdraw, and that none added."""
 
     def apply(self, event: SourceEvent) -> None:
-        for index in ("replacements", "_copies"):
+        for index in ("replacements", "_copies", "_ringed"):
             self.__dict__.pop(index, None)
         source = self.by_key.get(event.key)
         if isinstance(event, SourceAdded):
@@ -100,24 +101,37 @@ class Sources:
 
     def latest(self, key: str) -> str | None:
         """The end of a key's chain of replacements, if it has any."""
-        seen = [key]
+        seen = {key: None}
         while (key := self.replacements.get(key, "")) and key not in seen:
-            seen.append(key)
-        return seen[-1] if len(seen) > 1 else None
+            seen[key] = None
+        return next(reversed(seen)) if len(seen) > 1 else None
 
-    def cycle(self, key: str, replaces: str | None) -> list[str]:
-        """The keys that would replace each other in a ring."""
-        ring = {key: None}
-        while replaces in self.by_key and replaces not in ring:
-            ring[replaces] = None
-            replaces = self.by_key[replaces].fields.replaces
-        return [*ring, key] if replaces == key else []
+    def _replaced(self, key: str) -> str:
+        return self.by_key[key].fields.replaces or ""
+
+    @cached_property
+    def _ringed(self) -> set[str]:
+        """The keys that replace each other in rings. Each chain is walked once."""
+        ringed: set[str] = set()
+        reached_from: dict[str, str] = {}
+        for first in self.by_key:
+            key = first
+            while key in self.by_key and key not in reached_from:
+                reached_from[key], key = first, self._replaced(key)
+            while reached_from.get(key) == first and key not in ringed:
+                ringed.add(key)
+                key = self._replaced(key)
+        return ringed
 
     def problems(self, source: Source) -> Iterator[str]:
         yield from filter(None, [source.fault, *faults(source.fields)])
         if (old := source.fields.replaces) and old not in self.by_key:
             yield f"it replaces {old}, which has no record"
-        elif ring := self.cycle(source.key, old):
+        elif old and source.key in self._ringed:
+            ring = [source.key, old]
+            while ring[-1] != source.key and len(ring) < _MOST_LISTED:
+                ring.append(self._replaced(ring[-1]))
+            ring += ["…"] * (ring[-1] != source.key)
             yield f"it is in a cycle of replacements, {' replaces '.join(ring)}"
 
     @cached_property

@@ -222,13 +222,18 @@ class State:
 
 def in_force(events: Iterable[_Superseding]) -> list[_Superseding]:
     """Those of one citation's events that no later one had seen. More than one means concurrent writers."""
-    live: list[_Superseding] = []
+    live: dict[str, _Superseding] = {}
+    imported = ""
     seen: set[str] = set()
     for event in events:
         # If what it superseded is lost, there is no telling what that had seen: take it to be everything.
-        live = [old for old in live if old.id not in event.supersedes] if seen.issuperset(event.supersedes) else []
+        if not seen.issuperset(event.supersedes):
+            live.clear()
+        for old in event.supersedes:
+            live.pop(old, None)
         if event.imported:  # 1.0's history is a single line
-            live = [old for old in live if not old.imported]
-        live.append(event)
+            live.pop(imported, None)
+            imported = event.id
+        live[event.id] = event
         seen.add(event.id)
-    return live
+    return list(live.values())

@@ -93,6 +93,12 @@ def _reading(artifact: str) -> Iterator[None]:
         raise Unreadable("unsupported", error.code, about + error.message, error.hint) from None
     except OSError:
         raise
+    except RecursionError:
+        message = f"Cannot read {artifact}. Its parts are nested too deeply."
+        raise Unreadable("unsupported", "artifact_too_large", message, "Save it again.") from None
+    except MemoryError:
+        message = f"There is not enough memory to read {artifact}."
+        raise Unreadable("unavailable", "out_of_memory", message, "Split it.") from None
     except Exception as error:
         # One file that trips its adapter must not hide the other citations. The error's text may quote the file.
         if os.environ.get("C2S_DEBUG"):

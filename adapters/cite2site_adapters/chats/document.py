@@ -3,11 +3,12 @@
 import re
 import sys
 from array import array
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from hashlib import sha256
 from itertools import pairwise
+from operator import itemgetter
 from typing import NamedTuple
 
 from ..blocks import Block, BlockDocument, clean
@@ -20,6 +21,7 @@ _SHOWN = 8
 # Any shorter, and a mistyped number would be taken for the start of an ID.
 _LEAST_PREFIX = 4
 _MOST_LISTED = 5
+_LONGEST_ID = 1000
 _OPAQUE = re.compile(r"[0-9a-f-]{1,36}", re.IGNORECASE)
 _NUMBERS = re.compile(r"(\d{1,9})(?:\s*[-–]\s*(\d{1,9}))?")
 
@@ -46,6 +48,8 @@ class ConversationDocument(BlockDocument):
 
     def _blocks_of(self, conversation: Conversation) -> Iterator[Block]:
         identity, first = clean(conversation.id), len(self._follows)
+        if len(identity) > _LONGEST_ID:  # every message holds a copy
+            identity = sha256(identity.encode()).hexdigest()
         indexes: dict[str, int] = {}
         for number, (name, message, follows, current) in enumerate(laid_out(conversation), 1):
             indexes[name] = len(self._follows)
@@ -77,8 +81,11 @@ class ConversationDocument(BlockDocument):
         return f"{self._address(first)} to {self.blocks[last].address if together else self._address(last)}"
 
     def code_spans(self, start: int, end: int) -> list[Span]:
-        spans = (span for index in self.touched(start, end) for span in self._code_in(index))
-        return [(max(first, start), min(last, end)) for first, last in spans if first < end and start < last]
+        found = []
+        for spans in map(self._code_in, self.touched(start, end)):
+            near = spans[bisect_right(spans, start, key=itemgetter(1)) : bisect_left(spans, end, key=itemgetter(0))]
+            found += [(max(first, start), min(last, end)) for first, last in near]
+        return found
 
     def _code_in(self, index: int) -> list[Span]:
         if index not in self._code:
