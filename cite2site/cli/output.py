@@ -23,7 +23,7 @@ Piece = str | tuple[str, str]
 
 # Ledgers and files come from anywhere, and must not be able to drive the terminal or reorder its text.
 _CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-_CONTROL_IN_JSON = re.compile(rb"\x7f|\xc2[\x80-\x9f]")
+_CONTROL_IN_JSON = re.compile(rb"\x7f|\xc2[\x80-\x9f]|\xe2\x80[\xaa-\xae]|\xe2\x81[\xa6-\xa9]")
 _PATIENCE = 0.7
 _MOST_REJECTIONS = 20
 
@@ -126,9 +126,14 @@ def print_json(values: Iterable[object]) -> None:
     """One document a line."""
     sys.stdout.flush()
     for value in values:
-        data = msgspec.json.encode(value)
-        if b"\x7f" in data or b"\xc2" in data:
-            data = _CONTROL_IN_JSON.sub(lambda match: b"\\u%04x" % match[0][-1], data)
+        try:
+            data = msgspec.json.encode(value)
+        except UnicodeEncodeError:  # a file's name that is not UTF-8
+            import json
+
+            data = json.dumps(msgspec.to_builtins(value), ensure_ascii=False).encode(errors="replace")
+        if b"\x7f" in data or b"\xc2" in data or b"\xe2" in data:
+            data = _CONTROL_IN_JSON.sub(lambda match: b"\\u%04x" % ord(match[0].decode()), data)
         sys.stdout.buffer.write(data + b"\n")
     sys.stdout.buffer.flush()
 

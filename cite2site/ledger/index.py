@@ -15,23 +15,27 @@ from pathlib import Path
 import msgspec
 from xxhash import xxh3_64_intdigest
 
+from ..errors import C2SError
 from .events import AnyEvent, CitationAccepted, CitationEvent, HandleBound, HandleRetired
 from .ledger import Ledger
 from .segments import Segment, parse
 from .store import Stamp, Store
 
-_VERSION = 1
+_VERSION = 2
 _BUCKETS = 4096
 _OFFSET_BITS = 36
 _TABLES = (
     "meta (id INTEGER PRIMARY KEY, data BLOB)",
     "buckets (id INTEGER PRIMARY KEY, data BLOB)",
-    "segments (id INTEGER PRIMARY KEY, name TEXT, stamp BLOB)",
+    "segments (id INTEGER PRIMARY KEY, data BLOB)",
 )
 
 
 class Unusable(Exception):
     """The index cannot answer. The ledger can."""
+
+
+_FAULTS = (sqlite3.Error, Unusable, OSError, ValueError, TypeError, MemoryError, msgspec.MsgspecError)
 
 
 class _Meta(msgspec.Struct, array_like=True):
@@ -70,6 +74,23 @@ def _digest(stamps: Iterable[Stamp]) -> int:
     return xxh3_64_intdigest(msgspec.msgpack.encode(sorted(stamps)))
 
 
+def _sealed(number: int, value: object) -> bytes:
+    """The sum covers the row's number, since a damaged database can give one row for another."""
+    data = msgspec.msgpack.encode(value)
+    return xxh3_64_intdigest(data, number).to_bytes(8) + data
+
+
+def _opened(number: int, data: bytes) -> bytes:
+    if int.from_bytes(data[:8]) != xxh3_64_intdigest(data[8:], number):
+        raise Unusable
+    return data[8:]
+
+
+def _stamp(number: int, data: bytes) -> Stamp:
+    stamp: Stamp = msgspec.msgpack.decode(_opened(number, data), type=Stamp)
+    return stamp
+
+
 class Index:
     def __init__(self, store: Store, path: Path, stamps: list[Stamp]) -> None:
         self._store, self._path, self._stamps = store, path, stamps
@@ -90,24 +111,28 @@ class Index:
                     if fellows:
                         found = self._citations(db, self._find(db, _of_artifacts(found)) + found)
                     return sorted({event.id: event for event in found}.values(), key=lambda e: (e.clock, e.id))
-            except (sqlite3.Error, Unusable, OSError, ValueError, TypeError):
+            except _FAULTS:
                 with suppress(OSError):
                     self._path.unlink()
         raise Unusable
 
     def note(self, written: Segment, data: bytes) -> None:
         """Take in the segment that was just written, while its events are at hand."""
-        with suppress(sqlite3.Error, Unusable, OSError, ValueError, TypeError), closing(self._connect()) as db, db:
+        with suppress(*_FAULTS, C2SError), closing(self._connect()) as db, db:
             (stamp,) = self._store.stamps([written.name])
-            if self._stamps[-1:] != [stamp]:
-                self._stamps = [*self._stamps, stamp]
+            self._stamps = [*(each for each in self._stamps if each != stamp), stamp]
             self._update(db, {written.name: (written, data)})
 
     def _connect(self) -> sqlite3.Connection:
-        for path in (self._path, Path(f"{self._path}-journal"), Path(f"{self._path}-wal")):
-            if path.is_symlink():
-                path.unlink()
-        db = sqlite3.connect(self._path, timeout=60)
+        # We keep no journal. SQLite would play back one that came with the repository, and delete the file it names.
+        for suffix in ("-journal", "-wal", "-shm"):
+            if os.path.lexists(path := f"{self._path}{suffix}"):
+                os.unlink(path)
+        if self._path.is_symlink():
+            self._path.unlink()
+        return sqlite3.connect(self._path, timeout=60)
+
+    def _begin(self, db: sqlite3.Connection) -> None:
         db.executescript("PRAGMA trusted_schema = OFF; PRAGMA synchronous = OFF; PRAGMA journal_mode = MEMORY")
         db.execute("BEGIN IMMEDIATE")
         schema = [sql for (sql,) in db.execute("SELECT sql FROM sqlite_master ORDER BY rowid")]
@@ -115,16 +140,15 @@ class Index:
             for table in _TABLES:
                 db.execute(f"CREATE TABLE {table}")
         elif schema != [f"CREATE TABLE {table}" for table in _TABLES]:
-            db.close()
             raise Unusable
-        return db
 
     def _update(self, db: sqlite3.Connection, at_hand: dict[str, tuple[Segment, bytes]] | None = None) -> None:
+        self._begin(db)
         row = db.execute("SELECT data FROM meta").fetchone()
-        if row and int.from_bytes(row[0][:8]) != xxh3_64_intdigest(row[0][8:]):
-            raise Unusable
-        meta = self._meta = msgspec.msgpack.decode(row[0][8:], type=_Meta) if row else _Meta(stamps=_digest([]))
-        if meta.version != _VERSION:
+        meta = msgspec.msgpack.decode(_opened(0, row[0]), type=_Meta) if row else _Meta(stamps=_digest([]))
+        self._meta = meta
+        # No stranger knows a segment's times on this disk, but anyone can make an index of no segments.
+        if meta.version != _VERSION or (row and meta.stamps == _digest([])):
             raise Unusable
         if meta.stamps == (wanted := _digest(self._stamps)):
             return
@@ -136,41 +160,41 @@ class Index:
         if at_hand and meta.stamps == _digest(self._stamps[:-1]):
             fresh = self._stamps[-1:]
         else:
-            known = {msgspec.msgpack.decode(stamp, type=Stamp) for (stamp,) in db.execute("SELECT stamp FROM segments")}
+            known = {_stamp(number, data) for number, data in db.execute("SELECT id, data FROM segments")}
             if _digest(known) != meta.stamps or not known.issubset(self._stamps):
                 raise Unusable
             fresh = sorted(set(self._stamps) - known)
         self._add(db, fresh, at_hand or {})
         meta.stamps = wanted
-        data = msgspec.msgpack.encode(meta)
-        db.execute("REPLACE INTO meta VALUES (0, ?)", [xxh3_64_intdigest(data).to_bytes(8) + data])
+        db.execute("REPLACE INTO meta VALUES (0, ?)", [_sealed(0, meta)])
 
     def _add(self, db: sqlite3.Connection, stamps: list[Stamp], at_hand: dict[str, tuple[Segment, bytes]]) -> None:
         meta = self._meta
         entries: dict[int, array[int]] = defaultdict(lambda: array("Q"))
-        ends, joins = set(meta.heads), set[str]()
+        ends = set(meta.heads)
         for number, stamp in enumerate(stamps, meta.segments):
             segment, data = at_hand.get(stamp[0]) or (None, self._store.bytes_of(stamp[0]))
             ledger = Ledger([segment or parse(stamp[0], data)]).require_whole()
             meta.clock = max(meta.clock, ledger.clock)
             ends.update(ledger.heads)
-            joins |= ledger.joins
             at = -1
             for event in ledger.parts[0].events:
                 at = data.index(b'{"id":"%s",' % event.id.encode(), at + 1)
                 for key in map(_hash, _keys(event)):
                     entries[key % _BUCKETS].extend((key, number << _OFFSET_BITS | at))
-            db.execute("INSERT INTO segments VALUES (?, ?, ?)", [number, stamp[0], msgspec.msgpack.encode(stamp)])
+                # Every parent, since the last event of one segment may lie in the middle of a pack as well.
+                for parent in event.parents:
+                    ends.discard(parent)
+                    entries[(key := _hash(f"p{parent}")) % _BUCKETS].extend((key, 0))
+            db.execute("INSERT INTO segments VALUES (?, ?)", [number, _sealed(number, stamp)])
         meta.segments += len(stamps)
-        meta.heads = sorted(head for head in ends - joins if not self._positions(db, f"p{head}"))
-        for key in (_hash(f"p{parent}") for parent in joins):
-            entries[key % _BUCKETS].extend((key, 0))
         sums = array("Q", meta.sums)
         for bucket, more in entries.items():
             data = self._bucket(db, bucket) + more.tobytes()
             sums[bucket] = xxh3_64_intdigest(data)
             db.execute("REPLACE INTO buckets VALUES (?, ?)", [bucket, data])
         meta.sums = sums.tobytes()
+        meta.heads = sorted(head for head in ends if not self._positions(db, f"p{head}"))
 
     def _bucket(self, db: sqlite3.Connection, bucket: int) -> bytes:
         data: bytes = (db.execute("SELECT data FROM buckets WHERE id = ?", [bucket]).fetchone() or [b""])[0]
@@ -194,8 +218,8 @@ class Index:
                 wanted[position >> _OFFSET_BITS].append((position % (1 << _OFFSET_BITS), key))
         found = []
         for number, lines in wanted.items():
-            (name,) = db.execute("SELECT name FROM segments WHERE id = ?", [number]).fetchone()
-            with open(self._store.events / os.path.basename(name), "rb") as file:
+            (row,) = db.execute("SELECT data FROM segments WHERE id = ?", [number]).fetchone()
+            with open(self._store.events / _stamp(number, row)[0], "rb") as file:
                 for offset, key in lines:
                     file.seek(offset)
                     (event,) = parse("", file.readline()).events

@@ -25,7 +25,12 @@ class Ledger:
         starts = [segment.events[0] for segment in self.parts] if plain else self.events
         self.joins = {parent for event in starts for parent in event.parents}
         """The parents, but perhaps for those that are named only by the next line."""
-        self.heads = sorted(self._ends - self.joins)
+        self._heads = sorted(self._ends - self.joins)
+
+    @property
+    def heads(self) -> list[str]:
+        """A copy, since answers hand it to callers and the next write takes its parents from here."""
+        return list(self._heads)
 
     @cached_property
     def by_id(self) -> dict[str, AnyEvent]:

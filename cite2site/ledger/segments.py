@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from hashlib import sha256
+from hashlib import sha256, shake_128
 from io import BytesIO
 from typing import NamedTuple
 
@@ -12,6 +12,9 @@ from ..errors import C2SError
 from .events import FORMAT, Actor, AnyEvent
 from .sharing import share
 
+SMALL = 100
+"""`pack` gathers the segments that have fewer events."""
+_BLANKS = b" \t" * 128
 _NAME = re.compile(r"(\d{10,})-([0-9a-f]{24})")
 _LAST_CLOCK = 1 << 40  # readers refuse a higher one
 _OPENING = b'{"id":"'
@@ -43,10 +46,23 @@ def seal(events: Sequence[AnyEvent], heads: Sequence[str], clock: int, time: str
         event.id, event.v, event.clock, event.parents = "", FORMAT, clock, parents
         event.time, event.actor = event.time or time, event.actor or actor
         body = _encoder.encode(event)
+        if len(events) < SMALL:
+            body = _unlike_others(body)
         event.id = sha256(body).hexdigest()
         lines.append(b'%s%s",%s\n' % (_OPENING, event.id.encode(), body[1:]))
         parents = (event.id,)
     return segment_name(events), b"".join(lines)
+
+
+def _unlike_others(body: bytes) -> bytes:
+    """Pad an event with blanks of its own, until no other can have half of its line in common.
+
+    Git takes a new file that is half like a deleted one for its rename, which conflicts with a branch that deleted it
+    too. It compares blocks of 64 bytes, and the first two of a line hold the ID.
+    """
+    line = _BODY + len(body)
+    blanks = shake_128(body).digest(max(0, (line - 128) * 11 // 5 - line)).translate(_BLANKS)
+    return body[:-1] + blanks + b"}"
 
 
 def segment_name(events: Sequence[AnyEvent]) -> str:

@@ -2,6 +2,7 @@
 
 import os
 import stat
+import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
@@ -16,7 +17,6 @@ from .ledger import Ledger
 from .segments import Segment, is_segment, parse, seal
 
 LOCK_SECONDS = 600
-_LISTINGS = 5
 MOST_SEGMENT = 4 << 30
 _LEAN_FROM = 100 << 20
 _READ = os.O_RDONLY | sum(getattr(os, flag, 0) for flag in ("O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"))
@@ -31,11 +31,12 @@ class Store:
         self._prefix = f"{events}{os.sep}"
         self._parsed: dict[str, tuple[int, Segment]] = {}
         self._last: tuple[dict[str, int], Ledger] | None = None
+        self._reader = threading.local()
 
     def read(self) -> Ledger:
         """Every byte is read each time. Only parsing is spared, for bytes that this store has met before."""
         found: dict[str, tuple[int, Segment]] = {}
-        size, ledger = 0, None
+        size, ledger, self._reader.heads = 0, None, self.heads_noted()
         gone = set[str]()
         while (fresh := [name for name in self.names() if name not in found and name not in gone]) or ledger is None:
             for name in fresh:
@@ -56,11 +57,10 @@ class Store:
 
     def names(self) -> list[str]:
         try:
-            for _ in range(_LISTINGS):
-                before, names = os.stat(self.events).st_mtime_ns, os.listdir(self.events)
-                # A listing taken during `pack` could miss both a segment and its pack.
-                if os.stat(self.events).st_mtime_ns == before:
-                    break
+            before, names = os.stat(self.events).st_mtime_ns, os.listdir(self.events)
+            # A listing taken during `pack` can miss both a segment and its pack, but then the next has the pack.
+            if os.stat(self.events).st_mtime_ns != before:
+                names = list({*names, *os.listdir(self.events)})
         except FileNotFoundError:
             return []
         return [name for name in names if is_segment(name)]
@@ -90,13 +90,18 @@ class Store:
         """The system frees this lock when its holder dies, so a killed writer blocks no one."""
         from filelock import FileLock, Timeout
 
+        lock = FileLock(self._local / "lock", timeout=LOCK_SECONDS)
         try:
-            with FileLock(self._local / "lock", timeout=LOCK_SECONDS):
-                yield
+            lock.acquire()
         except Timeout:
             raise C2SError(
                 "lock_timeout", f"Another writer has held the ledger for {LOCK_SECONDS} s.", "Try again when it ends."
             ) from None
+        try:
+            yield
+        finally:
+            with suppress(OSError):  # what was written stays written
+                lock.release()
 
     def append(
         self, events: Sequence[AnyEvent], heads: Sequence[str], clock: int, actor: Actor
@@ -106,19 +111,27 @@ class Store:
         name, data = seal(events, heads, clock, now, actor)
         try:
             self.put(name, data)
-        except OSError:
+        except OSError as error:
             with suppress(OSError):
                 (self.events / name).unlink()
+            if os.path.lexists(self.events / name):
+                message = f"{error.strerror}: events/{name} was written, but the disk did not confirm it."
+                raise C2SError("io_error", message, "Check the disk, then look for it with `c2s log`.") from error
             raise
         # The events are safe by now, and losing this note only loses a warning.
         with suppress(OSError):
-            unseen = set(self.heads_seen()) - set(heads)
+            unseen = set(self.heads_noted()) - set(heads)
             self.remember([*sorted(unseen)[:100], events[-1].id])
         return Segment(name, list(events), None, True), data
 
     def put(self, name: str, data: bytes) -> None:
-        self.events.mkdir(exist_ok=True)
-        self._write(self.events / name, data, durable=True)
+        if not self.events.is_dir():
+            self.events.mkdir(exist_ok=True)
+            _sync(self.events.parent)
+        self.write(self.events / name, data, durable=True)
+
+    def sync(self) -> None:
+        _sync(self.events)
 
     def keep_damaged(self, name: str) -> None:
         """Copy a segment to `local/damaged/`. A folder is moved there, since no file could replace it."""
@@ -129,9 +142,13 @@ class Store:
         if (self.events / name).is_dir() and not (self.events / name).is_symlink():
             os.rename(self.events / name, folder / f"{os.urandom(4).hex()}-{name}")
         else:
-            self._write(folder / f"{sha256(data).hexdigest()[:8]}-{name}", data, durable=True)
+            self.write(folder / f"{sha256(data).hexdigest()[:8]}-{name}", data, durable=True)
 
     def heads_seen(self) -> list[str]:
+        """Those noted before this thread's last `read`. One that another writer noted since would seem to be gone."""
+        return list(self._reader.heads)
+
+    def heads_noted(self) -> list[str]:
         try:
             words = (_plain_file(str(self._local / "heads")) or b"").decode("ascii", "replace").split()
         except OSError:
@@ -139,12 +156,16 @@ class Store:
         return [word for word in words if len(word) == 64]
 
     def remember(self, heads: Sequence[str]) -> None:
-        self._write(self._local / "heads", "\n".join(heads).encode(), durable=False)
+        self.write(self._local / "heads", "\n".join(heads).encode())
 
-    def _write(self, target: Path, data: bytes, durable: bool) -> None:
-        # One name will do under the lock, and the next writer then clears up after a killed one.
-        temporary = self._local / "writing"
-        temporary.unlink(missing_ok=True)
+    def clear(self) -> Path:
+        """Hold the lock. Removes what a killed writer left, which one name is enough for."""
+        (temporary := self._local / "writing").unlink(missing_ok=True)
+        return temporary
+
+    def write(self, target: Path, data: bytes, durable: bool = False) -> None:
+        """Hold the lock. All of it arrives or none, and a link at `target` is replaced, not followed."""
+        temporary = self.clear()
         try:
             with open(temporary, "xb") as file:
                 file.write(data)
@@ -152,14 +173,21 @@ class Store:
                     file.flush()
                     os.fsync(file.fileno())
             os.replace(temporary, target)
+        except BaseException:
+            with suppress(OSError):
+                temporary.unlink()
+            raise
+        if durable:
+            _sync(target.parent)
+
+
+def _sync(path: Path) -> None:
+    if os.name == "posix":
+        folder = os.open(path, os.O_RDONLY)
+        try:
+            os.fsync(folder)
         finally:
-            temporary.unlink(missing_ok=True)
-        if durable and os.name == "posix":
-            folder = os.open(target.parent, os.O_RDONLY)
-            try:
-                os.fsync(folder)
-            finally:
-                os.close(folder)
+            os.close(folder)
 
 
 def _plain_file(path: str) -> bytes | None:

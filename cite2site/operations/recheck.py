@@ -1,6 +1,7 @@
 """`recheck`: fetch cited pages again. Each page is an operation of its own, so a run that stops has lost nothing."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from typing import get_args
 
@@ -54,7 +55,8 @@ def recheck(
     if saved is not None and len(urls) != 1:
         raise C2SError("usage", "A saved page goes with one URL.", "Name it with --artifact.")
     if everything and not stopped:
-        marker.write_text(str(session.ledger.clock))
+        with session.locked():
+            session.folder.store.write(marker, b"%d" % session.ledger.clock)
     wanted, results, pages = {citation.id for citation in due}, [], {}
     try:
         for url, page in fetch_all(session, urls) if saved is None else [(urls[0], Page.saved(urls[0], saved))]:
@@ -65,7 +67,8 @@ def recheck(
     finally:
         results += _record(open_session(), pages, wanted) if pages else []
     if everything:
-        marker.unlink(missing_ok=True)
+        with suppress(OSError):  # the pages are recorded, so this must not refuse
+            marker.unlink()
     summary = summarise([result.status for result in results])
     return RecheckAnswer(results=results, summary=summary, skipped=len(citations) - len(due))
 

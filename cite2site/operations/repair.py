@@ -83,7 +83,7 @@ def repair(session: Session, since: str | None, restore: bool, dry_run: bool) ->
     gone += [name for name in deleted if name not in (*set_aside, *gone) and not work.from_git(name)]
     work.parents_from_git()
     ledger, store = work.ledger, work.store
-    lost = ledger.lacks([*ledger.missing_parents, *removed, *([] if git.present else store.heads_seen())])
+    lost = ledger.lacks([*ledger.missing_parents, *removed, *([] if git.present else store.heads_noted())])
     if not dry_run:
         for name in work.damaged:
             store.keep_damaged(name)
@@ -92,7 +92,8 @@ def repair(session: Session, since: str | None, restore: bool, dry_run: bool) ->
         # One that is whole again under its own name lost nothing, and must still be missed if it goes.
         dropped = [name for name in set_aside if name not in work.segments]
         if lost or dropped or gone:
-            store.append([LossRecorded(tuple(lost), (*dropped, *gone))], ledger.heads, ledger.clock, session.actor)
+            names = tuple(name.encode(errors="replace").decode() for name in (*dropped, *gone))
+            store.append([LossRecorded(tuple(lost), names)], ledger.heads, ledger.clock, session.actor)
         # Last, so that a repair which is killed leaves the damage in sight.
         for name in dropped:
             (store.events / name).unlink(missing_ok=True)

@@ -31,7 +31,8 @@ _STATES: WeakKeyDictionary[Ledger, State] = WeakKeyDictionary()
 class Session:
     def __init__(self, folder: Folder, cwd: Path | None, actor: Actor, progress: Progress | None) -> None:
         self.folder, self.cwd, self.progress = folder, cwd, progress
-        self.policy = folder.policy()
+        # A checkout may have changed the folder since a server opened it.
+        self.policy = folder.checked().policy()
         self.files = Files(folder, cwd, lambda url: self.state.fetches(url))
         self.git = Git(folder.path)
         self.events: list[AnyEvent] = []
@@ -57,7 +58,13 @@ class Session:
 
     def focus(self, ref: str | None = None, paths: Iterable[str | None] = (), names: Iterable[str | None] = ()) -> None:
         """In a large ledger, let `state` hold only one citation and its fellows, and those of some files and names."""
-        if not (index := self._open_index()):
+        if self._index:
+            # An earlier focus would hide what this one is about.
+            del self.state
+            self._index = None
+            for event in self.events:
+                self.state.apply(event)
+        if self.events or not (index := self._open_index()):
             return
         from ..ledger.index import Unusable, artifact_key, name_key
 
@@ -77,15 +84,13 @@ class Session:
         return self.state.find(ref)
 
     def _open_index(self) -> "Index | None":
-        stamps = self.folder.store.stamps()
-        if len(stamps) < INDEX_SEGMENTS and sum(stamp[1] for stamp in stamps) < INDEX_BYTES:
-            return None
-        from ..ledger.index import Index
+        with suppress(OSError):
+            stamps = self.folder.store.stamps()
+            if stamps and (len(stamps) >= INDEX_SEGMENTS or sum(stamp[1] for stamp in stamps) >= INDEX_BYTES):
+                from ..ledger.index import Index
 
-        try:
-            return Index(self.folder.store, self.folder.private("local") / "index", stamps)
-        except OSError:
-            return None
+                return Index(self.folder.store, self.folder.private("local") / "index", stamps)
+        return None
 
     @cached_property
     def actor(self) -> Actor:

@@ -16,7 +16,7 @@ from ..errors import C2SError
 from ..ledger.events import FORMAT
 from ..ledger.store import Store
 from ..replay.policy import Policy
-from .git import Git
+from .git import NO_ANSWER_HINT, Git
 
 NAME = ".c2s"
 _Settings = TypeVar("_Settings")
@@ -70,12 +70,15 @@ class Folder:
         where = f"{start} or above it" if walk else str(start)
         raise C2SError("repository_not_found", f"There is no {NAME} in {where}.", "Run `c2s init`, or give --repo.")
 
-    def checked(self) -> "Folder":
+    def _refuse_links(self) -> None:
         for part in ("", "events", "quotes", "local", "local/lock", "site", "config.toml", "policy.toml"):
             if (self.path / part).is_symlink():
                 raise C2SError(
                     "repository_invalid", f"{NAME}/{part} is a link, which could lead anywhere.", "Remove the link."
                 )
+
+    def checked(self) -> "Folder":
+        self._refuse_links()
         if not (self.path / "config.toml").is_file():
             self._refuse_old()
             raise C2SError("repository_invalid", f"{NAME}/config.toml is missing.", "Restore it, or run `c2s init`.")
@@ -92,10 +95,11 @@ class Folder:
         if (self.path / "config.toml").exists():
             self.checked()
             return False
+        self._refuse_links()
         self._refuse_old()
         files = {".gitattributes": b"* -text\n", "policy.toml": shipped_policy(policy), "config.toml": _CONFIG.encode()}
         self.store.events.mkdir(parents=True, exist_ok=True)
-        temporary = self.private("local") / f"init-{os.getpid()}"
+        temporary = self.private("local") / f"init-{os.urandom(8).hex()}"
         for name, data in files.items():
             if not (self.path / name).exists():
                 temporary.write_bytes(data)
@@ -117,7 +121,12 @@ class Folder:
         path = self.local / name
         if not path.is_file():
             return None
-        if path.is_symlink() or Git(self.path).tracked(f"local/{name}"):
+        git = Git(self.path)
+        if (tracked := git.tracked("local", any_case=True)) is None and git.present:
+            message = f"Git cannot say whether {NAME}/local/{name} came with the repository, so it is not trusted."
+            raise C2SError("repository_invalid", message, NO_ANSWER_HINT)
+        # `local` itself is tracked where it is a submodule.
+        if path.is_symlink() or {name, "local"} & {each.casefold() for each in tracked or ()}:
             message = f"{NAME}/local/{name} came with the repository, so it is not trusted."
             raise C2SError("repository_invalid", message, "Remove it with `git rm`, and make your own.")
         return path.read_bytes()
@@ -144,6 +153,8 @@ class Folder:
         return _convert(self._table("policy"), Policy, "policy")
 
     def _table(self, name: str) -> dict[str, object]:
+        if not (self.path / f"{name}.toml").is_file():
+            raise _invalid(name, "it is not a file")
         try:
             return tomllib.loads(decode((self.path / f"{name}.toml").read_bytes()).text)
         except (tomllib.TOMLDecodeError, AdapterError, RecursionError) as error:

@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
+from itertools import takewhile
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, NamedTuple
 
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 # Another person's repository must not get to run a program, or to make a partial clone fetch.
 _OPTIONS = ["-c", "core.fsmonitor=false", "-c", "protocol.allow=never", "-c", "log.showSignature=false"]
 _ENVIRONMENT = {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1", "GIT_LITERAL_PATHSPECS": "1"}
+_ENVIRONMENT["GIT_ALLOW_PROTOCOL"] = "none"  # a repository's own `protocol.NAME.allow` outranks the option
 _CONVERSIONS = ("filter", "ident", "working-tree-encoding")
 NO_ANSWER_HINT = "Run `git status` here to see why: Git may be missing, or may distrust the folder's owner."
 
@@ -40,9 +42,20 @@ class Git:
     def present(self) -> bool:
         return self.top is not None
 
+    @cached_property
+    def _disguised(self) -> bool:
+        """Committed files can pass for a bare repository, whose settings and index Git would then take for ours."""
+        below = takewhile(lambda path: path != self.top, [self._folder, *self._folder.parents])
+        return any(
+            os.path.lexists(path / "HEAD") and (os.path.lexists(path / "refs") or os.path.lexists(path / "commondir"))
+            for path in below
+        )
+
     def _start(self, *args: str) -> "Popen[bytes]":
         from subprocess import DEVNULL, PIPE, Popen
 
+        if self._disguised:
+            raise PermissionError(self._folder)
         # A hook's GIT_DIR and GIT_INDEX_FILE are relative to the top, and would mislead Git from a folder below.
         inherited = {key: value for key, value in os.environ.items() if key not in ("GIT_DIR", "GIT_WORK_TREE")}
         command, environment = ["git", *_OPTIONS, *args], inherited | _ENVIRONMENT
@@ -61,9 +74,10 @@ class Git:
     def user_name(self) -> str | None:
         return (self._run("config", "user.name") or b"").decode(errors="replace").strip() or None
 
-    def tracked(self, path: str) -> set[str] | None:
+    def tracked(self, path: str, any_case: bool = False) -> set[str] | None:
         """The names of the tracked files in a folder, or None if Git cannot tell."""
-        listing = self._run("ls-files", "-z", "--", path)
+        magic, spec = (["--no-literal-pathspecs"], f":(icase,literal){path}") if any_case else ([], path)
+        listing = self._run(*magic, "ls-files", "-z", "--", spec)
         return None if listing is None else {_name(entry) for entry in listing.split(b"\0") if entry}
 
     def ignores(self, path: str) -> bool:

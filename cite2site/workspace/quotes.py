@@ -1,11 +1,11 @@
 """Accepted text and captured pages, kept by hash. They explain a status and never change one."""
 
-import glob
 import os
 import re
 from collections.abc import Iterator, Mapping, Set
 from contextlib import contextmanager, suppress
 from functools import cached_property
+from pathlib import Path
 
 import msgspec
 
@@ -30,18 +30,22 @@ class Quotes:
     def get(self, key: str) -> str | None:
         if (data := self.snapshot(key)) is not None:
             return data.decode(errors="replace")
-        text = next((pack[key] for pack in self._packs.values() if key in pack), None)
-        return text if text is not None and snapshot_hash(text.encode()) == key else None
+        texts = (pack[key] for pack in self._packs if key in pack)
+        return next((text for text in texts if snapshot_hash(text.encode()) == key), None)
 
     @cached_property
-    def _packs(self) -> dict[str, dict[str, str]]:
-        packs = {}
-        with suppress(OSError), os.scandir(self._path) as entries:
-            for entry in entries:
-                if entry.name.endswith(_PACK) and entry.is_file(follow_symlinks=False):
-                    with suppress(OSError, ValueError), open(entry.path, "rb") as file:
-                        packs[entry.path] = msgspec.json.decode(file.read(), type=dict[str, str])
+    def _packs(self) -> list[dict[str, str]]:
+        packs = []
+        with suppress(OSError):
+            for path in self._pack_files():
+                with suppress(OSError):
+                    packs.append(_unpacked(path))
         return packs
+
+    def _pack_files(self) -> list[Path]:
+        with suppress(FileNotFoundError), os.scandir(self._path) as entries:
+            return [Path(each) for each in entries if each.name.endswith(_PACK) and each.is_file(follow_symlinks=False)]
+        return []
 
     def snapshot(self, key: str) -> bytes | None:
         path = self._file(key)
@@ -58,9 +62,7 @@ class Quotes:
     def adding(self, texts: Mapping[str, str | bytes], pushed: bool) -> Iterator[None]:
         """Store texts by hash, and take them out again if the events that follow cannot be written."""
         if texts and pushed:
-            os.makedirs(self._path, exist_ok=True)
-            with suppress(FileNotFoundError):
-                os.unlink(os.path.join(self._path, ".gitignore"))
+            self._share()
         elif texts:
             self._folder.private("quotes")
         # Erasing from a pack rewrites it, which two branches could not merge.
@@ -73,7 +75,8 @@ class Quotes:
                 files[self._file(key) or ""] = text.encode() if isinstance(text, str) else text
         try:
             for path, data in files.items():
-                _put(path, data)
+                # A torn file that was committed would conflict with a whole one.
+                (self._folder.store.write if pushed else _put)(Path(path), data)
             yield
         except Exception:
             for path in files:
@@ -81,26 +84,45 @@ class Quotes:
                     os.unlink(path)
             raise
 
+    def _share(self) -> None:
+        """Let Git see the folder, once its packs are single files."""
+        os.makedirs(self._path, exist_ok=True)
+        if os.path.lexists(ignore := os.path.join(self._path, ".gitignore")):
+            for path in self._pack_files():
+                for data in map(str.encode, _unpacked(path).values()):
+                    self._folder.store.write(Path(self._file(snapshot_hash(data)) or ""), data)
+                path.unlink()
+            os.unlink(ignore)
+
     def erase(self, keys: Set[str]) -> int:
+        """Hold the lock."""
         erased = set()
+        self._folder.store.clear()
         for key in keys:
             with suppress(FileNotFoundError):
                 os.unlink(self._file(key) or "")
                 erased.add(key)
-        for path in glob.glob(os.path.join(glob.escape(self._path), f"*{_PACK}")):
-            pack = self._packs.get(path, {})
-            if gone := pack.keys() & keys:
-                _put(f"{path}.new{_PACK}", msgspec.json.encode({key: pack[key] for key in pack.keys() - gone}))
-                os.replace(f"{path}.new{_PACK}", path)
-                erased |= gone
-            elif path not in self._packs:
-                os.unlink(path)  # torn by a kill: it may hold the words, and can show no others
+        for path in self._pack_files():
+            pack = _unpacked(path)
+            # A torn pack may hold the words, and can show no others.
+            if not (kept := {key: text for key, text in pack.items() if key not in keys}):
+                path.unlink()
+            elif len(kept) < len(pack):
+                self._folder.store.write(path, msgspec.json.encode(kept))
+            erased |= pack.keys() & keys
         return len(erased)
 
 
-def _put(path: str, data: bytes) -> None:
+def _put(path: Path, data: bytes) -> None:
     # Not synced: a torn file fails its hash, and reads as absent.
     if os.path.lexists(path):
         os.unlink(path)
     with open(path, "xb") as file:
         file.write(data)
+
+
+def _unpacked(path: Path) -> dict[str, str]:
+    try:
+        return msgspec.json.decode(path.read_bytes(), type=dict[str, str])
+    except (ValueError, msgspec.DecodeError):
+        return {}

@@ -18,6 +18,8 @@ from .folder import NAME, Folder
 _ROOT = re.compile(r"(?!(?:https?|file)$)[a-z][a-z0-9_]{1,31}")
 _VARIABLE = "C2S_ROOT_"
 _SEALED = {NAME, ".git"}
+_MADE_IN = ".folder"
+"""In `roots.json`, the inode of the folder that it was written in. One that came in an archive cannot know it."""
 
 
 class Roots:
@@ -39,10 +41,14 @@ class Roots:
     def _saved(self) -> dict[str, str]:
         data = self._folder.own_setting("roots.json")
         try:
-            return {str(name): str(path) for name, path in json.loads(data or b"{}").items()}
-        except (ValueError, AttributeError):
+            saved = {str(name): str(path) for name, path in json.loads(data or b"{}").items()}
+        except (ValueError, AttributeError, RecursionError):
             message = f"{NAME}/local/roots.json is not valid."
             raise C2SError("root_invalid", message, "Delete it, and map roots with `c2s root add`.") from None
+        return saved if saved and saved.pop(_MADE_IN, None) == self._here() else {}
+
+    def _here(self) -> str:
+        return str(self._folder.local.stat().st_ino)
 
     def map(self, name: str, path: str | os.PathLike[str] | None) -> None:
         """Hold the lock. No path removes the root."""
@@ -57,10 +63,9 @@ class Roots:
             raise C2SError("root_invalid", f"{target} is not a folder.", "Give the folder that holds the files.")
         else:
             saved[name] = os.path.realpath(target)
-        temporary = self._file.with_suffix(".new")
-        temporary.unlink(missing_ok=True)
-        temporary.write_text(json.dumps(saved, indent=2) + "\n")
-        os.replace(temporary, self._file)
+        data = json.dumps(saved | {_MADE_IN: self._here()}, indent=2) + "\n"
+        self._folder.store.write(self._file, data.encode(), durable=True)
+        self._inside.clear()
         self.__dict__.pop("mapped", None)
 
     def name_of(self, typed: str | os.PathLike[str]) -> str:
