@@ -37,6 +37,8 @@ def extract(data: bytes) -> tuple[str, list[tuple[str, list[list[str]], list[tup
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         names = [sheet.name for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+        if len(set(names)) < len(names):  # a sheet is fetched by its name, and would stand for its namesake
+            raise damaged(_KIND)
         sheets = [_sheet(book, name, oddities[name]) for name in names]
     except PasswordError:
         raise encrypted() from None

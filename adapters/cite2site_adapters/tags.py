@@ -41,7 +41,7 @@ _TOKEN = re.compile(
 _FLAT_FROM = 512
 """Browsers stop nesting here too."""
 _DEEPEST = 5000
-_MOST_ASTRAY = 20_000
+_MOST_ASTRAY = 5000
 _LISTS = {"li": "ul", "ul": "ul", "ol": "ul", "menu": "ul", "dd": "dl", "dt": "dl", "dl": "dl"}
 
 

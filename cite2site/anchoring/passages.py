@@ -119,9 +119,10 @@ class Passages:
     def _edge(self, at: int, outside: int, code: bool) -> int:
         grade = edge(self.text, at, code)
         if grade == IN_TOKEN and self.text[outside] == " ":
-            # A space can part thousands. The gap between two cells or paragraphs cannot.
-            gap = self.document.text[slice(*self.stream.to_source(outside, outside + 1))]
-            if "\t" in gap or gap.count("\n") > 1:
+            # A space can part thousands. The gap between two cells, rows or paragraphs cannot.
+            span = self.stream.to_source(outside, outside + 1)
+            gap = self.document.text[slice(*span)]
+            if "\t" in gap or gap.count("\n") > 1 or (self.document.scoped and not self.document.scope(*span)):
                 return CLEAN
         return grade
 

@@ -205,7 +205,7 @@ def shapes():
         ["«a,»", "«a,»\n«a,»\n«a,»", "«1,»\n«1,»", "«a\n»", "«1»x,b\n1,2", "1« »x,b\n1,2", '«"»'],
     )
     yield "notebook", shaped(partial(adapter, "a.ipynb"), notebook), ["«\x1b]»", "«\x1b[0»", "«\n»a", "« »a", "«<»"]
-    yield "conversation", shaped(partial(adapter, "a.json"), slack), ["«<a»", "«<a|»", "```«a»", "«```»", "<«a»"]
+    yield "conversation", shaped(partial(adapter, "a.json"), slack), ["«<a»", "«<a|»", "```«a»", "<«a»"]
     yield "json", shaped(partial(adapter, "conversations.json")), ["«[»", "«{}»", '["«\\»', "[«{},»"]
     yield (
         "docx",

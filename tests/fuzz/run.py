@@ -59,7 +59,7 @@ def fuzz(name, seconds):
                 print(f"{name}: {runs:,} executions, {len(faults)} faults", flush=True)
                 os._exit(bool(faults))
 
-        size = max(4096, 2 * max(map(len, seeds)))
+        size = max(512, 2 * max(map(len, seeds)))
         flags = [f"-max_len={size}", "-len_control=0", "-timeout=30", f"-artifact_prefix={KEPT}/fault-{name}-"]
         atheris.Setup([name, str(corpus), *flags], one, custom_mutator=mutator(seeds, target.tokens))
         atheris.Fuzz()

@@ -31,3 +31,11 @@ def test_an_output_is_followed_though_its_cell_shares_an_id(project):
     cited = project.cite("a.ipynb", "--cell", "2:output")
     project.write("a.ipynb", json.dumps({"cells": [cell, cell, {"source": "The end."}]}))
     assert project.status(cited) == "resolved"
+
+
+@pytest.mark.parametrize("cell", ["B2", "A3"])
+def test_figures_that_end_and_begin_two_rows_are_not_one_number(project, cell):
+    project.write("a.csv", "plot,kilos\n100,5\n101,7\n")
+    cited = project.cite("a.csv", "--cell", cell)
+    project.write("a.csv", "plot,kilos\n100,5\n101,7\nwest,9\n")
+    assert project.status(cited) == "resolved"

@@ -10,6 +10,7 @@ import zipfile
 from functools import partial
 from io import BytesIO
 
+import openpyxl
 import pytest
 from harness import C2S
 from hypothesis import given
@@ -136,6 +137,16 @@ def test_the_limit_on_rows_holds_in_every_form(project, monkeypatch):
 def test_deep_xml_is_refused_with_its_limit(project):
     project.write("a.docx", docx("<a>" * 300 + "</a>" * 300))
     assert "256 levels" in project.refused("read", "a.docx")["message"]
+
+
+def test_a_workbook_with_two_sheets_of_one_name_is_damaged(project):
+    book = openpyxl.Workbook()
+    book.create_sheet("Other")
+    book.save(file := BytesIO())
+    with zipfile.ZipFile(file) as saved:
+        members = {name: saved.read(name).replace(b'name="Other"', b'name="Sheet"') for name in saved.namelist()}
+    project.write("a.xlsx", package(members))
+    assert project.refused("read", "a.xlsx")["code"] == "artifact_damaged"
 
 
 def test_a_hundred_thousand_rows_are_read():
