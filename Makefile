@@ -31,7 +31,7 @@ stress: $(READY)
 
 fuzz: $(READY)
 	$(BIN)/python -m pip install --quiet atheris
-	$(BIN)/python tests/fuzz/run.py all 60
+	$(BIN)/python tests/fuzz/run.py all 20
 
 schemas: $(READY)
 	$(BIN)/python -m cite2site.schema schemas

@@ -188,7 +188,9 @@ class Suggester:
         source = passages.document.text
         first, last = max(0, first), min(len(source), last)
         code = passages.document.code_spans(first, last) == [(first, last)]
-        gaps = re.compile(r"\n" if code else r"\n(?=[ \t>]*(?:\n|[-*+#|] |\d+[.)] ))").finditer(source, first, last + 8)
+        gaps = re.compile(
+            r"\n" if code or passages.document.hyphenated else r"\n(?=[ \t>]*(?:\n|[-*+#|] |\d+[.)] ))"
+        ).finditer(source, first, last + 8)
         breaks = [passages.stream.from_source(*gap.span())[0] for gap in gaps]
         breaks += [passages.stream.from_source(at, at)[0] for at in (0, len(source)) if first <= at <= last]
         if not code:

@@ -10,6 +10,8 @@ from ..errors import C2SError
 from ..requests import BatchMode, LinkRequest, SourceArgs
 from .base import Base, StrPath, as_text, refusing
 
+_LARGEST_RECORD = 1 << 20
+
 
 def _texts(paths: StrPath | Sequence[StrPath]) -> list[str]:
     return [os.fspath(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
@@ -52,6 +54,10 @@ class Writing(Base):
         with self._writing() as session:
             paths = sorted(((self._cwd or self.project) / Path(folder)).iterdir())
             files = [path for path in paths if path.suffix.lower() == ".txt" and path.name[0] != "."]
+            if odd := [path.name for path in files if not path.is_file() or path.stat().st_size > _LARGEST_RECORD]:
+                raise C2SError(
+                    "import_invalid", f"{odd[0]} is not a file of up to 1 MiB.", "Move it out of the folder."
+                )
             if not files:
                 raise C2SError("import_invalid", f"{folder} holds no KEY.txt file.", "Check the path.")
             return operations.sources.take_in(

@@ -62,6 +62,7 @@ COMMANDS = {
     "lsp": "editors",
     "browser": "browser",
 }
+_SHORT = {"cite": "cite-selection", "accept": "accept-current"}
 
 
 def _typer(**settings: Any) -> typer.Typer:
@@ -73,6 +74,7 @@ class _Commands(TyperGroup):
         return list(COMMANDS)
 
     def get_command(self, ctx: Any, cmd_name: str) -> Any:
+        cmd_name = _SHORT.get(cmd_name, cmd_name)
         if cmd_name not in COMMANDS:
             self.commands = dict.fromkeys(COMMANDS, self)  # for typer's "did you mean"
             return None

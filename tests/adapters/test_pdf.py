@@ -203,3 +203,9 @@ def test_a_typed_quote_may_leave_out_footnote_marks_and_never_a_digit_of_a_figur
         project.refused("cite-selection", "--artifact", "a.pdf", "--quote", "rises to 9 in May")["code"]
         == "quote_not_found"
     )
+
+
+def test_a_suggestion_does_not_reach_back_into_the_heading_above(project):
+    project.write("a.pdf", pdf(["Notices of the Harbour Office", "Abstract", LEVY]))
+    error = project.refused("cite-selection", "--artifact", "a.pdf", "--quote", LEVY.replace("nine", "ten"))
+    assert error["details"]["nearest"]["text"] == LEVY

@@ -121,3 +121,8 @@ def test_a_named_encoding_is_remembered(project):
     answer = project.ok(*CITE, "--lines", 1, "--encoding", "cp932")
     assert answer["text"] == "門は六時に閉まります。"
     assert project.check() == (0, [])
+
+
+def test_the_two_commonest_commands_have_short_names(notes):
+    cited = notes.ok("cite", "--artifact", "notes.md", "--lines", "3")["citation_id"]
+    assert notes.ok("accept", cited, "--lines", "1")["current"]["line"] == 1
