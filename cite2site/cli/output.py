@@ -138,6 +138,11 @@ def print_json(values: Iterable[object]) -> None:
     sys.stdout.buffer.flush()
 
 
+def print_file(text: str) -> None:
+    """A document for another program, with control characters escaped as JSON escapes them."""
+    sys.stdout.write(_CONTROL.sub(lambda match: f"\\u{ord(match[0]):04x}", text))
+
+
 def emit(answer: _Answer, render: Callable[[_Answer], None]) -> None:
     if call.json:
         print_json([answer])

@@ -97,7 +97,8 @@ def parse(name: str, data: bytes, lean: bool = False) -> Segment:
             damage = damage or f"line {number} does not match its hash"
             continue
         try:
-            event = _decoder.decode(line)
+            # The decoder is slow over mixed blanks.
+            event = _decoder.decode(line if line[-2] > 32 else line[:-1].rstrip() + line[-1:])
         except msgspec.ValidationError as error:
             # Its hash is right, so it was written this way: skipping it could hide a retraction.
             raise _newer(name, number, str(error)) from None

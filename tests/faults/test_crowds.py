@@ -1,11 +1,12 @@
 """Many writers, readers and `pack` at once; and a file that is rewritten as it is cited."""
 
+import io
 import os
 import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from faults.kit import COUNTS, FILES, Child, events, line, posix, seeds, use_index
+from faults.kit import COUNTS, FILES, Child, events, line, outcome, posix, seeds, use_index
 
 from cite2site import C2SError
 from cite2site.ledger import store
@@ -143,3 +144,27 @@ def test_a_file_that_is_rewritten_as_it_is_cited_gives_a_receipt_of_one_version_
         writer.result()
     assert set(ends) <= {"cited", "artifact_unstable"}
     COUNTS.update(f"citing a file rewritten {way}: {end}" for end in ends)
+
+
+_TIME_KEPT = pytest.mark.xfail(strict=True, reason="workspace/artifacts.py does not compare st_ctime_ns yet")
+
+
+@pytest.mark.parametrize(("rewrites", "time_kept"), [(1, False), (9, False), pytest.param(1, True, marks=_TIME_KEPT)])
+def test_a_rewrite_in_the_middle_of_a_read_is_never_cited(project, monkeypatch, rewrites, time_kept):
+    path, letters = project.write("live.txt", edition("A")), list("BCDEFGHIJ"[:rewrites])
+    os.utime(path, (0, 0))
+
+    class Overtaken(io.FileIO):
+        def read(self, size=-1):
+            if size != -1 or not letters:
+                return super().read(size)
+            half = super().read(len(edition("A")) // 2)
+            time.sleep(0.02)  # a tick of the disk's clock
+            path.write_bytes(edition(letters.pop()))
+            if time_kept:
+                os.utime(path, (0, 0))
+            return half + super().read()
+
+    monkeypatch.setattr("cite2site.workspace.artifacts.open", Overtaken, raising=False)
+    answer = outcome(project.repo, ("cite_selection", ["live.txt"], {"lines": "2000-2001"}))
+    assert (answer.get("refused") or answer["text"].count("Edition B")) == (2 if rewrites == 1 else "artifact_unstable")

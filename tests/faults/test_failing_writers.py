@@ -120,7 +120,7 @@ def busy(project, rewind):
 
 @pytest.mark.parametrize(
     ("name", "fault"),
-    itertools.product(STEPS, FAULTS)
+    list(itertools.product(STEPS, FAULTS))
     if RUNS
     else [*zip(STEPS, [*ERRORS, "kill", "kill"], strict=True), ("cite", "kill")],
 )
