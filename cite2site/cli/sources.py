@@ -1,6 +1,5 @@
 """`source`, `sources` and `register`."""
 
-import sys
 from dataclasses import dataclass
 from typing import Annotated, Literal, cast
 
@@ -10,7 +9,7 @@ from ..answers import RegisterAnswer, SourceAnswer, SourceImportAnswer, SourcesA
 from ..errors import C2SError
 from ..requests import SourceArgs
 from .options import Writer, input_bytes
-from .output import Piece, call, emit, say
+from .output import Piece, call, emit, print_file, say
 from .render import count, table
 
 _Key = Annotated[str, Argument(help="The source's key.")]
@@ -134,7 +133,7 @@ def sources(
       c2s sources --format bibtex
     """
     if format:
-        sys.stdout.write(call.open().export_sources(format))
+        print_file(call.open().export_sources(format))
     else:
         emit(call.open().sources(), _listed)
 

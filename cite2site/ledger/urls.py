@@ -1,6 +1,7 @@
 """URLs as they are recorded."""
 
 import re
+from ipaddress import ip_address
 from urllib.parse import unquote_plus, urlsplit, urlunsplit
 
 from ..errors import C2SError
@@ -22,6 +23,8 @@ def public_url(url: str) -> str:
     try:
         parts = urlsplit(url.strip())
         host, port = parts.hostname or "", parts.port
+        if ":" in host:
+            ip_address(host)
     except ValueError:
         host = ""
     if not host or not is_url(url.strip()) or re.search(r"[\0-\x1f\x7f]", url.strip()):

@@ -112,7 +112,7 @@ def names(citation: Citation) -> list[NameRecord]:
 
 
 def log(session: Session, ref: str | None, at: str | None, limit: int | None) -> LogAnswer:
-    events, heads, found = session.ledger.events, session.ledger.heads, None
+    events, heads, found = list(session.ledger.events), list(session.ledger.heads), None
     only = None if ref is None else session.state.find(ref).id
     if at is not None:
         heads = session.ledger.starting_with(at)

@@ -45,7 +45,7 @@ def open_file(artifact: str, path: Path, adapter: str | None, options: Options) 
                 except Unreadable as error:
                     opened = error  # it may only be half written
                 after = os.fstat(file.fileno())
-            if (before.st_mtime_ns, before.st_size) == (after.st_mtime_ns, after.st_size):
+            if _version(before) == _version(after):
                 if isinstance(opened, Unreadable):
                     raise opened
                 return opened
@@ -55,6 +55,11 @@ def open_file(artifact: str, path: Path, adapter: str | None, options: Options) 
         message = f"{artifact} cannot be read: {error.strerror}."
         raise Unreadable("unavailable", "artifact_unreadable", message, "Check its permissions.") from None
     raise Unreadable("unavailable", "artifact_unstable", f"{artifact} keeps changing as it is read.", "Try again.")
+
+
+def _version(found: os.stat_result) -> tuple[int, int, int]:
+    """A writer can put the time of modification back, and not that of change. Windows has no time of change."""
+    return found.st_size, found.st_mtime_ns, found.st_ctime_ns if os.name == "posix" else 0
 
 
 def open_bytes(artifact: str, data: bytes, adapter: str | None, options: Options, name: str | None = None) -> Opened:

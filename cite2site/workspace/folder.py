@@ -157,7 +157,7 @@ class Folder:
             raise _invalid(name, "it is not a file")
         try:
             return tomllib.loads(decode((self.path / f"{name}.toml").read_bytes()).text)
-        except (tomllib.TOMLDecodeError, AdapterError, RecursionError) as error:
+        except (ValueError, AdapterError, RecursionError) as error:
             raise _invalid(name, str(error)) from None
 
 

@@ -146,10 +146,7 @@ def test_a_file_that_is_rewritten_as_it_is_cited_gives_a_receipt_of_one_version_
     COUNTS.update(f"citing a file rewritten {way}: {end}" for end in ends)
 
 
-_TIME_KEPT = pytest.mark.xfail(strict=True, reason="workspace/artifacts.py does not compare st_ctime_ns yet")
-
-
-@pytest.mark.parametrize(("rewrites", "time_kept"), [(1, False), (9, False), pytest.param(1, True, marks=_TIME_KEPT)])
+@pytest.mark.parametrize(("rewrites", "time_kept"), [(1, False), (9, False), (1, True)])
 def test_a_rewrite_in_the_middle_of_a_read_is_never_cited(project, monkeypatch, rewrites, time_kept):
     path, letters = project.write("live.txt", edition("A")), list("BCDEFGHIJ"[:rewrites])
     os.utime(path, (0, 0))

@@ -203,8 +203,7 @@ _RAW = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e]")
 SHOWING = ["status", "citations", "check", "log", "show gate", "sources", "fact list", "coverage", "impact gate", "bib"]
 SHOWING += ["export --dry-run", "repair --dry-run", "review", "read --artifact a.md"]
 SHOWING += [f"check --format {name}" for name in ("github", "sarif", "junit")]
-_UNESCAPED = pytest.mark.xfail(strict=True, reason="cli/sources.py does not print through `print_file` yet")
-SHOWING += [pytest.param(f"sources --format {name}", marks=_UNESCAPED) for name in ("bibtex", "csl-json")]
+SHOWING += [f"sources --format {name}" for name in ("bibtex", "csl-json")]
 
 
 @pytest.mark.parametrize("command", SHOWING)

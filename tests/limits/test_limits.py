@@ -245,3 +245,9 @@ def test_a_long_ring_of_replacements_is_named_briefly_and_its_tail_is_not_in_it(
 
 def test_front_matter_with_an_impossible_escape_has_no_keys():
     assert parse.front_matter_keys(parse.parse_note("a.md", '---\na: "\\UFFFFFFFF"\n---\n')) == set()
+
+
+def test_a_url_with_a_broken_address_and_a_setting_with_an_endless_number_are_refused(project):
+    assert project.refused("read", "https://u@[::1]:0:p@[::ken=1")["code"] == "path_invalid"
+    project.write(".c2s/policy.toml", f"[check]\nmax_age_days = {'9' * 5000}\n")
+    assert project.refused("status")["code"] == "policy_invalid"
