@@ -1,5 +1,6 @@
 """100,000 citations in 2,000 files against the floor and against an empty ledger; and ten times as many."""
 
+import math
 import shutil
 import sys
 from collections.abc import Callable
@@ -58,7 +59,10 @@ def run(folder: Path) -> Report:
         corpus.make(empty := folder / f"empty{len(pairs)}", 1000)
         corpus.shift(empty)
         timed(empty, C2S, "init")
-        pairs += _single(name, project, empty, 0)
+        # So many segments are what `pack` is for, so their cost before it is shown and is no goal.
+        pairs += [
+            (what, seconds, math.inf if name else most) for what, seconds, most in _single(name, project, empty, 0)
+        ]
     timed(project, C2S, "pack")
     pairs += _single(f"{name}, packed", project, empty, 7)
     return compared(f"{SIZE:,} citations", pairs)

@@ -4,6 +4,8 @@ import re
 from bisect import bisect_right
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate, count
+from operator import add
 
 from .decoding import GUESSED, decode
 from .protocol import AdapterError, Document, Options, Region, Span
@@ -23,13 +25,14 @@ class TextDocument(Document):
 
     @cached_property
     def _starts(self) -> list[int]:
-        return [0, *(match.end() for match in re.finditer("\n", self.text))]
+        return list(map(add, accumulate(map(len, self.text.split("\n")[:-1]), initial=0), count()))
 
     def line(self, offset: int) -> int:
         return bisect_right(self._starts, offset)
 
     def address(self, start: int, end: int) -> str:
-        first, last = self.line(start), self.line(max(start, end - 1))
+        first = bisect_right(self._starts, start)
+        last = first + self.text.count("\n", start, max(start, end - 1))
         return f"line {first}" if first == last else f"lines {first}-{last}"
 
     def parts(self, start: int, end: int) -> list[Span]:
@@ -44,11 +47,11 @@ class TextDocument(Document):
         if not match:
             raise AdapterError("range_invalid", f"{value!r} is not a range of lines.", "Write it as 12-15, or 12.")
         first, last = int(match[1]), int(match[2] or match[1])
-        count = self.line(len(self.text) - 1)
-        if not 1 <= first <= last <= count:
+        total = self.line(len(self.text) - 1)
+        if not 1 <= first <= last <= total:
             raise AdapterError(
                 "range_invalid",
-                f"The range of lines {first}-{last} does not fit: the file has {count}.",
+                f"The range of lines {first}-{last} does not fit: the file has {total}.",
                 "Lines count from 1, and both ends are included.",
             )
         end = self._starts[last] if last < len(self._starts) else len(self.text)

@@ -1,9 +1,9 @@
 """The hashes that tie a passage to its surroundings."""
 
+from hashlib import sha256
 from typing import Literal
 
 from ..ledger.receipt import LEAST_WIDTH, Fingerprint, Side
-from .forms import digest
 from .probes import Probe, probe16
 
 Which = Literal["left", "right"]
@@ -14,7 +14,7 @@ def own_probe(mark: Fingerprint) -> Probe:
 
 
 def keyed_hash(label: str, context: str, words: str) -> str:
-    return digest(f"{label}\0{context}\0{words}")[:32]
+    return sha256(f"{label}\0{context}\0{words}".encode("utf-8", "surrogatepass")).hexdigest()[:32]
 
 
 def context(text: str, which: Which, at: int, width: int) -> str:

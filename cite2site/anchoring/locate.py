@@ -18,6 +18,8 @@ from .scopes import Holders
 DISTINCTIVE = 32
 """A shorter passage can turn up by chance, so it needs its surroundings."""
 _MOST_SHOWN = 10
+# In a larger one, a search for each passage would cost more than one pass for all.
+_SMALL_FILE = 50_000
 
 Reason = Literal["absent", "replaced", "twins", "short", "cut_short", "scope", "keys"]
 
@@ -26,6 +28,8 @@ class Anchor(NamedTuple):
     mark: Fingerprint
     start: int
     end: int
+    size: int = 0
+    """Of the document as it was, if that is known."""
 
 
 class Verdict(Struct, gc=False):
@@ -48,6 +52,8 @@ class Verdict(Struct, gc=False):
 
 
 def locate(passages: Passages, anchors: Sequence[Anchor]) -> list[Verdict]:
+    if not any(anchor.mark.parts or anchor.mark.margins for anchor in anchors):
+        return _locate(passages, anchors)
     simple = [anchor._replace(mark=part) for anchor in anchors for part in anchor.mark.parts or [anchor.mark]]
     found = {False: iter(_locate(passages, [anchor for anchor in simple if not anchor.mark.margins]))}
     if in_margins := [anchor for anchor in simple if anchor.mark.margins]:
@@ -56,7 +62,7 @@ def locate(passages: Passages, anchors: Sequence[Anchor]) -> list[Verdict]:
         _together(passages, [next(found[part.margins]) for part in mark.parts])
         if mark.parts
         else next(found[mark.margins])
-        for mark, _, _ in anchors
+        for mark, *_ in anchors
     ]
 
 
@@ -71,13 +77,14 @@ def _together(passages: Passages, parts: list[Verdict]) -> Verdict:
 
 
 def _locate(passages: Passages, anchors: Sequence[Anchor]) -> list[Verdict]:
-    verdicts = [_in_place(passages, anchor) for anchor in anchors]
+    verdicts = [_displaced(passages, anchor) or _in_place(passages, anchor) for anchor in anchors]
     pending = {index: anchors[index].mark for index, verdict in enumerate(verdicts) if verdict is None}
-    hits = passages.scan(own_probe(mark) for mark in pending.values())
+    probes = {index: own_probe(mark) for index, mark in pending.items()}
+    hits = passages.scan(probes.values())
     search = _Search(passages)
     unsure: dict[Passages, list[tuple[int, list[int]]]] = defaultdict(list)
     for index, mark in pending.items():
-        places = hits[own_probe(mark)]
+        places = hits[probes[index]]
         if len(places) > passages.limit:
             verdicts[index] = Verdict(reason="cut_short")
             continue
@@ -88,6 +95,22 @@ def _locate(passages: Passages, anchors: Sequence[Anchor]) -> list[Verdict]:
     for within, group in unsure.items():
         _check_replaced(within, [(verdicts[index], pending[index], copies) for index, copies in group])
     return [verdict for verdict in verdicts if verdict]
+
+
+def _displaced(passages: Passages, anchor: Anchor) -> Verdict | None:
+    """A shortcut for a passage below all the edits, which has moved by as much as the file has grown."""
+    mark, text, now = anchor.mark, passages.text, len(passages.document.text)
+    shift = now - anchor.size
+    if not (anchor.size and shift and mark.left and mark.right) or mark.scope or len(text) > _SMALL_FILE:
+        return None
+    if not 0 <= anchor.start + shift <= anchor.end + shift <= now:
+        return None
+    start = passages.stream.from_source(anchor.start + shift, anchor.end + shift)[0]
+    if not passages.is_copy(start, mark) or _sides(passages, mark, start) != (True, True):
+        return None
+    words = text[start : start + mark.length]
+    alone = text.find(words) == start and text.find(words, start + 1) < 0
+    return _found(passages, mark, start, (True, True)) if alone else None
 
 
 def _in_place(passages: Passages, anchor: Anchor) -> Verdict | None:
@@ -111,7 +134,7 @@ class _Search:
 
     def copies(self, mark: Fingerprint, places: list[int], near: int) -> tuple[Passages, list[int], Verdict | None]:
         passages = self._passages
-        key = (mark.digest, mark.form, own_probe(mark), mark.edges, mark.unit)
+        key = (mark.digest, mark.form, mark.length, mark.probes, mark.edges, mark.unit)
         if key not in self._copies:
             self._copies[key] = [at for at in places if passages.is_copy(at, mark)]
         copies = self._copies[key]
@@ -147,11 +170,11 @@ def _choose(passages: Passages, anchor: Anchor, copies: list[int]) -> Verdict:
     if not copies:
         return Verdict(reason="absent")
     sides = {at: _sides(passages, mark, at) for at in copies} if mark.left or mark.right else {}
-    by_both = [at for at, pair in sides.items() if all(pair)]
-    by_one = [at for at, pair in sides.items() if any(pair)]
-    alone = mark.copies == len(copies) == 1
+    by_both = [at for at, pair in sides.items() if pair == (True, True)]
     if len(by_both) == 1:
         return _found(passages, mark, by_both[0], (True, True))
+    by_one = [at for at, pair in sides.items() if any(pair)]
+    alone = mark.copies == len(copies) == 1
     if len(by_one) == 1 and len(copies) >= mark.copies and mark.length >= LEAST_WIDTH:
         return _found(passages, mark, by_one[0], sides[by_one[0]])
     words = passages.text[copies[0] : copies[0] + mark.length]

@@ -147,6 +147,7 @@ def run(args: list[str]) -> int:
 def main() -> None:
     # A ledger is many small objects with no cycles, which the collector would walk again and again.
     gc.freeze()
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy would start threads that nothing here uses
     gc.set_threshold(1_000_000, 100, 100)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

@@ -1,6 +1,6 @@
 """What one operation works with: the ledger as read, the files, the policy, and the events it will add."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
@@ -12,10 +12,11 @@ from ..ledger.events import Actor, AnyEvent
 from ..ledger.ledger import Ledger
 from ..ledger.receipt import Receipt
 from ..replay.outcome import Outcome
-from ..replay.projection import Progress, project
+from ..replay.projection import Progress, Settled, project
 from ..replay.state import Citation, State
 from ..workspace.evidence import Files
 from ..workspace.folder import Folder
+from ..workspace.forking import in_two
 from ..workspace.git import Git
 from ..workspace.pages import Page
 
@@ -25,7 +26,11 @@ if TYPE_CHECKING:
 # Below both, reading the whole ledger costs no more than opening an index.
 INDEX_SEGMENTS = 200
 INDEX_BYTES = 1 << 20
+# Fewer citations do not repay a fork, and with more the copied pages would cost too much memory.
+TWO_PROCESSES = range(20_000, 400_000)
+_SAMPLE = 100
 _STATES: WeakKeyDictionary[Ledger, State] = WeakKeyDictionary()
+_SETTLED: WeakKeyDictionary[State, dict[bool, Settled]] = WeakKeyDictionary()
 
 
 class Session:
@@ -100,7 +105,27 @@ class Session:
 
     def outcomes(self, artifacts: Iterable[str] | None = None, explaining: bool = True) -> dict[str, Outcome]:
         groups = self.state.by_artifact(None if artifacts is None else set(artifacts))
-        return project(groups, self.files, self.progress, explaining, words=explaining)
+        # Kept from a state's second replay on: a process that asks once has no use for it.
+        known = None if self._writer else _SETTLED.setdefault(self.state, {})
+        settled = None if known is None else known.get(explaining)
+        if known is not None:
+            known.setdefault(explaining, {})
+
+        def replay(names: Sequence[str], progress: Progress | None = None) -> dict[str, Outcome]:
+            return project(
+                {name: groups[name] for name in names}, self.files, progress, explaining, explaining, settled
+            )
+
+        names = list(groups)
+        if sum(map(len, groups.values())) not in TWO_PROCESSES:
+            return replay(names, self.progress)
+        outcomes, rest = replay(names[: len(names) // _SAMPLE + 1]), names[len(names) // _SAMPLE + 1 :]
+        # Passages that are where they were cost less to check than to send back.
+        searched = sum(bool(outcome.flags) or outcome.status != "resolved" for outcome in outcomes.values())
+        shared = 4 * searched > len(outcomes)
+        for part in in_two(rest, replay, dict[str, Outcome]) if shared else [replay(rest, self.progress)]:
+            outcomes |= part
+        return outcomes
 
     def outcome(self, citation: Citation) -> Outcome:
         return self.outcomes([citation.artifact])[citation.id]

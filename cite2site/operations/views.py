@@ -28,6 +28,9 @@ def records(
 ) -> list[CitationRecord]:
     """In the order in which they were first cited."""
     policy = disclosure(session, privacy)
+    if policy.rules.mode in ("metadata_only", "hash_only") and not session.policy.publish.rules:
+        terms = policy.rules.of("", ())
+        return [disclose(citation, outcomes[citation.id], terms) for citation in citations]
     return [record_of(session, policy, citation, outcomes[citation.id]) for citation in citations]
 
 
@@ -79,7 +82,8 @@ def status(
     if batch is not None:
         batch = batch.strip().upper()
         citations = [citation for citation in citations if citation.acceptances[0].batch_id == batch]
-    outcomes = session.outcomes({citation.artifact for citation in citations})
+    everything = len(citations) == len(session.state.citations)
+    outcomes = session.outcomes(None if everything else {citation.artifact for citation in citations})
     found = records(session, (c for c in citations if wanted in (None, outcomes[c.id].status)), outcomes, privacy)
     return StatusAnswer(privacy=mode, summary=summarise([record.status for record in found]), citations=found)
 

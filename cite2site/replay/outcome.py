@@ -92,8 +92,8 @@ class Evidence(Protocol):
 
 
 def anchor_of(citation: Citation) -> Anchor:
-    receipt = citation.receipt
-    return Anchor(receipt.fingerprint, receipt.place.start, receipt.place.end)
+    receipt = citation.acceptances[-1].receipt
+    return Anchor(receipt.fingerprint, receipt.place.start, receipt.place.end, receipt.size)
 
 
 def place_in(artifact: str, document: Document, span: Span, symbol: str | None = None) -> Place:

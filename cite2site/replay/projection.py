@@ -20,6 +20,9 @@ from .state import Citation
 Progress = Callable[[str, int, int], None]
 """Called with a label, the work done and the total."""
 
+Settled = dict[str, tuple[str, dict[str, Outcome]]]
+"""For one state: the text files whose citations all passed, each with its hash then and their outcomes."""
+
 _SEEN = {
     "changed": "the page no longer had the accepted words",
     "ambiguous": "the page had the words, and nothing showed which place is the cited one",
@@ -35,6 +38,7 @@ def project(
     progress: Progress | None = None,
     explaining: bool = True,
     words: bool = True,
+    settled: Settled | None = None,
 ) -> dict[str, Outcome]:
     """The outcome of each citation. Give all of an artifact's citations, as they vouch for each other in a move.
 
@@ -46,6 +50,9 @@ def project(
     for done, (artifact, citations) in enumerate(artifacts.items()):
         if progress:
             progress("Reading artifacts", done, len(artifacts))
+        if settled and (before := settled.get(artifact)) and _still(artifact, citations[0], before[0], evidence):
+            outcomes |= before[1]
+            continue
         readings: dict[object, list[Citation]] = defaultdict(list)
         web = is_url(artifact)
         for citation in citations:
@@ -60,7 +67,11 @@ def project(
         for group in readings.values():
             receipt = group[0].receipt
             try:
-                found = resolve(artifact, evidence.document(artifact, receipt), group, evidence, explaining)
+                document = evidence.document(artifact, receipt)
+                found = resolve(artifact, document, group, evidence, explaining)
+                plain = receipt.adapter in TEXT_ADAPTERS and len(group) == len(citations)
+                if settled is not None and plain and all(outcome.current for outcome in found):
+                    settled[artifact] = found[0].document_hash, {c.id: o for c, o in zip(group, found, strict=True)}
             except Unreadable as why:
                 found = [Outcome(why.status, reason=why.message) for _ in group]
             # Other files are searched for words that left a text file. Extracting every PDF would cost too much.
@@ -76,6 +87,13 @@ def project(
 
         follow(lost, outcomes, evidence, explaining)
     return outcomes
+
+
+def _still(artifact: str, citation: Citation, document_hash: str, evidence: Evidence) -> bool:
+    try:
+        return digest(evidence.document(artifact, citation.receipt).text) == document_hash
+    except Unreadable:
+        return False
 
 
 def _last_seen(citation: Citation, evidence: Evidence | None) -> Outcome:

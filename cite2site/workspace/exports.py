@@ -1,15 +1,14 @@
 """Write an export's files. It replaces what the last export wrote there, and touches nothing else."""
 
 import os
-import sys
-import threading
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 import msgspec
 
 from ..errors import C2SError
+from .forking import in_two
 
 MARKER = ".c2s-export.json"
 _MANY = 2000
@@ -52,30 +51,17 @@ def write_export(out: Path, files: Mapping[str, bytes], cited: Collection[str], 
     for folder in sorted(wanted - folders):
         with suppress(FileExistsError):
             os.mkdir(f"{out}/{folder}")
-    _in_two(list(files), lambda name: _put(f"{out}/{name}", files[name], name in ours))
+
+    def write(names: Sequence[str]) -> None:
+        for name in names:
+            _put(f"{out}/{name}", files[name], name in ours)
+
+    if len(files) < _MANY:
+        write(list(files))
+    else:
+        in_two(list(files), write, type(None))
     if ours - files.keys():
         _claim(out, set(files))
-
-
-def _in_two(names: list[str], write: Callable[[str], None]) -> None:
-    """Making files is the system's work, so a second process halves it. Threads would only pass the GIL about."""
-    alone = sys.platform != "linux" or len(names) < _MANY or threading.active_count() > 1
-    half = 0 if alone else len(names) // 2
-    if (child := os.fork() if half else None) == 0:
-        try:
-            for name in names[:half]:
-                write(name)
-            os._exit(0)
-        finally:
-            os._exit(1)
-    try:
-        for name in names[half:]:
-            write(name)
-    finally:
-        failed = child is not None and os.waitpid(child, 0)[1] != 0
-    # Doing its half again raises the error that stopped it.
-    for name in names[:half] if failed else ():
-        write(name)
 
 
 def _put(path: str, data: bytes, exists: bool) -> None:

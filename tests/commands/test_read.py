@@ -128,3 +128,10 @@ def test_reading_commands_write_nothing(notes, gate, edit):
     for line in ("status", "citations", "check", "show gate", "log", "lookup-actions --artifact notes.md --lines 3"):
         assert notes.run(*line.split()).out
     assert snapshot() == before
+
+
+def test_a_repository_that_is_asked_again_and_again_sees_each_edit(notes, gate, edit):
+    repository = notes.repo
+    assert [repository.check().ok for _ in range(3)] == [True] * 3
+    edit("six", "ten")
+    assert (repository.check().ok, repository.status().summary) == (False, {"changed": 1})
