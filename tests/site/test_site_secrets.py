@@ -145,6 +145,8 @@ def test_no_output_has_a_secret_that_the_policy_does_not_allow(planted, publish,
 def test_a_site_built_again_after_tightening_has_nothing_of_the_looser_one(planted, publish, build, tmp_path):
     project, secrets = Project(shutil.copytree(planted[0].path, tmp_path / "work")), planted[1]
     shutil.rmtree(project.path / "public", ignore_errors=True)
+    (project.path / ".c2s/local/roots.json").unlink()  # a copy's mappings are not trusted
+    project.ok("root", "add", "vault", planted[0].path.parent / "vault")
     loose = {"mode": "snippet", "allow_notes": True, "allow_labels": True}
     for rules, settings in ([], loose), ([{"path": "inner/", "hide": True}], {}):
         publish(project, *rules, **settings)
