@@ -1,6 +1,5 @@
 """100,000 citations in 2,000 files against the floor and against an empty ledger; and ten times as many."""
 
-import math
 import shutil
 import sys
 from collections.abc import Callable
@@ -13,7 +12,7 @@ from .report import Goal, Report, compared
 SIZE = 100_000
 SPLINTERS = 20_000
 _FLOOR = (sys.executable, "-P", str(Path(__file__).with_name("floor.py")))
-_Pair = tuple[str, tuple[float, float], float]
+_Pair = tuple[str, tuple[float, float], float | None]
 
 
 def _check(folder: Path, citations: int = SIZE) -> Callable[[int], float]:
@@ -60,9 +59,7 @@ def run(folder: Path) -> Report:
         corpus.shift(empty)
         timed(empty, C2S, "init")
         # So many segments are what `pack` is for, so their cost before it is shown and is no goal.
-        pairs += [
-            (what, seconds, math.inf if name else most) for what, seconds, most in _single(name, project, empty, 0)
-        ]
+        pairs += [(what, seconds, None if name else most) for what, seconds, most in _single(name, project, empty, 0)]
     timed(project, C2S, "pack")
     pairs += _single(f"{name}, packed", project, empty, 7)
     return compared(f"{SIZE:,} citations", pairs)

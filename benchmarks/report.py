@@ -23,10 +23,10 @@ class Report(NamedTuple):
     goals: Sequence[Goal]
 
 
-def compared(title: str, pairs: Sequence[tuple[str, tuple[float, float], float]]) -> Report:
-    """Each pair has a name, the seconds of ours and of what it is held against, and the most that the ratio may be."""
+def compared(title: str, pairs: Sequence[tuple[str, tuple[float, float], float | None]]) -> Report:
+    """Each pair has a name, our seconds and the other's, and the highest ratio if it has a goal."""
     rows = [[name, f"{ours:.3f}", f"{theirs:.3f}"] for name, (ours, theirs), _ in pairs]
-    goals = [Goal(name, ours / theirs, most) for name, (ours, theirs), most in pairs]
+    goals = [Goal(name, ours / theirs, most) for name, (ours, theirs), most in pairs if most]
     return Report(title, ["Work", "Seconds", "Against"], rows, goals)
 
 

@@ -95,6 +95,8 @@ class Index:
     def __init__(self, store: Store, path: Path, stamps: list[Stamp]) -> None:
         self._store, self._path, self._stamps = store, path, stamps
         self._meta = _Meta()
+        self._read: dict[int, AnyEvent] = {}
+        """By position, for one call of `events`."""
 
     @property
     def tip(self) -> tuple[list[str], int]:
@@ -103,6 +105,7 @@ class Index:
     def events(self, keys: Iterable[str], fellows: bool) -> list[AnyEvent]:
         """All the events of the citations that have these keys, in replay order. `fellows` adds their artifacts'."""
         for _ in range(2):
+            self._read = {}
             try:
                 with closing(self._connect()) as db, db:
                     self._update(db)
@@ -212,21 +215,19 @@ class Index:
         return [event for event in self._find(db, map(name_key, ids)) if getattr(event, "citation_id", "") in ids]
 
     def _find(self, db: sqlite3.Connection, keys: Iterable[str]) -> list[AnyEvent]:
-        wanted: dict[int, list[tuple[int, str]]] = defaultdict(list)
-        for key in set(keys):
-            for position in self._positions(db, key):
-                wanted[position >> _OFFSET_BITS].append((position % (1 << _OFFSET_BITS), key))
-        found = []
-        for number, lines in wanted.items():
+        wanted = [(position, key) for key in set(keys) for position in self._positions(db, key)]
+        unread: dict[int, list[int]] = defaultdict(list)
+        for position in sorted({position for position, _ in wanted} - self._read.keys()):
+            unread[position >> _OFFSET_BITS].append(position)
+        for number, positions in unread.items():
             (row,) = db.execute("SELECT data FROM segments WHERE id = ?", [number]).fetchone()
             with open(self._store.events / _stamp(number, row)[0], "rb") as file:
-                for offset, key in lines:
-                    file.seek(offset)
-                    (event,) = parse("", file.readline()).events
-                    if key not in _keys(event):
-                        raise Unusable
-                    found.append(event)
-        return found
+                for position in positions:
+                    file.seek(position % (1 << _OFFSET_BITS))
+                    (self._read[position],) = parse("", file.readline()).events
+        if any(key not in _keys(self._read[position]) for position, key in wanted):
+            raise Unusable
+        return [self._read[position] for position, _ in wanted]
 
 
 def _of_artifacts(events: list[AnyEvent]) -> Iterator[str]:

@@ -46,7 +46,10 @@ class Store:
                     gone.add(name)  # into a pack, which the next listing has
                     continue
                 key, known, size = xxh3_128_intdigest(data), self._parsed.get(name), size + len(data)
-                found[name] = known if known and known[0] == key else (key, parse(name, data, size > _LEAN_FROM))
+                # One large segment is the first sign of a ledger that is large as a whole.
+                large = len(data) > _LEAN_FROM // 10
+                lean = size > _LEAN_FROM or (large and sum(stamp[1] for stamp in self.stamps()) > _LEAN_FROM)
+                found[name] = known if known and known[0] == key else (key, parse(name, data, lean))
             keys, last = {name: key for name, (key, _) in found.items()}, self._last
             ledger = last[1] if last and last[0] == keys else Ledger(segment for _, segment in found.values())
             self._parsed, self._last = dict(found), (keys, ledger)

@@ -76,6 +76,7 @@ class State:
         self.citations: dict[str, Citation] = {}
         self.holders: dict[str, dict[str, Naming]] = {}
         """For each lower-case name, the latest event of each citation that ever had it."""
+        self._groups: dict[str, list[Citation]] | None = None
         self.sources = Sources()
         self.claims: dict[str, ClaimLinked] = {}
         """The latest link of each claim that stands."""
@@ -99,6 +100,7 @@ class State:
             self.apply(event)
 
     def apply(self, event: AnyEvent) -> None:
+        self._groups = None
         if event.imported:
             # Two branches may import the same history. It counts once, or the later copy would undo newer work.
             if (origin := (event.imported, type(event))) in self.imported:
@@ -212,11 +214,16 @@ class State:
         return [fetch for event in events if (fetch := event.receipt.fetch) and fetch.snapshot]
 
     def by_artifact(self, artifacts: Container[str] | None = None) -> dict[str, list[Citation]]:
+        """Callers must not change what they get."""
+        if artifacts is None and self._groups is not None:
+            return self._groups
         groups: dict[str, list[Citation]] = {}
         for citation in self.citations.values():
             artifact = citation.acceptances[-1].receipt.place.artifact
             if artifacts is None or artifact in artifacts:
                 groups.setdefault(artifact, []).append(citation)
+        if artifacts is None:
+            self._groups = groups
         return groups
 
 
