@@ -1,6 +1,7 @@
 """The events of the ledger. `docs/format.md` specifies them; `schemas/event.json` is generated from them."""
 
 import secrets
+from datetime import datetime
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
@@ -21,6 +22,11 @@ RecheckResult = Literal["resolved", "changed", "ambiguous", "missing", "unavaila
 Judgement = Literal["supports", "partly", "contradicts"]
 Confidence = Annotated[float, Meta(ge=0, le=1)] | Literal["low", "medium", "high"]
 HandleAction = Literal["bind", "rename", "alias", "retire"]
+
+
+def timestamp(moment: datetime) -> str:
+    """A UTC time as it is recorded. Such times compare as text."""
+    return moment.strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
 def new_key() -> str:

@@ -12,7 +12,7 @@ from pathlib import Path
 from xxhash import xxh3_128_intdigest
 
 from ..errors import C2SError
-from .events import Actor, AnyEvent
+from .events import Actor, AnyEvent, timestamp
 from .ledger import Ledger
 from .segments import Segment, is_segment, parse, seal
 
@@ -110,7 +110,7 @@ class Store:
         self, events: Sequence[AnyEvent], heads: Sequence[str], clock: int, actor: Actor
     ) -> tuple[Segment, bytes]:
         """Hold the lock. Sets each event's ID."""
-        now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+        now = timestamp(datetime.now(UTC))
         name, data = seal(events, heads, clock, now, actor)
         try:
             self.put(name, data)

@@ -36,6 +36,11 @@ def public_url(url: str) -> str:
     return urlunsplit((parts.scheme, place, path or "/", "&".join(kept), ""))
 
 
+def host_of(url: str) -> str:
+    """With its port, where that is not the usual one."""
+    return public_url(url).split("/")[2]
+
+
 def work_url(url: str) -> str | None:
     """The URL of the work that a link leads to: its public form, without tracking parameters."""
     try:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from ..errors import C2SError
 from ..ledger.receipt import Fetch, is_url
-from ..ledger.urls import public_url
+from ..ledger.urls import host_of, public_url
 from ..replay.outcome import Unreadable
 from ..workspace.pages import Page
 from .session import Session
@@ -49,7 +49,7 @@ def fetch_all(session: Session, urls: list[str]) -> Iterator[tuple[str, Page]]:
     fetcher = Fetcher(session.folder.allowed_hosts())
     hosts: dict[str, list[str]] = {}
     for url in reversed(urls):
-        hosts.setdefault(public_url(url).split("/")[2], []).append(url)
+        hosts.setdefault(host_of(url), []).append(url)
     for done in range(len(urls)):
         if session.progress:
             session.progress("Fetching", done, len(urls))

@@ -1,4 +1,4 @@
-"""`recheck`: fetch cited pages again. Each page is an operation of its own, so a run that stops has lost nothing."""
+"""`recheck`: fetch cited pages again. They are recorded in groups, so a run that stops keeps what it finished."""
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -11,7 +11,7 @@ from cite2site_adapters import Region
 
 from ..answers import RecheckAnswer, Rechecking
 from ..errors import C2SError
-from ..ledger.events import Rechecked, RecheckResult
+from ..ledger.events import Rechecked, RecheckResult, timestamp
 from ..ledger.receipt import is_url
 from ..replay.outcome import Unreadable, summarise
 from ..replay.projection import resolve
@@ -40,7 +40,7 @@ def recheck(
     session = open_session()
     everything = not refs and artifact is None
     citations = _chosen(session, refs, artifact)
-    cutoff = (datetime.now(UTC) - timedelta(days=older_than)).strftime("%Y-%m-%dT%H:%M:%SZ")
+    cutoff = timestamp(datetime.now(UTC) - timedelta(days=older_than))
     marker = session.folder.private("local") / _RUN
     stopped = (session.folder.own_setting(_RUN) or b"").decode(errors="replace") if everything else ""
     due = [

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from datetime import datetime, timedelta
 
 from ..findings import Finding, Severity
-from ..ledger.events import CitationAccepted
+from ..ledger.events import CitationAccepted, timestamp
 from ..ledger.receipt import is_url
 from .outcome import Outcome
 from .policy import CheckPolicy
@@ -66,7 +66,7 @@ def stale_findings(
     state: State, outcomes: Mapping[str, Outcome], policy: CheckPolicy, now: datetime
 ) -> Iterator[Finding]:
     if policy.max_age_days:
-        oldest = (now - timedelta(days=policy.max_age_days)).strftime("%Y-%m-%dT%H:%M:%SZ")
+        oldest = timestamp(now - timedelta(days=policy.max_age_days))
         for key, outcome in outcomes.items():
             if outcome.status == "resolved" and outcome.checked_at and outcome.checked_at < oldest:
                 what = f"was last seen on {outcome.checked_at[:10]}, more than {policy.max_age_days} days ago"

@@ -13,7 +13,7 @@ import httpx
 
 from .. import __version__
 from ..ledger.receipt import Fetch
-from ..ledger.urls import public_url
+from ..ledger.urls import host_of, public_url
 from ..workspace.pages import Page, now, snapshot_hash
 from .guard import Forbidden, Resolver, permitted, resolve
 
@@ -39,7 +39,7 @@ class Fetcher:
 
     def wait_for(self, url: str) -> float:
         """The seconds until this URL's host may be asked again."""
-        return max(0.0, self._ready.get(_host(url), 0.0) - time.monotonic())
+        return max(0.0, self._ready.get(host_of(url), 0.0) - time.monotonic())
 
     def get(self, url: str) -> Page:
         """A failure comes back as a page with an `error` and no snapshot."""
@@ -49,7 +49,7 @@ class Fetcher:
                 break
             time.sleep(wait)
             page, retry = self._follow(url)
-            self._ready[_host(url)] = time.monotonic() + max(PAUSE, retry or 0)
+            self._ready[host_of(url)] = time.monotonic() + max(PAUSE, retry or 0)
             if retry is None:
                 break
         return page
@@ -116,10 +116,6 @@ class Fetcher:
     @cached_property
     def _tls(self) -> SSLContext:
         return httpx.create_ssl_context()
-
-
-def _host(url: str) -> str:
-    return public_url(url).split("/")[2]
 
 
 def _failure(url: str, why: str) -> Page:

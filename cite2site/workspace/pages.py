@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 
 from cite2site_adapters import Options
 
+from ..ledger.events import timestamp
 from ..ledger.receipt import Fetch
 from ..ledger.urls import public_url
 from .artifacts import Opened, open_bytes
@@ -28,7 +29,7 @@ _SUFFIXES = {
 
 
 def now() -> str:
-    return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+    return timestamp(datetime.now(UTC))
 
 
 def snapshot_hash(data: bytes) -> str:
