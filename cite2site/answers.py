@@ -55,6 +55,8 @@ class CiteAnswer(Answer, kw_only=True):
     preferred_handle: str | None
     dry_run: bool
     warnings: list[str]
+    skipped: Sequence[str] = ()
+    """What the quote passed over at a page break: running heads, page numbers and footnotes."""
 
 
 class Created(Struct):
@@ -62,6 +64,7 @@ class Created(Struct):
     citation_id: str | None
     existing: bool
     current: Place
+    skipped: Sequence[str] = ()
 
 
 class Rejected(Struct):
@@ -97,6 +100,7 @@ class AcceptAnswer(ChangeAnswer, kw_only=True):
     current: Place
     content_hash: str
     warnings: list[str]
+    skipped: Sequence[str] = ()
 
 
 class Move(Struct):
@@ -318,6 +322,8 @@ class Linked(Struct):
     existing: bool
     place: Place
     text: str
+    skipped: Sequence[str] = ()
+    """What the row's quote passed over in its source."""
 
 
 class LinkAnswer(Answer, kw_only=True):

@@ -1,7 +1,7 @@
 """Adapters turn an artifact's bytes into a document. They know nothing of the ledger."""
 
 from .blocks import Block, BlockDocument
-from .protocol import Adapter, AdapterError, Document, Options, Region, Scope, Span
+from .protocol import Adapter, AdapterError, Document, Heading, Inactive, Options, Region, Scope, Setting, Span
 from .registry import TEXT_ADAPTERS, adapter_for, adapter_named
 
 __all__ = [
@@ -11,9 +11,12 @@ __all__ = [
     "Block",
     "BlockDocument",
     "Document",
+    "Heading",
+    "Inactive",
     "Options",
     "Region",
     "Scope",
+    "Setting",
     "Span",
     "adapter_for",
     "adapter_named",

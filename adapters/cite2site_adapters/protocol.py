@@ -1,12 +1,20 @@
 """What an adapter promises. `tests/adapter_contract.py` holds each one to it."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Mapping, Sequence
-from typing import BinaryIO, Literal, NamedTuple, Protocol, runtime_checkable
+from operator import itemgetter
+from typing import BinaryIO, Literal, NamedTuple, Protocol, TypeVar, runtime_checkable
 
 Span = tuple[int, int]
 Options = Mapping[str, str]
+_Placed = TypeVar("_Placed", bound=tuple[int, int] | tuple[int, int, object])
 MOST_TAGS = 10_000_000
 """An empty element takes 30 times its size in memory."""
+
+
+def touched(spans: Sequence[_Placed], start: int, end: int) -> Sequence[_Placed]:
+    """Those of some ordered spans that a range overlaps."""
+    return spans[bisect_right(spans, start, key=itemgetter(1)) : bisect_left(spans, end, key=itemgetter(0))]
 
 
 class AdapterError(Exception):
@@ -51,6 +59,31 @@ class Region(NamedTuple):
     """What a passage selected this way must go on filling."""
 
 
+class Heading(NamedTuple):
+    start: int
+    end: int
+    level: int
+    """A lower one holds the higher ones that follow it."""
+
+
+class Inactive(NamedTuple):
+    """Text that is there and not in force."""
+
+    start: int
+    end: int
+    kind: Literal["struck", "comment", "hidden"]
+
+
+class Setting(NamedTuple):
+    """What a passage stands in, apart from headings. It is recorded only as a hash."""
+
+    kind: Literal["key", "definition", "remark"]
+    """A `key`, such as a key path or a row and column, must stay as it is. So must a `definition`, though another may
+    come to enclose it. The definitions around a `remark` only tell it from its copies."""
+    names: tuple[str, ...]
+    """Outermost first."""
+
+
 class Scope(NamedTuple):
     """A part of a document that has an identity of its own, such as a cell or a message.
 
@@ -90,6 +123,34 @@ class Document:
     """Stand-ins for content that has no text, in order. Each can be cited only as a whole."""
     extractor: str = ""
     """The version of a library whose upgrade could change the text."""
+
+    @property
+    def former(self) -> "Document":
+        """The same bytes as format 1 read them, against which its receipts are checked."""
+        return self
+
+    def headings(self) -> Sequence[Heading] | None:
+        """All of them, in order. None for a format that has no such thing, as code has not."""
+        return None
+
+    def setting(self, start: int, end: int) -> Setting | None:
+        """The keys, definitions or table cells that a range stands in. None where there are none to know."""
+        return None
+
+    def inactive(self, start: int, end: int) -> Sequence[Inactive]:
+        """The struck, commented or hidden spans that overlap a range, in order and not cut to it."""
+        return ()
+
+    def around(self, kind: str, start: int, end: int) -> Span | None:
+        """A range widened to all of the pages, paragraphs or the like that it touches. `kind` is as for `region`.
+
+        None where it stands in no such thing, or where citing one does not promise that it is complete.
+        """
+        return None
+
+    def statement(self, start: int, end: int) -> Span | None:
+        """For code and data, a range widened to the statements that it touches. None in prose, which has sentences."""
+        return None
 
     def address(self, start: int, end: int) -> str:
         """Name a place as a person would. Addresses are published, so they hold no source text."""

@@ -1,13 +1,12 @@
 """A document made ready for searching: its stream, and what counts as a copy of a passage in it."""
 
 import sys
-from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import cached_property
-from operator import itemgetter
 from typing import TYPE_CHECKING
 
 from cite2site_adapters import Document, Span
+from cite2site_adapters.protocol import touched
 
 from ..ledger.receipt import Fingerprint
 from .edges import CLEAN, IN_TOKEN, edge
@@ -24,11 +23,6 @@ MOST_COPIES = 10_000
 
 # Characters that str.find reads in the time that numpy takes to load.
 _PLAIN_SEARCH = 200_000_000
-
-
-def touched(spans: Sequence[Span], start: int, end: int) -> Sequence[Span]:
-    """Those of some ordered spans that a range overlaps."""
-    return spans[bisect_right(spans, start, key=itemgetter(1)) : bisect_left(spans, end, key=itemgetter(0))]
 
 
 class Passages:

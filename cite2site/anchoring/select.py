@@ -4,10 +4,11 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
 from cite2site_adapters import AdapterError, Document, Region, Span
+from cite2site_adapters.protocol import touched
 
 from ..errors import C2SError
 from .edges import CLEAN
-from .passages import Passages, touched
+from .passages import Passages
 from .stream import loosen
 from .typeset import across_a_break, loose_places
 

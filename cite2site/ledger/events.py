@@ -9,7 +9,7 @@ from msgspec import Meta, Struct
 from .receipt import Count, Receipt
 from .source import Origin, SourceFields
 
-FORMAT = 1
+FORMAT = 2
 ID_ALPHABET = "23456789ABCDEFGHIJKLMNPQRSTUVWXYZ"
 
 # IDs, handles and tags become file names, so a ledger from elsewhere must not be able to choose others.
@@ -64,6 +64,8 @@ class CitationAccepted(Event, tag="citation-accepted"):
     """The acceptances that its writer saw in force. Two that neither supersedes were concurrent."""
     former: str | None = None
     """The citation's ID in Cite2Site 1.0."""
+    outdates: tuple[str, ...] = ()
+    """Hashes of the sentences that pointed at the citation when it got these other words."""
 
 
 class Rechecked(Event, tag="rechecked"):
@@ -152,6 +154,8 @@ class ClaimLinked(Event, tag="claim-linked"):
     judgement: Judgement | None = None
     confidence: Confidence | None = None
     judged_by: str | None = None
+    quotations: tuple[str, ...] = ()
+    """Hashes of the claim's quotations that were found in the evidence, for a clone that cannot read it."""
 
 
 class ClaimUnlinked(Event, tag="claim-unlinked"):

@@ -23,6 +23,7 @@ from ..replay.problems import acceptances_disagree
 from ..replay.state import Citation, in_force
 from ..requests import Selection
 from . import remarks
+from .pointers import sentences_pointing_at
 from .reading import Reading, has_hash, options_of
 from .session import Session
 
@@ -173,7 +174,7 @@ def relocate_moved(session: Session, token: str | None, dry_run: bool) -> MovesA
         regions = [Region(move.current.start, move.current.end) for move in group]
         receipts = _receipts(session, citations, reading, regions, Selection(), "relocate")
         for citation, receipt in zip(citations, receipts, strict=True):
-            session.add(_event(citation, receipt, "relocate"))
+            session.add(_event(session, citation, receipt, "relocate"))
     return MovesAnswer(moves=moves, recorded=bool(session.events), token=listed)
 
 
@@ -217,8 +218,11 @@ def _same_keys(session: Session, old: Receipt) -> Keys | None:
     return None if text is None else partial(kept_keys, old.fingerprint.scope, loosen(text))
 
 
-def _event(citation: Citation, receipt: Receipt, action: AcceptAction) -> CitationAccepted:
-    return CitationAccepted(citation.id, action, receipt, tuple(event.id for event in in_force(citation.acceptances)))
+def _event(session: Session, citation: Citation, receipt: Receipt, action: AcceptAction) -> CitationAccepted:
+    seen = tuple(event.id for event in in_force(citation.acceptances))
+    other_words = receipt.fingerprint.digest != citation.receipt.fingerprint.digest
+    outdates = sentences_pointing_at(session, citation) if other_words else ()
+    return CitationAccepted(citation.id, action, receipt, seen, outdates=outdates)
 
 
 def _record(
@@ -229,7 +233,7 @@ def _record(
     kept = ("place", "document_hash", "fingerprint", "adapter", "adapter_version", "normaliser", "options")
     repeat = all(getattr(old, name) == getattr(receipt, name) for name in kept) and not acceptances_disagree(citation)
     repeat = repeat and (citation.recheck is None or citation.recheck.result == "resolved")
-    events: list[AnyEvent] = [] if repeat else [_event(citation, receipt, action)]
+    events: list[AnyEvent] = [] if repeat else [_event(session, citation, receipt, action)]
     return AcceptAnswer(
         **asdict(remarks.record(session, citation, events)),
         text=reading.text(region),

@@ -17,6 +17,8 @@ SEVERITIES: dict[str, Level] = {
     "claim_unsupported": "error",
     "claim_out_of_date": "warning",
     "claim_contradicted": "warning",
+    "claim_misquotes": "error",
+    "claim_other_source": "warning",
     "front_matter_missing": "warning",
     "fact_unknown": "error",
     "fact_unsupported": "error",
@@ -86,6 +88,7 @@ class PublishPolicy(Struct, frozen=True, forbid_unknown_fields=True):
 class CheckPolicy(Struct, frozen=True, forbid_unknown_fields=True):
     moved: Literal["warning", "error"] = "error"
     new_surroundings: Level = "off"
+    rest_changed: Level = "warning"
     unchecked_roots: tuple[str, ...] = ()
     max_age_days: Annotated[int, Meta(ge=0, le=100_000)] = 0
     severity: dict[str, Level] = {}

@@ -115,7 +115,7 @@ def test_copies_and_stray_files_in_the_events_folder_change_nothing(history):
     assert (history.ok("log"), history.check()) == (before, (0, []))
 
 
-@pytest.mark.parametrize("novelty", [{"v": 2}, {"type": "citation-split"}, {"expires": "2040-01-01"}], ids=str)
+@pytest.mark.parametrize("novelty", [{"v": 3}, {"type": "citation-split"}, {"expires": "2040-01-01"}], ids=str)
 @pytest.mark.parametrize("command", ["check", "repair", "retract gate"])
 def test_an_event_of_a_newer_format_is_refused_and_never_skipped(history, novelty, command):
     last = json.loads(history.segments()[-1].read_bytes())
