@@ -120,6 +120,8 @@ class FormatAdapter:
     family: str
     parse: Callable[[bytes, Options], Document]
     version: str = "1"
+    former_version: str | None = None
+    """The version whose reading its documents give as `former`."""
 
     def read(self, data: bytes, name: str, options: Options) -> Document:
         return self.parse(data, options)
