@@ -117,6 +117,8 @@ class Document:
     """Whether the text was extracted from a layout, so that a quote may differ from it in spacing and superscripts."""
     margins: Sequence[Span] = ()
     """Running heads and page numbers, in order. A passage reads across them."""
+    footnotes: Sequence[Span] = ()
+    """The notes at the foot of pages and columns, in order. A quote may pass over them, and they then belong to it."""
     breaks: Sequence[int] = ()
     """Where pages begin."""
     pictures: Sequence[Span] = ()

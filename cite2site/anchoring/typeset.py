@@ -7,8 +7,10 @@ import re
 from bisect import bisect_right
 
 from cite2site_adapters import Span
+from cite2site_adapters.protocol import touched
 
 from .passages import Passages
+from .stream import loosen
 
 _HYPHENS = "-\u2010\u2011\xad"
 _ALIKE = {
@@ -90,3 +92,21 @@ def across_a_break(passages: Passages, words: str) -> list[Span]:
         if found:
             break
     return found
+
+
+def skipped(passages: Passages, quote: str, span: Span) -> list[str]:
+    """The running heads, page numbers and footnotes that a quote passed over within the source span it selected."""
+    document = passages.document
+    margins, notes = touched(document.margins, *span), touched(document.footnotes, *span)
+    words = loosen(quote, document.hyphenated) if margins or notes else ""
+    if not words or _reads(passages.with_margins, words, span):
+        return []
+    passed = margins if _reads(passages, words, span) else sorted([*margins, *notes])
+    return [document.text[start:end].strip() for start, end in passed if span[0] < start and end < span[1]]
+
+
+def _reads(passages: Passages, words: str, span: Span) -> bool:
+    """Whether the words are all that this stream has in a source span."""
+    there = passages.text[slice(*passages.stream.trim(*passages.stream.from_source(*span)))]
+    patterns = (_pattern(words, passages.document.hyphenated, marked)[0] for marked in (False, True))
+    return there == words or any(pattern.fullmatch(there) for pattern in patterns)

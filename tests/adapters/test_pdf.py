@@ -8,6 +8,9 @@ from pdf_maker import pdf
 from PIL import Image
 from reportlab.lib.pdfencrypt import StandardEncryption
 
+from cite2site.anchoring.passages import Passages
+from cite2site.anchoring.select import occurrences
+from cite2site.anchoring.typeset import skipped
 from cite2site_adapters import AdapterError, adapter_named, isolation
 
 
@@ -64,6 +67,23 @@ def test_a_passage_reads_across_running_heads_and_survives_repagination(project,
     assert answer["current"]["address"] == "pages 1-2"
     project.write("a.pdf", pdf(FILLER[0], ["Some words stand first.", LEVY, "More follows."], FILLER[1], head="Report"))
     assert project.records()[answer["citation_id"]]["current"]["address"] == "page 2"
+
+
+def read(data):
+    return adapter_named("pdf").read(data, "a.pdf", {})
+
+
+def passed_over(data, quote):
+    passages = Passages(read(data))
+    [span] = occurrences(passages, quote, None)
+    return skipped(passages, quote, span)
+
+
+def test_the_margins_that_a_quote_passed_over_are_listed_and_those_it_has_are_not():
+    data = pdf(*SPLIT, FILLER[1], head="Report")
+    assert passed_over(data, LEVY) == ["Page 1 of 3", "Report"]
+    assert passed_over(data, "nine per Page 1 of 3 Report cent") == []
+    assert passed_over(data, "More follows.") == []
 
 
 def test_a_running_head_can_be_cited_and_then_counts(project):
