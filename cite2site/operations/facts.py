@@ -25,9 +25,10 @@ def set_fact(session: Session, name: str, value: str, unit: str | None, as_of: s
     citation = session.state.standing(ref)
     new = FactSet(name, value, as_of, citation.id, citation.receipt.fingerprint.digest, tidy(unit or "") or None)
     old = session.state.facts.get(name.lower())
-    if not old or any(
-        getattr(old, f) != getattr(new, f) for f in ("value", "unit", "as_of", "citation_id", "evidence")
-    ):
+    same = old and all(
+        getattr(old, f) == getattr(new, f) for f in ("value", "unit", "as_of", "citation_id", "evidence")
+    )
+    if not same or session.state.fact_disputed(name):
         session.add(new)
     return FactsAnswer(facts=[fact_record(survey(session, ()), new)])
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 from ..errors import C2SError
-from ..ledger.events import Actor, AnyEvent
+from ..ledger.events import Actor, AnyEvent, ClaimLinked, ClaimUnlinked
 from ..ledger.ledger import Ledger
 from ..ledger.receipt import Receipt
 from ..replay.outcome import Outcome
@@ -132,8 +132,20 @@ class Session:
 
     def add(self, *events: AnyEvent) -> None:
         for event in events:
-            self.state.apply(event)
-            self.events.append(event)
+            for each in (*self._overruled(event), event):
+                self.state.apply(each)
+                self.events.append(each)
+
+    def _overruled(self, event: AnyEvent) -> list[ClaimUnlinked]:
+        """A link that settles a dispute ends the other IDs that the claim got on other branches."""
+        if not isinstance(event, ClaimLinked):
+            return []
+        rivals = {each.claim_id for each in self.state.claim_disputes.get(event.claim_id, ())} - {event.claim_id}
+        return [
+            ClaimUnlinked(key, f"judged again as {event.claim_id}")
+            for key in sorted(rivals)
+            if key in self.state.claims
+        ]
 
     def keep(self, receipt: Receipt, text: str | None) -> None:
         """Store a receipt's words, and the page that they were read from."""

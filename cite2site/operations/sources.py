@@ -18,7 +18,7 @@ from ..ledger.receipt import is_url
 from ..ledger.source import Origin, SourceFields
 from ..ledger.urls import public_url, work_url
 from ..publish.disclosure import disclose_source
-from ..replay.sources import EMPTY, Source, faults
+from ..replay.sources import EMPTY, WITHDRAWN, Source, faults
 from .session import Session
 
 _LISTS = ("authors", "tags", "artifacts")
@@ -144,7 +144,11 @@ def amend(session: Session, key: str, given: Mapping[str, Any]) -> SourceAnswer:
     source = sources.find(key)
     if not (fields := _cleaned(session, given, source.key)):
         raise C2SError("usage", "No field was given.", "Give those to correct, such as --year 2021.")
-    changes = {name: value for name, value in fields.items() if value != getattr(source.fields, name)}
+    changes = {
+        name: value
+        for name, value in fields.items()
+        if value != getattr(source.fields, name) or sources.disputed(source.key, name)
+    }
     if changes or source.fault:
         cleared = tuple(name for name, value in changes.items() if value == getattr(EMPTY, name))
         session.add(SourceAmended(source.key, SourceFields(**changes), cleared))
@@ -155,7 +159,7 @@ def amend(session: Session, key: str, given: Mapping[str, Any]) -> SourceAnswer:
 
 def stand(session: Session, key: str, withdraw: bool, reason: str | None) -> SourceAnswer:
     source = session.state.sources.find(key)
-    if source.withdrawn != withdraw:
+    if source.withdrawn != withdraw or session.state.sources.disputed(source.key, WITHDRAWN):
         session.add(SourceWithdrawn(source.key, reason or None) if withdraw else SourceRestored(source.key))
     return _answer(session, source, [])
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from datetime import date
 from functools import cached_property
 from typing import get_args
@@ -11,14 +11,18 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ..errors import C2SError
+from ..ledger.causality import Causality
 from ..ledger.events import SourceAdded, SourceAmended, SourceEvent, SourceWithdrawn
 from ..ledger.receipt import is_url
 from ..ledger.source import Origin, RetrievalStatus, SourceFields, SourceType
 from ..ledger.urls import work_url
+from .disputes import Writes
 
 EMPTY = SourceFields()
 LAST_YEAR = 2999
 _MOST_LISTED = 10
+WITHDRAWN = "withdrawn"
+"""Stands beside the names of the fields, for whether a source is withdrawn."""
 
 
 class Source(Struct):
@@ -63,8 +67,18 @@ def is_date(text: str) -> bool:
         return False
 
 
+def written(key_and_field: str, event: SourceEvent) -> Hashable:
+    if isinstance(event, SourceAdded | SourceAmended):
+        value: Hashable = getattr(event.fields, key_and_field.partition(" ")[2])
+        return value
+    return isinstance(event, SourceWithdrawn)
+
+
 class Sources:
-    def __init__(self) -> None:
+    def __init__(self, causality: Causality) -> None:
+        self.writes = Writes(causality, written)
+        """By key and field, with a space between."""
+        self._added: dict[str, SourceAdded] = {}
         self.by_key: dict[str, Source] = {}
         self.orphans: set[str] = set()
         """Keys that events amend or withdraw, and that none added."""
@@ -76,8 +90,12 @@ class Sources:
         if isinstance(event, SourceAdded):
             if source is None:
                 self.by_key[event.key] = Source(event.key, event.fields, event.origin, event.time)
-            elif source.fields != event.fields:
+                self._added[event.key] = event
+            elif (first := self._added[event.key]).fields != event.fields:
                 source.fault = "two different records were added under its key"
+                for name in SourceFields.__struct_fields__:
+                    if getattr(first.fields, name) != getattr(event.fields, name):
+                        self.writes.by_key.setdefault(f"{event.key} {name}", [first]).append(event)
         elif source is None:
             self.orphans.add(event.key)
         elif isinstance(event, SourceAmended):
@@ -85,8 +103,19 @@ class Sources:
             changes = {name: value for name in names if (value := getattr(event.fields, name)) != getattr(EMPTY, name)}
             cleared = {name: getattr(EMPTY, name) for name in names if name in event.cleared}
             source.fields, source.fault = replace(source.fields, **cleared | changes), None
+            for name in cleared | changes:
+                self.writes.by_key[f"{event.key} {name}"].append(event)
         else:
             source.withdrawn = isinstance(event, SourceWithdrawn)
+            self.writes.by_key[f"{event.key} {WITHDRAWN}"].append(event)
+
+    def disputed(self, key: str, name: str) -> bool:
+        return bool(self.writes.rivals(f"{key} {name}"))
+
+    def withdraw_disputed(self) -> None:
+        """Nothing may stand on a source that one branch withdrew, until someone settles it."""
+        for key, source in self.by_key.items():
+            source.withdrawn = source.withdrawn or self.disputed(key, WITHDRAWN)
 
     def find(self, key: str) -> Source:
         key = key.strip().strip("[]").upper().removeprefix("SRC:")

@@ -7,6 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ..errors import C2SError
+from ..ledger.causality import Causality
 from ..ledger.events import (
     AnyEvent,
     CitationAccepted,
@@ -24,6 +25,7 @@ from ..ledger.events import (
     Tagged,
 )
 from ..ledger.receipt import Fetch, Receipt
+from .disputes import Writes, claim_value, fact_value, judged_twice
 from .sources import Source, Sources
 
 Naming = HandleBound | HandleRetired
@@ -77,7 +79,11 @@ class State:
         self.holders: dict[str, dict[str, Naming]] = {}
         """For each lower-case name, the latest event of each citation that ever had it."""
         self._groups: dict[str, list[Citation]] | None = None
-        self.sources = Sources()
+        self._causality = Causality(events)
+        self._claim_writes = Writes(self._causality, claim_value)
+        self._claim_disputes: dict[str, Sequence[ClaimLinked | ClaimUnlinked]] | None = None
+        self.fact_writes = Writes(self._causality, fact_value)
+        self.sources = Sources(self._causality)
         self.claims: dict[str, ClaimLinked] = {}
         """The latest link of each claim that stands."""
         self.facts: dict[str, FactSet] = {}
@@ -98,6 +104,28 @@ class State:
                 self.citations[event.citation_id] = Citation(event.citation_id, (event,))
         for event in rest:
             self.apply(event)
+        # A removal does not take away what its writer never saw. That stands, disputed, until someone settles it.
+        for key in [key for key in self._claim_writes.by_key if key not in self.claims]:
+            self.claims.update((key, each) for each in self._claim_writes.rivals(key) if isinstance(each, ClaimLinked))
+        for key in [key for key in self.fact_writes.by_key if key not in self.facts]:
+            self.facts.update((key, each) for each in self.fact_writes.rivals(key) if isinstance(each, FactSet))
+        self.sources.withdraw_disputed()
+
+    @property
+    def claim_disputes(self) -> Mapping[str, Sequence[ClaimLinked | ClaimUnlinked]]:
+        """By claim ID, the concurrent events that disagree about it. They may name it by several IDs."""
+        if self._claim_disputes is None:
+            twice = judged_twice(self.claims.values(), self._causality)
+            self._claim_disputes = {link.claim_id: links for links in twice for link in links}
+            self._claim_disputes |= self._claim_writes.disputes()
+        return self._claim_disputes
+
+    def disputed(self, claim_id: str) -> bool:
+        """Whether branches disagree about a claim. A new link settles it, even one that repeats the last."""
+        return claim_id in self.claim_disputes
+
+    def fact_disputed(self, name: str) -> bool:
+        return bool(self.fact_writes.rivals(name.lower()))
 
     def apply(self, event: AnyEvent) -> None:
         self._groups = None
@@ -121,12 +149,16 @@ class State:
             self.sources.apply(event)
         elif isinstance(event, ClaimLinked):
             self.claims[event.claim_id] = event
+            self._judge(event)
         elif isinstance(event, ClaimUnlinked):
             self.claims.pop(event.claim_id, None)
+            self._judge(event)
         elif isinstance(event, FactSet):
             self.facts[event.name.lower()] = event
+            self.fact_writes.by_key[event.name.lower()].append(event)
         elif isinstance(event, FactRemoved):
             self.facts.pop(event.name.lower(), None)
+            self.fact_writes.by_key[event.name.lower()].append(event)
         elif citation is None:
             return
         elif isinstance(event, Naming):
@@ -142,6 +174,12 @@ class State:
                 citation.notes += (event,)
             if event.label is not None:
                 citation.label = event.label or None
+
+    def _judge(self, event: ClaimLinked | ClaimUnlinked) -> None:
+        self._claim_writes.by_key[event.claim_id].append(event)
+        # A new event can only settle a dispute, so a batch need not work them all out again.
+        if self._claim_disputes:
+            self._claim_disputes.pop(event.claim_id, None)
 
     def _name(self, citation: Citation, event: Naming) -> None:
         key = event.handle.lower()

@@ -103,7 +103,10 @@ class Files:
         return FileSearch(base, receipts, self.folder.config().search)
 
     def reads_alike(self, receipt: Receipt, document: Document) -> bool:
-        return Opened(choose_adapter("", receipt.adapter), document).version == receipt.adapter_version
+        adapter = choose_adapter("", receipt.adapter)
+        versions = {adapter.version, getattr(adapter, "former_version", None) or adapter.version}
+        extractor = f"+{document.extractor}" if document.extractor else ""
+        return receipt.adapter_version in {version + extractor for version in versions}
 
     def accepted_texts(self, receipts: Sequence[Receipt]) -> list[str | None]:
         texts = [self.quotes.get(receipt.content_hash) for receipt in receipts]
