@@ -82,6 +82,16 @@ class BlockDocument(Document):
     def parts(self, start: int, end: int) -> Iterable[Span]:
         return [(self.starts[index], self.ends[index]) for index in self.touched(start, end)]
 
+    def around(self, kind: str, start: int, end: int) -> Span | None:
+        if kind not in self._named or not (touched := self.touched(start, end)):
+            return None
+        return min(start, self._unit(kind, touched[0])[0]), max(end, self._unit(kind, touched[-1])[1])
+
+    def _unit(self, kind: str, index: int) -> Span:
+        """A block without such a name, as a paragraph that is now in a table, is a unit by itself."""
+        name = self.blocks[index].names.get(kind)
+        return (self.starts[index], self.ends[index]) if name is None else self._named[kind][name]
+
     def code_spans(self, start: int, end: int) -> list[Span]:
         spans = [(self.starts[i], self.ends[i]) for i in self.touched(start, end) if self.blocks[i].code]
         return [(max(first, start), min(last, end)) for first, last in spans if first < end and start < last]

@@ -1,0 +1,99 @@
+import time
+
+import pytest
+
+from cite2site_adapters.cells import Cell, Names, name_cells
+
+
+def named(*rows, header=0):
+    """Each text's names. A row is written with bars between its cells."""
+    table = [
+        [Cell(text, header="column" if at < header else "") for text in row.split("|")] if isinstance(row, str) else row
+        for at, row in enumerate(rows)
+    ]
+    pairs = (pair for row, names in zip(table, name_cells(table), strict=True) for pair in zip(row, names, strict=True))
+    return {cell.text: (*names.column, *names.row) for cell, names in pairs}
+
+
+@pytest.mark.parametrize("header", [0, 1])
+def test_a_value_is_named_by_its_header_and_its_label(header):
+    names = named("Duty|Landlord|Tenant", "Roof|pays|", "Cleaning||does it", header=header)
+    assert (names["pays"], names["does it"]) == (("Landlord", "Roof"), ("Tenant", "Cleaning"))
+    assert (names["Roof"], names["Tenant"]) == (("Duty",), ())
+
+
+@pytest.mark.parametrize("first", ["Region|2024", "Region|Sales", "|Sales", [Cell("Age"), Cell("18", bold=True)]])
+def test_a_header_that_is_not_declared_is_guessed(first):
+    header = first.split("|")[1] if isinstance(first, str) else first[1].text
+    assert named(first, "North|10", "South|20")["20"] == (header, "South")
+
+
+@pytest.mark.parametrize(
+    "edited",
+    [
+        ["Heat|5|6", "Rent|10|11", "Pay|20|21"],
+        ["Pay|20|21", "Rent|10|11"],
+        ["Rent|7|10|11", "Pay|8|20|21"],
+        ["Rent|12|13", "Pay|none|21"],
+        ["1|Rent|10|11", "2|Pay|20|21"],
+    ],
+)
+def test_without_a_header_a_value_keeps_its_name_through_edits_elsewhere(edited):
+    assert named("Rent|10|11", "Pay|20|21")["21"] == named(*edited)["21"] == ("Pay",)
+
+
+def test_two_columns_of_words_are_labels_and_values():
+    assert named("Name|Ann", "Town|Leeds", "Post|Clerk")["Clerk"] == ("Post",)
+
+
+def test_an_empty_header_row_says_that_there_is_none():
+    assert named("||", "Ann|Leeds|chair", "Bob|York|clerk", header=1)["clerk"] == ("Bob",)
+
+
+def test_without_a_header_a_value_that_slides_sideways_has_another_name():
+    assert named("Rent|10|11", "Pay|20|")["20"] != named("Rent|10|11", "Pay||20")["20"]
+
+
+def test_merged_headers_and_labels_name_all_that_they_cover():
+    names = named(
+        [Cell("Sales by town", columns=4)],
+        [Cell("Town", rows=2), Cell("Shop", rows=2), Cell("2024", columns=2)],
+        "Spring|Autumn",
+        [Cell("Leeds", rows=2), Cell("Mill"), Cell("1"), Cell("2")],
+        [Cell("Quay"), Cell("3", columns=2)],
+    )
+    assert names["2"] == ("2024", "Autumn", "Leeds", "Mill")
+    assert names["3"] == ("2024", "Spring", "Autumn", "Leeds", "Quay")
+
+
+def test_a_label_that_repeats_takes_in_the_next_or_its_group():
+    assert named("Town|Term|Fee", "Leeds|Spring|5", "Leeds|Autumn|6", "York|Spring|7")["6"] == (
+        "Fee",
+        "Leeds",
+        "Autumn",
+    )
+    groups = [[Cell("Adults", columns=2)], "Daily|10", [Cell("Children", columns=2)], "Daily|5"]
+    assert named("Dose|mg", *groups)["5"] == ("mg", "Children", "Daily")
+
+
+def test_a_column_that_counts_rows_is_a_label_only_where_there_is_no_other():
+    assert named("Item|Name|Fee", "1.|Ann|5", "2.|Bob|6")["6"] == ("Fee", "Bob")
+    assert named("Tier|Fee", "1|50", "2|60")["60"] == ("Fee", "2")
+
+
+def test_a_date_alone_does_not_say_whose_row_it_is():
+    names = named("Date|Patient|Result", "2024-01-01|Ann|negative", "2024-01-02|Bob|positive")
+    assert names["positive"] == ("Result", "2024-01-02", "Bob")
+
+
+def test_a_table_that_lays_out_a_page_names_nothing():
+    assert set(named("Home|News|Shop", [Cell("Menu"), Cell("A long story. " * 100), Cell("Links")]).values()) == {()}
+    assert name_cells([[Cell("Boxed")]]) == [[Names()]]
+    assert name_cells([]) == []
+
+
+def test_huge_spans_cost_no_more_than_their_cells():
+    rows = [[Cell("a", rows=10**9, columns=10**9)] * 3000, *([Cell(f"b{at}")] for at in range(3000))]
+    began = time.process_time()
+    assert len(name_cells(rows)) == 3001
+    assert time.process_time() - began < 10
