@@ -6,29 +6,96 @@ from typing import get_args
 
 import pytest
 from harness import ROOT, Project
+from released.promises import within
 
 from cite2site.ledger.events import FORMAT, AnyEvent
 
 FIXTURES = ROOT / "tests" / "fixtures"
+# Those that fixtures/make.py wrote, with every adapter.
+EDITABLE = sorted(path.stem for path in FIXTURES.glob("*.edits"))
+with_and_without_quotes = pytest.mark.parametrize("quotes", [True, False], ids=["quotes", "no-quotes"])
 
 
-def within(expected, actual):
-    """`actual` cut down to the fields that `expected` has, since a later release may add more."""
-    if isinstance(expected, dict) and isinstance(actual, dict):
-        return {key: within(value, actual[key]) for key, value in expected.items() if key in actual}
-    if isinstance(expected, list) and isinstance(actual, list) and len(expected) == len(actual):
-        return [within(*pair) for pair in zip(expected, actual, strict=True)]
-    return actual
+def recorded(name):
+    return json.loads((FIXTURES / name).read_bytes())
 
 
-@pytest.mark.parametrize("version", range(1, FORMAT + 1))
-def test_it_gives_its_recorded_projection_and_can_be_written_to(version, tmp_path):
-    project = Project(shutil.copytree(FIXTURES / f"format-{version}", tmp_path / "copy"))
-    expected = json.loads((FIXTURES / f"format-{version}.json").read_bytes())
+def opened(name, tmp_path, quotes=True):
+    ignore = None if quotes else shutil.ignore_patterns("quotes")
+    return Project(shutil.copytree(FIXTURES / name, tmp_path / "copy", ignore=ignore))
+
+
+def edit(project, name, kind):
+    shutil.copytree(FIXTURES / f"{name}.edits" / kind, project.path, dirs_exist_ok=True)
+    project.ok("recheck", "--artifact", "https://example.invalid/dues", "--snapshot", "saved-page.html")
+
+
+def by_handle(answer):
+    return {each["preferred_handle"]: {key: each[key] for key in ("status", "current")} for each in answer["citations"]}
+
+
+def assert_all_hold(project, answer):
+    expected = by_handle(answer)
+    assert {each["status"] for each in expected.values()} == {"resolved"}
+    assert within(expected, by_handle(project.ok("status"))) == expected
+    assert project.ok("check")["ok"]
+    claims = project.ok("impact", "guide.md")["evidence"]
+    assert [claim["state"] for claim in claims if claim["citation_id"]] == ["checked"] * 5
+
+
+@pytest.mark.parametrize("name", ["format-1-adapters", *(f"format-{version}" for version in range(1, FORMAT + 1))])
+def test_it_gives_its_recorded_projection_and_can_be_written_to(name, tmp_path):
+    project = opened(name, tmp_path)
+    expected = recorded(f"{name}.json")
     assert len(expected) > 3
     for command, answer in expected.items():
         assert within(answer, project.run("--json", *command.split()).json) == answer, command
     assert project.ok("tag", "gate", "--tag", "later")["recorded"]
+
+
+@with_and_without_quotes
+@pytest.mark.parametrize("name", EDITABLE)
+def test_every_adapters_citations_hold_where_they_were_recorded(name, quotes, tmp_path):
+    project = opened(name, tmp_path, quotes)
+    assert any(project.path.glob(".c2s/quotes/*")) == quotes
+    assert_all_hold(project, recorded(f"{name}.json")["status"])
+
+
+@with_and_without_quotes
+@pytest.mark.parametrize("name", EDITABLE)
+def test_they_are_found_again_after_harmless_edits(name, quotes, tmp_path):
+    project = opened(name, tmp_path, quotes)
+    edit(project, name, "harmless")
+    assert_all_hold(project, recorded(f"{name}.edits/harmless.json"))
+
+
+@pytest.mark.parametrize("name", EDITABLE)
+def test_the_harmless_edits_shift_every_passage_but_an_image(name):
+    before, after = by_handle(recorded(f"{name}.json")["status"]), by_handle(recorded(f"{name}.edits/harmless.json"))
+    assert {handle for handle in before if before[handle] == after[handle]} == {"image"}
+
+
+@with_and_without_quotes
+@pytest.mark.parametrize("name", EDITABLE)
+def test_they_fail_when_a_figure_in_them_changes(name, quotes, tmp_path):
+    project = opened(name, tmp_path, quotes)
+    edit(project, name, "real")
+    statuses = {handle: each["status"] for handle, each in by_handle(project.ok("status")).items()}
+    if name == "format-1-adapters":
+        del statuses["xlsx-negative-date"]  # its writer read all such dates alike, so the receipt cannot tell
+    assert statuses == dict.fromkeys(statuses, "changed")
+    assert project.check()[0] == 1
+    assert "checked" not in {claim["state"] for claim in project.ok("impact", "guide.md")["evidence"]}
+
+
+def test_the_first_format_has_receipts_of_every_adapter_that_it_knew():
+    paths = (FIXTURES / "format-1-adapters").glob(".c2s/events/*.jsonl")
+    events = [json.loads(line) for path in paths for line in path.read_bytes().splitlines()]
+    assert {event["v"] for event in events} == {1}
+    assert {event["receipt"]["adapter"] for event in events if "receipt" in event} == {
+        *("text", "markdown", "code", "pdf", "docx", "odt", "pptx", "epub", "html"),
+        *("workbook", "delimited", "notebook", "image", "conversation"),
+    }
 
 
 def test_the_fixtures_hold_every_type_of_event():
