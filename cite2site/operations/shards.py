@@ -39,13 +39,7 @@ def home(finding: Finding, state: State) -> str:
 
 
 def outcomes_of(session: Session, part: Part) -> dict[str, Outcome]:
-    groups = session.state.by_artifact()
-    own = set(filter(part, groups))
-    # The names of all the missing files decide where the search for any of them looks.
-    searching = any(is_gone(session, name) for name in own)
-    fellows = {name for name in groups if is_gone(session, name)} if searching else set()
-    outcomes = session.outcomes(own | fellows, explaining=False)
-    return {key: outcome for key, outcome in outcomes.items() if session.state.citations[key].artifact in own}
+    return session.outcomes(filter(part, session.state.by_artifact()), explaining=False)
 
 
 def is_gone(session: Session, artifact: str) -> bool:

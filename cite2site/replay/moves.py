@@ -2,19 +2,27 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Protocol, cast
 
 from ..anchoring.frames import find_frames
 from ..anchoring.locate import Verdict, locate
 from ..anchoring.passages import Passages
 from ..anchoring.sweep import sweep
 from .judge import explain, judge
-from .outcome import Evidence, Outcome, Unreadable, anchor_of
+from .outcome import Evidence, Neighbours, Outcome, Unreadable, anchor_of
 from .state import Citation
 
 _MOST_ELSEWHERE = 5
 # Stricter than a suggestion: a moved passage often has a distant relative in the file it left.
 _EDITED_AT_HOME = 0.7
+
+
+class Search(Neighbours, Protocol):
+    """One pass serves many artifacts, each as if it were alone. Ask about a document once it has been given."""
+
+    def covers(self, artifact: str, found: str) -> bool: ...
+
+    def cut_short_for(self, artifact: str) -> bool: ...
 
 
 class _Sighting(NamedTuple):
@@ -32,12 +40,12 @@ def follow(lost: Sequence[Citation], outcomes: dict[str, Outcome], evidence: Evi
     for citation in lost:
         territories[evidence.territory(citation.receipt)].append(citation)
     for citations in territories.values():
-        neighbours = evidence.neighbours([citation.receipt for citation in citations])
+        neighbours = cast(Search, evidence.neighbours([citation.receipt for citation in citations]))
         seen: _Sightings = {citation.id: {} for citation in citations}
         for name, passages, verdicts in sweep(neighbours, [anchor_of(citation) for citation in citations]):
             for index, verdict in verdicts.items():
                 citation = citations[index]
-                if verdict.span and name != citation.artifact:
+                if verdict.span and name != citation.artifact and neighbours.covers(citation.artifact, name):
                     seen[citation.id][name] = _Sighting(verdict, judge(name, passages, citation, verdict))
         gone: dict[str, list[Citation]] = defaultdict(list)
         for citation in citations:
@@ -45,7 +53,7 @@ def follow(lost: Sequence[Citation], outcomes: dict[str, Outcome], evidence: Evi
             likeliest = sorted(seen[citation.id].items(), key=lambda item: (-item[1].verdict.sides, item[0]))
             places = [sighting.outcome.current for _, sighting in likeliest[:_MOST_ELSEWHERE]]
             outcome.elsewhere = [place for place in places if place]
-            if neighbours.cut_short:
+            if neighbours.cut_short_for(citation.artifact):
                 outcome.flags = tuple(dict.fromkeys([*outcome.flags, "search_cut_short"]))
                 if outcome.status == "missing":
                     outcome.reason = "the file is gone, and the search for it was cut short"

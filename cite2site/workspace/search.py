@@ -1,6 +1,7 @@
 """The files in which to look for a passage that has left its own."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
 from cite2site_adapters import Document
@@ -15,35 +16,65 @@ from .tree import artifact_name, walk
 
 
 class FileSearch:
+    """Every artifact's search covers the files of its family, and its own namesakes of any type.
+
+    Each of these has the limits to itself, so what is found for one artifact does not depend on the others.
+    """
+
     def __init__(self, base: Path, receipts: Sequence[Receipt], limits: SearchLimits) -> None:
         self._base, self._receipts, self._limits = base, receipts, limits
+        self._shared: set[str] = set()
+        self._crowded: set[str] = set()
+        """The stems whose namesakes pass a limit."""
         self.cut_short = False
+
+    def covers(self, artifact: str, found: str) -> bool:
+        return found in self._shared or _stem(found) == _stem(artifact)
+
+    def cut_short_for(self, artifact: str) -> bool:
+        return self.cut_short or _stem(artifact) in self._crowded
 
     def __iter__(self) -> Iterator[tuple[str, Document]]:
         like = self._receipts[0]
         root, family = root_of(like.place.artifact), family_of(like.adapter)
-        stems = {PurePosixPath(receipt.place.artifact.rpartition(":")[2]).stem for receipt in self._receipts}
+        namesakes: dict[str, list[str]] = {_stem(receipt.place.artifact): [] for receipt in self._receipts}
         names: list[str] = []
         for name in walk(self._base):
-            if len(names) >= self._limits.max_files:
-                self.cut_short = True
-                break
-            if may_be(name, family or "") or PurePosixPath(name).stem in stems:
-                names.append(name)
-        budget = self._limits.max_megabytes * 1e6
-        # Namesakes first, so that a search cut short can still point at the likely file.
-        for name in sorted(names, key=lambda name: (PurePosixPath(name).stem not in stems, name)):
-            artifact, path = artifact_name(root, name), self._base / name
-            try:
-                if may_be(name, "text") and _looks_binary(path):
-                    continue
-                if (size := path.stat().st_size) > budget:
+            if may_be(name, family or ""):
+                if len(names) >= self._limits.max_files:
                     self.cut_short = True
+                    break
+                names.append(name)
+            namesakes.get(_stem(artifact_name(root, name)), []).append(name)
+        names, cut = self._within_limits(names)
+        self.cut_short, self._shared = self.cut_short or cut, {artifact_name(root, name) for name in names}
+        # Those of its family too, so that a search cut short can still point at the likely file.
+        for stem, group in namesakes.items():
+            more, cut = self._within_limits([name for name in group if artifact_name(root, name) not in self._shared])
+            names += more
+            self._crowded.update([stem] * cut)
+        for name in sorted(names):
+            artifact = artifact_name(root, name)
+            with suppress(Unreadable, OSError):
+                yield artifact, open_file(artifact, self._base / name, None, like.options or {}).document
+
+    def _within_limits(self, names: list[str]) -> tuple[list[str], bool]:
+        """The files to read, and whether a limit left any out."""
+        kept, budget, cut = [], self._limits.max_megabytes * 1e6, len(names) > self._limits.max_files
+        for name in sorted(names)[: self._limits.max_files]:
+            with suppress(OSError):
+                if may_be(name, "text") and _looks_binary(self._base / name):
+                    continue
+                if (size := (self._base / name).stat().st_size) > budget:
+                    cut = True
                     continue
                 budget -= size
-                yield artifact, open_file(artifact, path, None, like.options or {}).document
-            except (Unreadable, OSError):
-                continue
+                kept.append(name)
+        return kept, cut
+
+
+def _stem(artifact: str) -> str:
+    return PurePosixPath(artifact.rpartition(":")[2]).stem
 
 
 def _looks_binary(path: Path) -> bool:

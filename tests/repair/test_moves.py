@@ -80,3 +80,41 @@ def test_a_list_of_moves_is_confirmed_only_as_listed(project, gone):
     token = project.ok("relocate", "--moved", "--dry-run")["token"]
     path.rename(path.with_name("c.md"))
     assert project.refused("relocate", "--moved", "--token", token)["code"] == "token_stale"
+
+
+def views(project, citation_id, artifact):
+    """The citation's status as each command gives it."""
+
+    def of(*command):
+        findings = project.run("--json", *command).json["findings"]
+        return [each["code"].removeprefix("citation_") for each in findings if each.get("citation_id") == citation_id]
+
+    (listed,) = project.ok("citations", "--artifact", artifact)["citations"]
+    shards = [status for part in range(1, 8) for status in of("check", "--shard", f"{part}/7")]
+    shown = project.repo.show(citation_id).citation.status
+    return [project.status(citation_id), listed["status"], shown, *of("check"), *shards]
+
+
+@pytest.mark.parametrize("other", ["changed", "missing"])
+@pytest.mark.parametrize(("new_name", "status"), [("b.html", "missing"), ("a.html", "moved")])
+def test_another_citation_does_not_widen_the_search(project, other, new_name, status):
+    project.write("a.md", FIRST).with_name("b.md").write_text(SECOND)
+    gate, _ = (project.cite(name, "--lines", 1) for name in ("a.md", "b.md"))
+    (project.path / "a.md").rename(project.path / new_name)
+    lost = project.write("b.md", "Nothing of it is left.")
+    if other == "missing":
+        lost.unlink()
+    assert views(project, gate, "a.md") == [status] * 5
+
+
+@pytest.mark.parametrize("limit", ["max_files = 2", "max_megabytes = 0.001"])
+def test_another_citation_does_not_use_up_the_limits_of_the_search(project, limit):
+    project.write(".c2s/config.toml", f"format = 1\n[search]\n{limit}\n")
+    project.write("a.md", TEXT).with_name("b.md").write_text("The ferry leaves at noon from the south quay.")
+    gate, ferry = project.cite("a.md", "--quote", FIRST), project.cite("b.md", "--lines", 1)
+    (project.path / "a.md").rename(project.path / "z.md")
+    (project.path / "b.md").unlink()
+    for folder in "cde":
+        project.write(f"{folder}/b.html", "<p>Other words.</p>" * 30)
+    assert views(project, gate, "a.md") == ["moved"] * 5
+    assert project.records()[ferry]["flags"] == ["search_cut_short"]
