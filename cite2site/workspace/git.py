@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING, NamedTuple
 
 from ..errors import C2SError
+from .programs import find_program
 
 if TYPE_CHECKING:
     from subprocess import Popen
@@ -56,12 +57,15 @@ class Git:
 
         if self._disguised:
             raise PermissionError(self._folder)
+        if not (program := find_program("git")):
+            raise FileNotFoundError("git")
         # A hook's GIT_DIR and GIT_INDEX_FILE are relative to the top, and would mislead Git from a folder below.
         inherited = {key: value for key, value in os.environ.items() if key not in ("GIT_DIR", "GIT_WORK_TREE")}
-        command, environment = ["git", *_OPTIONS, *args], inherited | _ENVIRONMENT
+        command, environment = [program, *_OPTIONS, *args], inherited | _ENVIRONMENT
         return Popen(command, cwd=self._folder, env=environment, stdin=PIPE, stdout=PIPE, stderr=DEVNULL)
 
-    def _run(self, *args: str, stdin: bytes = b"") -> bytes | None:
+    def _run(self, *args: str, stdin: bytes = b"", even_cut: bool = False) -> bytes | None:
+        """With `even_cut`, what Git printed before it failed."""
         if self.top is None:
             return None
         try:
@@ -69,10 +73,19 @@ class Git:
                 output, _ = process.communicate(stdin)
         except (OSError, ValueError):
             return None
-        return None if process.returncode else output
+        return None if process.returncode and not even_cut else output
 
     def user_name(self) -> str | None:
         return (self._run("config", "user.name") or b"").decode(errors="replace").strip() or None
+
+    @cached_property
+    def partial(self) -> bool:
+        """Whether this clone fetches objects only as they are needed."""
+        return bool(self._run("config", "--get-regexp", r"^(extensions\.partialclone|remote\..*\.promisor)$"))
+
+    def lists_history(self, path: str) -> bool:
+        """A clone without its older trees cannot."""
+        return self._run("log", "--all", "--full-history", "--format=", "--raw", "--no-renames", "--", path) is not None
 
     def tracked(self, path: str, any_case: bool = False) -> set[str] | None:
         """The names of the tracked files in a folder, or None if Git cannot tell."""
@@ -151,7 +164,9 @@ class Git:
         staged = [row.split(b"\t", 1) for row in (self._run("ls-files", "-sz", "--", path) or b"").split(b"\0") if row]
         found = [(_name(name), meta.split()[1].decode()) for meta, name in staged]
         limit = [f"--max-count={commits}"] if commits else ["--reflog", "--full-history"]
-        log = self._run("log", "--all", *limit, "--format=", "--raw", "-z", "--no-abbrev", "--no-renames", "--", path)
+        # A stash keeps untracked files in a commit that has no parent.
+        shape = ["--format=", "--raw", "--root", "-z", "--no-abbrev", "--no-renames"]
+        log = self._run("log", "--all", *limit, *shape, "--", path, even_cut=True)
         fields = (log or b"").split(b"\0")
         for meta, name in zip(fields[::2], fields[1::2], strict=False):
             found += [(_name(name), blob.decode()) for blob in meta.split()[3:1:-1] if blob.strip(b"0")]

@@ -12,6 +12,7 @@ from pathlib import Path
 from ..errors import C2SError
 from .folder import NAME
 from .git import Git
+from .paths import stays_inside
 
 _LINK, _SUBMODULE = "120000", "160000"
 _LEDGER = re.compile(rf"{re.escape(NAME)}/(config\.toml|policy\.toml|events/.+)")
@@ -99,5 +100,5 @@ class Past:
 
 def _is_tame(name: str) -> bool:
     """A tree can be made by hand, with names that Git itself would refuse to check out."""
-    windows = os.name == "nt" and re.search(r"[\\:]|[. ](/|$)", name)
+    windows = os.name == "nt" and not stays_inside(name, windows=True)
     return not windows and {"", ".", "..", ".git"}.isdisjoint(name.lower().split("/"))

@@ -4,6 +4,7 @@ import json
 import os
 import re
 import unicodedata
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
@@ -13,10 +14,12 @@ from ..ledger.urls import public_url
 from ..replay.outcome import Unreadable
 from ..replay.problems import root_of
 from .folder import NAME, Folder
+from .paths import Listing, is_remote, stays_inside
 
 # One letter would be a Windows drive.
 _ROOT = re.compile(r"(?!(?:https?|file)$)[a-z][a-z0-9_]{1,31}")
 _VARIABLE = "C2S_ROOT_"
+_WINDOWS = os.name == "nt"
 _SEALED = {NAME, ".git"}
 _MADE_IN = ".folder"
 """In `roots.json`, the inode of the folder that it was written in. One that came in an archive cannot know it."""
@@ -28,6 +31,7 @@ class Roots:
         self._folder, self._cwd = folder, cwd
         self._file = folder.local / "roots.json"
         self._inside: dict[str, Path | None] = {}
+        self._listings: dict[Path, Listing] = {}
 
     @cached_property
     def mapped(self) -> dict[str, Path]:
@@ -81,13 +85,17 @@ class Roots:
             if root not in self.mapped:
                 return typed
             bases, typed = [self.mapped[root]], typed.partition(":")[2]
+        if is_remote(typed, _WINDOWS) and self._root_holding(Path(os.path.normpath(typed))) is None:
+            raise _outside(typed)
         # A batch written on Windows has backslashes.
         spellings = dict.fromkeys([typed, typed.replace("\\", "/"), os.path.expanduser(typed)])
         paths = [Path(os.path.abspath(base / spelling)) for base in bases for spelling in spellings]
         existing = [path for path in paths if os.path.lexists(path)]
         for path in [*existing, *paths] if not os.path.isabs(typed) else paths:
             if (name := self._name(path)) is not None and (path in existing or not existing):
-                return name
+                if stays_inside(name.partition(":")[2] if root_of(name) else name, _WINDOWS):
+                    return name
+                break
         raise _outside(typed)
 
     def _name(self, path: Path) -> str | None:
@@ -98,9 +106,20 @@ class Roots:
         for spelling in (path, real):
             if (found := self._root_holding(spelling)) is not None:
                 root, base = found
-                name = unicodedata.normalize("NFC", spelling.relative_to(base).as_posix())
+                name = unicodedata.normalize("NFC", self._as_on_disk(base, spelling).relative_to(base).as_posix())
                 return f"{root}:{name}" if root else f"./{name}" if root_of(name) is not None else name
         return None
+
+    def _as_on_disk(self, base: Path, path: Path) -> Path:
+        """A disk that ignores case opens any spelling, and a clone on another disk only the real one."""
+        for name in path.relative_to(base).parts:
+            if name != name.swapcase() and all(os.path.lexists(base / each) for each in (name.swapcase(), name)):
+                with suppress(OSError):
+                    if base not in self._listings:
+                        self._listings[base] = Listing(os.listdir(base))
+                    name = self._listings[base].spelling(name)
+            base /= name
+        return base
 
     def _root_holding(self, path: Path) -> tuple[str | None, Path] | None:
         if path.is_relative_to(self._folder.project):
@@ -125,7 +144,7 @@ class Roots:
         """A name's path before links are followed. Only `path_of` says that it may be read."""
         root = root_of(artifact)
         base, relative = self.base(root), artifact if root is None else artifact.partition(":")[2]
-        if is_url(artifact) or "\0" in relative or relative.startswith("/") or ".." in relative.split("/"):
+        if is_url(artifact) or not stays_inside(relative, _WINDOWS):
             raise _outside(artifact)
         path = base / relative
         if not relative.isascii() and not os.path.lexists(path):
