@@ -71,7 +71,17 @@ class Folder:
         raise C2SError("repository_not_found", f"There is no {NAME} in {where}.", "Run `c2s init`, or give --repo.")
 
     def _refuse_links(self) -> None:
-        for part in ("", "events", "quotes", "local", "local/lock", "site", "config.toml", "policy.toml"):
+        for part in (
+            "",
+            "events",
+            "quotes",
+            "quotes/private",
+            "local",
+            "local/lock",
+            "site",
+            "config.toml",
+            "policy.toml",
+        ):
             if (self.path / part).is_symlink():
                 raise C2SError(
                     "repository_invalid", f"{NAME}/{part} is a link, which could lead anywhere.", "Remove the link."

@@ -5,15 +5,19 @@ import re
 from collections.abc import Iterator, Mapping, Set
 from contextlib import contextmanager, suppress
 from functools import cached_property
+from itertools import product
 from pathlib import Path
 
 import msgspec
 
 from .folder import Folder
+from .git import Git
 from .pages import snapshot_hash
 
 _HASH = re.compile(r"sha256:([0-9a-f]{64})")
 _PACK = ".json"
+_PRIVATE = "private"
+"""Where the private texts go when Git is let into the folder."""
 _FEW = 16
 """An operation that stores more texts puts them in one file."""
 
@@ -23,9 +27,9 @@ class Quotes:
         self._folder = folder
         self._path = str(folder.path / "quotes")
 
-    def _file(self, key: str) -> str | None:
+    def _file(self, key: str, folder: str = "") -> str | None:
         match = _HASH.fullmatch(key)
-        return match and os.path.join(self._path, match[1])
+        return match and os.path.join(self._path, folder, match[1])
 
     def get(self, key: str) -> str | None:
         if (data := self.snapshot(key)) is not None:
@@ -48,7 +52,10 @@ class Quotes:
         return []
 
     def snapshot(self, key: str) -> bytes | None:
-        path = self._file(key)
+        return self._read(key, _PRIVATE) if (data := self._read(key)) is None else data
+
+    def _read(self, key: str, folder: str = "") -> bytes | None:
+        path = self._file(key, folder)
         if not path or os.path.islink(path) or not os.path.isfile(path):
             return None
         try:
@@ -71,7 +78,7 @@ class Quotes:
         )
         files = {os.path.join(self._path, os.urandom(8).hex() + _PACK): msgspec.json.encode(packed)} if packed else {}
         for key, text in texts.items():
-            if key not in packed and self.snapshot(key) is None:
+            if key not in packed and (self._read if pushed else self.snapshot)(key) is None:
                 files[self._file(key) or ""] = text.encode() if isinstance(text, str) else text
         try:
             for path, data in files.items():
@@ -85,22 +92,31 @@ class Quotes:
             raise
 
     def _share(self) -> None:
-        """Let Git see the folder, once its packs are single files."""
+        """Let Git see the folder, once the private texts have left it: a checkout brings no ignore rule back."""
         os.makedirs(self._path, exist_ok=True)
-        if os.path.lexists(ignore := os.path.join(self._path, ".gitignore")):
-            for path in self._pack_files():
+        if not os.path.lexists(ignore := os.path.join(self._path, ".gitignore")):
+            return
+        git = Git(self._folder.path)
+        if (tracked := git.tracked("quotes") if git.present else set()) is None:
+            return  # there is no telling which are private, so all stay ignored
+        private = self._folder.private(f"quotes/{_PRIVATE}")
+        # As single files, the user can choose which to push.
+        for path in self._pack_files():
+            if path.name not in tracked:
                 for data in map(str.encode, _unpacked(path).values()):
-                    self._folder.store.write(Path(self._file(snapshot_hash(data)) or ""), data)
+                    self._folder.store.write(Path(self._file(snapshot_hash(data), _PRIVATE) or ""), data)
                 path.unlink()
-            os.unlink(ignore)
+        for name in set(os.listdir(self._path)) - tracked - {_PRIVATE, ".gitignore"}:
+            os.replace(os.path.join(self._path, name), private / name)
+        os.unlink(ignore)
 
     def erase(self, keys: Set[str]) -> int:
         """Hold the lock."""
         erased = set()
         self._folder.store.clear()
-        for key in keys:
-            with suppress(FileNotFoundError):
-                os.unlink(self._file(key) or "")
+        for key, folder in product(keys, ("", _PRIVATE)):
+            with suppress(FileNotFoundError, NotADirectoryError):
+                os.unlink(self._file(key, folder) or "")
                 erased.add(key)
         for path in self._pack_files():
             pack = _unpacked(path)

@@ -137,6 +137,8 @@ def test_quotes_that_were_packed_while_private_can_be_forgotten_on_two_branches(
     project.repo.cite_batch(rows)
     project.write(".c2s/policy.toml", "[publish]\npush_quotes = true\n")
     project.cite("b.md", "--lines", 1)
+    for chosen in project.path.glob(".c2s/quotes/private/[!.]*"):
+        chosen.rename(project.path / ".c2s/quotes" / chosen.name)
     project.commit()
     clone = project.clone()
     for side, handle in ((project, "h1"), (clone, "h2")):
