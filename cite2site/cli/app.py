@@ -1,6 +1,7 @@
 """The entry point: find the command, run it, and turn every failure into a refusal."""
 
 import atexit
+import errno
 import gc
 import io
 import os
@@ -119,8 +120,29 @@ def run(args: list[str]) -> int:
     """Run one command line, and return its exit status."""
     call.reset(Common(json="--json" in args))
     try:
-        status = typer.main.get_command(app).main(args or ["--help"], "c2s", standalone_mode=False)
+        status = _run(args)
         sys.stdout.flush()
+        return status
+    except BrokenPipeError:
+        # The reader has gone, as `head` does. Python would complain as it flushed at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except OSError as error:
+        # The library gives its own errors a code, so this one is from reading the input or printing the answer.
+        code = "disk_full" if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG) else "io_error"
+        message = f"Cannot use {error.filename or 'standard input or output'}: {error.strerror or error}."
+        problem = C2SError(code, message, "What the command recorded stays recorded: see `c2s log`.")
+        with suppress(OSError):
+            return refuse(problem)
+        call.json = False  # standard error may still work
+        with suppress(OSError):
+            refuse(problem)
+        return problem.exit_status
+
+
+def _run(args: list[str]) -> int:
+    try:
+        status = typer.main.get_command(app).main(args or ["--help"], "c2s", standalone_mode=False)
         return status if isinstance(status, int) else 0
     except C2SError as error:
         return refuse(error)
@@ -131,10 +153,8 @@ def run(args: list[str]) -> int:
         )
     except typer.Abort:
         return refuse(C2SError("declined", "Stopped."))
-    except BrokenPipeError:
-        # The reader has gone, as `head` does. Python would complain as it flushed at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 141
+    except OSError:
+        raise
     except MemoryError:
         return refuse(C2SError("out_of_memory", "There is not enough memory for this.", "Split the work or the file."))
     except Exception as error:
