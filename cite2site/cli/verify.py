@@ -146,3 +146,5 @@ def pack(dry_run: DryRun = False) -> None:
 
 def _packed(answer: PackAnswer) -> None:
     say(f"{'Would pack' if answer.dry_run else 'Packed'} {count(answer.packed, 'segment')} into {answer.packs}.")
+    if answer.packs and not answer.dry_run:
+        say("Under Git, run `git add .c2s`: `git commit -a` leaves new files out.")

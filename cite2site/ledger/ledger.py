@@ -15,14 +15,15 @@ class Ledger:
         self.parts = sorted(segments, key=attrgetter("name"))
         self.segments = [segment.name for segment in self.parts]
         self.damage = {segment.name: segment.damage for segment in self.parts if segment.damage}
-        self.events = [event for segment in self.parts for event in segment.events]
+        parts = _without_repeats(self.parts)
+        self.events = [event for segment in parts for event in segment.events]
         """In replay order, which no file name, line or wall clock can change."""
-        chained, count = all(segment.chained for segment in self.parts), len(self.events)
-        if not (chained and all(a.events[-1].clock < b.events[0].clock for a, b in pairwise(self.parts))):
+        chained, count = all(segment.chained for segment in parts), len(self.events)
+        if not (chained and all(a.events[-1].clock < b.events[0].clock for a, b in pairwise(parts))):
             self.events = sorted(self.by_id.values(), key=attrgetter("clock", "id"))
         plain = chained and count == len(self.events)
-        self._ends: Set[str] = {segment.events[-1].id for segment in self.parts} if plain else self.by_id.keys()
-        starts = [segment.events[0] for segment in self.parts] if plain else self.events
+        self._ends: Set[str] = {segment.events[-1].id for segment in parts} if plain else self.by_id.keys()
+        starts = [segment.events[0] for segment in parts] if plain else self.events
         self.joins = {parent for event in starts for parent in event.parents}
         """The parents, but perhaps for those that are named only by the next line."""
         self._heads = sorted(self._ends - self.joins)
@@ -83,3 +84,16 @@ class Ledger:
                 segments=self.damage,
             )
         return self
+
+
+def _without_repeats(segments: list[Segment]) -> list[Segment]:
+    """Leave out a segment that lies inside the one before it, as `pack` leaves one, so that reading stays quick."""
+    kept: list[Segment] = []
+    for segment in segments:
+        if kept and kept[-1].chained and segment.chained:
+            whole, first, last = kept[-1].events, segment.events[0], segment.events[-1]
+            inside = whole[0].clock <= first.clock and last.clock <= whole[-1].clock
+            if inside and whole[last.clock - whole[0].clock].id == last.id:
+                continue
+        kept.append(segment)
+    return kept

@@ -80,6 +80,11 @@ def named_event(name: str) -> str | None:
     return match[2] if match else None
 
 
+def first_clock(name: str) -> int:
+    match = _NAME.match(name)
+    return int(match[1]) if match else 0
+
+
 def lines_of(data: bytes) -> Iterable[bytes]:
     data = data.removeprefix(b"\xef\xbb\xbf")
     return data.splitlines() if b"\r" in data else BytesIO(data)

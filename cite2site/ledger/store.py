@@ -123,8 +123,8 @@ class Store:
             raise
         # The events are safe by now, and losing this note only loses a warning.
         with suppress(OSError):
-            unseen = set(self.heads_noted()) - set(heads)
-            self.remember([*sorted(unseen)[:100], events[-1].id])
+            unseen = [head for head in self.heads_noted() if head not in heads]
+            self.remember([*unseen[-100:], events[-1].id])
         return Segment(name, list(events), None, True), data
 
     def put(self, name: str, data: bytes) -> None:

@@ -6,11 +6,12 @@ from datetime import UTC, datetime
 from ..answers import CheckAnswer
 from ..findings import Finding, Severity
 from ..ledger.ledger import Ledger
-from ..ledger.segments import Segment, is_segment, named_event, parse
 from ..replay.outcome import Outcome, summarise
 from ..replay.problems import citation_findings, handle_findings, not_checked, stale_findings
-from ..workspace.git import NO_ANSWER_HINT, Git
+from ..workspace.git import NO_ANSWER_HINT
 from . import survey
+from .conflicts import conflicts
+from .losses import deleted_segments, heads_gone, segments_at
 from .session import Session
 from .shards import Part, home, outcomes_of
 
@@ -42,7 +43,7 @@ def replayed(session: Session, part: Part | None) -> tuple[list[Finding], dict[s
     outcomes = outcomes_of(session, part) if part else session.outcomes(explaining=False)
     findings = [*handle_findings(state), *citation_findings(state, outcomes, policy)]
     findings += stale_findings(state, outcomes, policy, datetime.now(UTC))
-    findings += survey.findings(session, outcomes, part)
+    findings += [*survey.findings(session, outcomes, part), *conflicts(session)]
     return [each for each in findings if part is None or part(home(each, state))], outcomes
 
 
@@ -60,21 +61,6 @@ def missing_parents(ledger: Ledger) -> Iterator[Finding]:
         yield Finding("parent_missing", "error", message, f"Run `c2s repair` {_REPAIR}")
 
 
-def segments_at(git: Git, ref: str, ledger: Ledger) -> list[tuple[Segment, bytes | None]]:
-    """The segments at a commit that hold events which the ledger lacks. Names may differ; events count.
-
-    One that Git cannot read comes without bytes: unreadable is not the same as equal.
-    """
-    here = {name for name in ledger.segments if named_event(name) and name not in ledger.damage}
-    tree = {name: blob for name, blob in git.tree(ref, "events").items() if is_segment(name) and name not in here}
-    found = []
-    for name, data in zip(tree, git.blobs(list(tree.values())), strict=True):
-        segment = parse(name, data or b"")
-        if ledger.lacks(event.id for event in segment.events) or (data is None and name not in ledger.written_off):
-            found.append((segment, data))
-    return found
-
-
 def _ledger_findings(session: Session, since: str | None, expect_heads: Sequence[str]) -> Iterator[Finding]:
     ledger, git = session.ledger, session.git
     yield from missing_parents(ledger)
@@ -88,14 +74,15 @@ def _ledger_findings(session: Session, since: str | None, expect_heads: Sequence
         yield Finding("events_removed", "error", message, f"Run `c2s repair --since {since}` {_REPAIR}")
     # Some events going may be a rollback that someone meant. All of them going leaves nothing to check.
     severity: Severity = "warning" if ledger.events else "error"
-    if not git.present:
-        for head in ledger.lacks(session.folder.store.heads_seen()):
-            message = f"The event {head[:12]} was written here and is gone: the newest segments were removed."
-            yield Finding("head_gone", severity, message, "Restore .c2s/events/, or record the loss with `c2s repair`.")
-    elif (tracked := git.tracked("events")) is None:
+    tracked = git.tracked("events") if git.present else set()
+    for head in heads_gone(git, session.folder.store.heads_seen(), ledger) if tracked is not None else ():
+        why = "no commit or stash holds it" if git.present else "the newest segments were removed"
+        message = f"The event {head[:12]} was written here and is gone: {why}."
+        yield Finding("head_gone", severity, message, "Restore .c2s/events/, or record the loss with `c2s repair`.")
+    if tracked is None:
         message = "Git cannot say which segments it tracks, so untracked or deleted ones would go unseen."
         yield Finding("segments_untracked", "warning", message, NO_ANSWER_HINT)
-    else:
+    elif git.present:
         if untracked := set(ledger.segments) - tracked:
             message = f"Git does not track {len(untracked)} segment(s) yet, so no clone has their events."
             hint = "Run `git add .c2s`, and commit."
@@ -105,10 +92,3 @@ def _ledger_findings(session: Session, since: str | None, expect_heads: Sequence
         if deleted := deleted_segments(tracked, ledger):
             message = f"{len(deleted)} segment(s) that Git tracks are deleted, such as {deleted[0]}."
             yield Finding("segments_deleted", severity, message, f"Run `c2s repair` {_REPAIR}")
-
-
-def deleted_segments(tracked: set[str], ledger: Ledger) -> list[str]:
-    if not (gone := tracked - set(ledger.segments)):
-        return []
-    here = {event_id[:24] for event_id in ledger.by_id}
-    return sorted(name for name in gone - ledger.written_off if named_event(name) and named_event(name) not in here)

@@ -5,7 +5,9 @@ from collections.abc import Iterable, Iterator
 from hashlib import shake_128
 
 from ..answers import PackAnswer
+from ..errors import C2SError
 from ..ledger.segments import SMALL, Segment, lines_of, segment_name
+from ..workspace.git import NO_ANSWER_HINT
 from .session import Session
 
 _MOST = 20_000
@@ -18,8 +20,8 @@ _TICK = 0.02
 def pack(session: Session, dry_run: bool) -> PackAnswer:
     store = session.folder.store
     chains = [each for each in session.ledger.parts if each.chained and each.name == segment_name(each.events)]
-    spare = _left_over(chains)
-    packs = 0
+    spare, kept = _left_over(chains), _newest_tracked(session)
+    packs, earlier = 0, len(spare & kept)
     for whole in _runs([each for each in chains if len(each.events) < SMALL and each.name not in spare]):
         lines = {each.name: [line.strip() for line in lines_of(store.bytes_of(each.name))] for each in whole}
         for run in _even(whole, {name: sum(map(len, each)) for name, each in lines.items()}):
@@ -29,12 +31,29 @@ def pack(session: Session, dry_run: bool) -> PackAnswer:
                 # The pack first: a kill in between leaves events twice, which is harmless.
                 name = segment_name([run[0].events[0], run[-1].events[-1]])
                 store.put(name, _staggered(name, [line for each in run for line in lines[each.name] if line]))
-    if spare and not dry_run:
+    if spare - kept and not dry_run:
         store.sync()  # a killed run may have left its pack unconfirmed
         time.sleep(_TICK)
-        for name in sorted(spare):
+        for name in sorted(spare - kept):
             (store.events / name).unlink()
-    return PackAnswer(packed=len(spare), packs=packs, dry_run=dry_run)
+    return PackAnswer(packed=len(spare) - earlier, packs=packs, dry_run=dry_run)
+
+
+def _newest_tracked(session: Session) -> set[str]:
+    """The segments that must stay until Git tracks their pack.
+
+    `git commit -a` takes the deletions and leaves the packs out. A clone then finds that these lack their parents.
+    """
+    if not session.git.present:
+        return set()
+    if (names := session.git.tracked("events")) is None:
+        message = "Git cannot say which segments it tracks, so a commit could lose those that were packed."
+        raise C2SError("repository_invalid", message, NO_ANSWER_HINT)
+    tracked = sorted((each for each in session.ledger.parts if each.name in names), key=lambda each: len(each.events))
+    parents = {parent for each in tracked for event in each.events for parent in event.parents}
+    # Of two that end alike, the longer holds the other.
+    ends = {each.events[-1].id: each.name for each in tracked if each.events}
+    return {name for end, name in ends.items() if end not in parents}
 
 
 def _even(whole: list[Segment], sizes: dict[str, int]) -> Iterator[list[Segment]]:

@@ -6,7 +6,7 @@ from ..answers import RepairAnswer
 from ..ledger.events import AnyEvent, LossRecorded
 from ..ledger.ledger import Ledger
 from ..ledger.segments import Segment, lines_of, named_event, parse, segment_name
-from .check import deleted_segments, segments_at
+from .losses import deleted_segments, heads_gone, segments_at, unfetched
 from .session import Session
 
 
@@ -20,6 +20,8 @@ class _Repair:
         self.restored: dict[str, bytes] = {}
         self.salvaged: dict[str, bytes] = {}
         self._versions = self._git.versions("events") if restore else []
+        self.unread: list[str] = []
+        """The segments that Git lists and cannot give."""
 
     @property
     def ledger(self) -> Ledger:
@@ -33,12 +35,28 @@ class _Repair:
 
     def from_git(self, name: str) -> bool:
         blobs = [blob for known, blob in self._versions if known == name]
-        return any(self.take(name, data) for data in self._git.blobs(blobs))
+        unread = False
+        for data in self._git.blobs(blobs):
+            if self.take(name, data):
+                return True
+            unread = unread or data is None
+        self.unread += [name] * unread
+        return False
 
     def parents_from_git(self) -> None:
         """A parent is the last event of its segment, whose name therefore shows it."""
         by_event = {named_event(name): name for name, _ in self._versions}
         wanted = self.ledger.missing_parents
+        # It may also lie inside a pack that ends as the child's segment does.
+        missing = set(wanted)
+        ends = {
+            named_event(name)
+            for name, each in self.segments.items()
+            if each.events and missing.intersection(each.events[0].parents)
+        }
+        packs = dict.fromkeys(name for name, _ in self._versions if named_event(name) in ends)
+        if [name for name in packs if name not in self.segments and self.from_git(name)]:
+            wanted = self.ledger.missing_parents
         while wanted:
             name = by_event.pop(wanted.pop()[:24], None)
             if name and name not in self.segments and self.from_git(name):
@@ -79,11 +97,19 @@ def repair(session: Session, since: str | None, restore: bool, dry_run: bool) ->
         if not (work.take(segment.name, data) or work.from_git(segment.name)):
             removed += [event.id for event in segment.events]
             gone += [segment.name] if data is None else []
-    deleted = deleted_segments(git.tracked("events") or set(), work.ledger)
+            work.unread += [segment.name] if data is None else []
+    deleted = deleted_segments((tracked := git.tracked("events")) or set(), work.ledger)
     gone += [name for name in deleted if name not in (*set_aside, *gone) and not work.from_git(name)]
     work.parents_from_git()
     ledger, store = work.ledger, work.store
-    lost = ledger.lacks([*ledger.missing_parents, *removed, *([] if git.present else store.heads_noted())])
+    # Where Git cannot answer, another branch may well hold what was written here.
+    noted = [] if git.present and tracked is None else heads_gone(git, store.heads_noted(), ledger)
+    lost = ledger.lacks([*ledger.missing_parents, *removed, *noted])
+    if restore and (lost or gone or set_aside) and git.partial:
+        if work.unread:
+            raise unfetched(f"events/{work.unread[0]}")
+        if not git.lists_history("events"):
+            raise unfetched("the history of events/")
     if not dry_run:
         for name in work.damaged:
             store.keep_damaged(name)

@@ -40,8 +40,13 @@ def claim_value(_: str, event: ClaimLinked | ClaimUnlinked) -> Hashable:
     return event.judgement if isinstance(event, ClaimLinked) else "unlinked"
 
 
-def judged_twice(links: Iterable[ClaimLinked], causality: Causality) -> Iterable[list[ClaimLinked]]:
-    """Each claim that got its own ID on several branches, and different judgements."""
+def judged_twice(
+    links: Iterable[ClaimLinked], passage: Callable[[str], Hashable], causality: Causality
+) -> Iterable[list[ClaimLinked]]:
+    """Each claim that got its own ID on several branches, and different judgements.
+
+    `passage` tells what a citation cites, since each branch may have made its own.
+    """
     groups: dict[Hashable, list[ClaimLinked]] = defaultdict(list)
     for link in links:
         if link.judgement:
@@ -49,7 +54,7 @@ def judged_twice(links: Iterable[ClaimLinked], causality: Causality) -> Iterable
             words = link.receipt.place.artifact, mark.digest, (mark.left, mark.right) if mark.copies != 1 else None
             # One branch may have renumbered its footnote or reworded it.
             for footnote in (("label", link.footnote), ("text", link.definition))[: 1 + bool(link.definition)]:
-                groups[words, footnote, link.citation_id].append(link)
+                groups[words, footnote, passage(link.citation_id)].append(link)
     for group in groups.values():
         if len({link.judgement for link in group}) > 1:
             # An event that is about to be written has no ID, and comes last.

@@ -75,8 +75,8 @@ def written(key_and_field: str, event: SourceEvent) -> Hashable:
 
 
 class Sources:
-    def __init__(self, causality: Causality) -> None:
-        self.writes = Writes(causality, written)
+    def __init__(self, causality: Causality | None = None) -> None:
+        self.writes = Writes(causality or Causality(()), written)
         """By key and field, with a space between."""
         self._added: dict[str, SourceAdded] = {}
         self.by_key: dict[str, Source] = {}

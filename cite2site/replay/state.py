@@ -115,10 +115,14 @@ class State:
     def claim_disputes(self) -> Mapping[str, Sequence[ClaimLinked | ClaimUnlinked]]:
         """By claim ID, the concurrent events that disagree about it. They may name it by several IDs."""
         if self._claim_disputes is None:
-            twice = judged_twice(self.claims.values(), self._causality)
+            twice = judged_twice(self.claims.values(), self._passage, self._causality)
             self._claim_disputes = {link.claim_id: links for links in twice for link in links}
             self._claim_disputes |= self._claim_writes.disputes()
         return self._claim_disputes
+
+    def _passage(self, citation_id: str) -> object:
+        citation = self.citations.get(citation_id)
+        return (citation.artifact, citation.receipt.fingerprint.digest) if citation else citation_id
 
     def disputed(self, claim_id: str) -> bool:
         """Whether branches disagree about a claim. A new link settles it, even one that repeats the last."""

@@ -178,7 +178,7 @@ def test_a_warm_repository_sees_an_edit_that_keeps_size_and_time_and_a_newer_for
     segment.write_bytes(segment.read_bytes().replace(b"a.md", b"b.md"))
     os.utime(segment, ns=(was.st_atime_ns, was.st_mtime_ns))
     assert outcome(warm, check)["refused"] == "ledger_damaged"
-    project.write(".c2s/config.toml", "format = 2\n")
+    project.write(".c2s/config.toml", "format = 3\n")
     assert outcome(warm, check)["refused"] == "format_newer"
 
 

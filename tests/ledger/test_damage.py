@@ -125,7 +125,7 @@ def test_an_event_of_a_newer_format_is_refused_and_never_skipped(history, novelt
 
 
 def test_a_repository_of_a_newer_format_is_refused(history):
-    history.write(".c2s/config.toml", "format = 2\nsharding = true\n")
+    history.write(".c2s/config.toml", "format = 3\nsharding = true\n")
     assert history.refused("status")["code"] == "format_newer"
 
 

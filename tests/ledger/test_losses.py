@@ -3,6 +3,7 @@
 import shutil
 
 import pytest
+from harness import Project
 
 
 def test_a_removed_segment_is_a_finding_and_work_goes_on(history):
@@ -52,6 +53,127 @@ def test_segments_that_git_does_not_track_are_a_warning(history):
     assert history.check() == (0, ["segments_untracked"])
     history.git("add", ".c2s")
     assert history.check() == (0, [])
+
+
+def test_uncommitted_events_that_git_cleans_away_are_a_warning_until_repaired(history):
+    history.commit()
+    history.ok("retract", "mill")
+    history.git("clean", "-fd")
+    assert history.check() == (0, ["head_gone"])
+    history.ok("tag", "well", "--tag", "water")
+    history.commit()
+    assert history.check() == (0, ["head_gone"])
+    assert len(history.ok("repair")["lost"]) == 1
+    history.commit()
+    assert history.check() == (0, [])
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        ["switch -c side", "add -A", "commit -m side", "switch main"],
+        ["stash -u"],
+        ["add -A", "stash"],
+        ["config log.showRoot false", "stash -u", "rm notes.md", "stash"],
+    ],
+    ids=["branch", "stash", "staged", "older-stash"],
+)
+def test_events_that_a_commit_or_a_stash_holds_are_not_gone(history, steps):
+    history.commit()
+    history.ok("retract", "mill")
+    for step in steps:
+        history.git(*step.split())
+    assert len(history.segments()) == 3
+    assert history.check() == (0, [])
+    assert history.ok("repair")["lost"] == []
+
+
+@pytest.fixture
+def tagged(history):
+    """Many committed segments, enough to pack."""
+    for number in range(12):
+        history.ok("tag", "gate", "--tag", f"t{number}")
+    history.commit()
+    return history
+
+
+@pytest.mark.parametrize("uncommitted", [0, 3])
+@pytest.mark.parametrize("times", [1, 2])
+def test_a_commit_that_leaves_the_pack_out_fails_in_a_clone_until_repaired(tagged, uncommitted, times):
+    committed = tagged.records()
+    for number in range(uncommitted):
+        tagged.ok("note", "gate", "--note", number)
+    assert [tagged.ok("pack")["packs"] for _ in range(times)] == [1, 0][:times]
+    assert tagged.check() == (0, ["segments_untracked"])
+    tagged.git("commit", "-am", "pack")
+    clone = tagged.clone()
+    assert clone.check() == (1, ["parent_missing"])
+    assert clone.ok("repair")["lost"] == []
+    assert clone.records() == committed
+
+
+def test_the_segment_that_pack_kept_goes_once_its_pack_is_tracked(tagged):
+    before, newest = tagged.records(), tagged.segments()[-1]
+    tagged.ok("pack")
+    assert newest.exists()
+    tagged.commit()
+    tagged.ok("pack")
+    assert not newest.exists()
+    tagged.git("commit", "-am", "pack")
+    clone = tagged.clone()
+    assert (clone.records(), clone.check()) == (before, (0, []))
+
+
+def test_a_deleted_pack_is_restored_although_its_parts_were_never_committed(history):
+    for number in range(12):
+        history.ok("tag", "gate", "--tag", f"t{number}")
+    history.git("init", "-b", "main")
+    history.git("add", "-A")
+    before, parts = history.records(), set(history.segments())
+    history.ok("pack")
+    history.commit()
+    (pack,) = set(history.segments()) - parts
+    pack.unlink()
+    assert history.ok("repair")["restored"] == [pack.name]
+    assert history.records() == before
+
+
+def partial_clone(project, spared="blob:none"):
+    project.git("config", "uploadpack.allowFilter", "true")
+    project.git("clone", f"--filter={spared}", project.path.as_uri(), "../partial")
+    return Project(project.path.parent / "partial")
+
+
+def test_a_partial_clone_knows_packed_segments_without_fetching_them(tagged):
+    tagged.ok("pack")
+    tagged.commit()
+    clone = partial_clone(tagged)
+    assert clone.check("--since", "HEAD~") == (0, [])
+    before = clone.segments()
+    assert clone.ok("repair", "--since", "HEAD~")["lost"] == []
+    assert clone.segments() == before
+
+
+@pytest.mark.parametrize(
+    ("removed", "since", "spared", "code"),
+    [
+        (-1, ["--since", "HEAD~"], "blob:none", "events_removed"),
+        (1, [], "blob:none", "parent_missing"),
+        (1, [], "tree:0", "parent_missing"),
+    ],
+)
+def test_repair_records_no_loss_of_what_a_partial_clone_can_fetch(history, removed, since, spared, code):
+    before = history.records()
+    history.commit()
+    history.segments()[removed].unlink()
+    history.commit()
+    clone = partial_clone(history, spared)
+    assert clone.check(*since) == (1, [code])
+    error = clone.refused("repair", *since)
+    assert error["code"] == "git_object_unfetched"
+    clone.git(*error["hint"].split("`")[1].split()[1:])
+    assert clone.ok("repair", *since)["lost"] == []
+    assert clone.records() == before
 
 
 def test_check_says_so_when_git_cannot_answer(history, monkeypatch):
