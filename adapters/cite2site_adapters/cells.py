@@ -15,6 +15,7 @@ _FIGURE = re.compile(r"[^\w]{0,4}\d[\d\W]*(?:[^\W\d]{1,4}\W{0,2})?|[A-Z]{3} ?\d[
 _DATE = re.compile(r"(?:19|20)\d\d(?:[-–/]\d\d(?:\d\d)?)?|\d{1,4}([-/.])\d\d?\1\d{1,4}|\d\d?:\d\d.*")
 _COUNT = re.compile(r"[#(]?(\d{1,5})[.)]?")
 _COUNT_HEADER = re.compile(r"#|№|n[or°º]\.?", re.IGNORECASE)
+_NO_VALUE = re.compile(r"\W*|n/?a|none|nil|tb[acd]|unknown", re.IGNORECASE)
 _SAME = str.maketrans({"‘": "'", "’": "'", "“": '"', "”": '"', "\xad": None, "\u200b": None})
 _LONGEST_GUESS = 80
 """A longer text is not guessed to be a header."""
@@ -26,16 +27,20 @@ _MOST_NAMES = 8
 """Header rows, and cells of a label, that are looked at."""
 _MOST_SPANNING = 256
 
+Header = Literal["", "column", "row", "either"]
+
 
 class Cell(NamedTuple):
     text: str
     rows: int = 1
     columns: int = 1
-    header: Literal["", "column", "row", "either"] = ""
+    header: Header = ""
     """What the file declares it to head. An HTML `th` may be `either`."""
     bold: bool = False
     page: bool = False
     """Whether it holds a heading or a table, as the cells of a page's layout do."""
+    left: int | None = None
+    """Its column from 0, where the file tells it. Empty cells may then be left out."""
 
 
 class Names(NamedTuple):
@@ -70,7 +75,7 @@ def name_cells(rows: Sequence[Sequence[Cell]]) -> list[list[Names]]:
         return names
     full = [line for line in lines if not _is_title(line, edges)]
     declared = _declared(full)
-    if not declared and _is_layout(rows):
+    if not declared and _is_layout(rows, full[0] if full else []):
         return names
     # An empty header row, as in Markdown, says that there is no header.
     denied = bool(rows[0]) and all(cell.header == "column" and not cell.text.strip() for cell in rows[0])
@@ -106,6 +111,7 @@ def _lines(rows: Sequence[Sequence[Cell]]) -> Iterator[_Line]:
         spanning = [each for each in spanning if each.row + each.cell.rows > at][:_MOST_SPANNING]
         line, waiting, left = [], spanning[::-1], 0
         for place, cell in enumerate(row):
+            left = max(left, cell.left or 0)
             while waiting and waiting[-1].left <= left:
                 line.append(waiting.pop())
                 left = max(left, line[-1].right)
@@ -125,9 +131,10 @@ def _is_title(line: _Line, edges: list[int]) -> bool:
     return len(line) == 1 and line[0].left <= edges[0] < edges[-1] < line[0].right
 
 
-def _is_layout(rows: Sequence[Sequence[Cell]]) -> bool:
+def _is_layout(rows: Sequence[Sequence[Cell]], first: _Line) -> bool:
     cells = [cell for row in rows for cell in row]
-    if any(cell.header for cell in cells):
+    headed = len(first) > 1 and all(each.cell.bold and len(each.cell.text) <= _LONGEST_GUESS for each in first)
+    if headed or any(cell.header for cell in cells):
         return False
     pages = [cell for cell in cells if cell.page or len(cell.text) > _PAGE_SIZE]
     return bool(pages) and 2 * sum(len(cell.text) for cell in pages) >= sum(len(cell.text) for cell in cells)
@@ -167,16 +174,22 @@ def _looks_like_header(first: _Line, body: list[_Line]) -> bool:
         return len(values) == len(first) > 1 and first[0].left == body[0][0].right  # only the corner is empty
     under: dict[int, list[str]] = {each.left: [] for each in values}
     for each in (each for line in body for each in line if each.left in under and each.row > first[0].row):
-        under[each.left].append(each.text)
+        if not _NO_VALUE.fullmatch(each.text):
+            under[each.left].append(each.text)
     for each in values:
         texts = under[each.left]
         dates = _DATE.fullmatch(each.text) and _mostly(map(_DATE.fullmatch, texts))
-        if dates or each.text in texts or len(each.text) > _LONGEST_GUESS:
+        if dates or _shape(each.text) in map(_shape, texts) or len(each.text) > _LONGEST_GUESS:
             return False
     if len(values) > 1:
         return not first[0].text.endswith(":")
     # Two columns are more often a list of labels and values.
     return len(values) == len(first) or _mostly(map(_FIGURE.fullmatch, under[values[0].left]))
+
+
+def _shape(text: str) -> str:
+    """The same for "10 days" and "5 days", but not for a year and an amount."""
+    return re.sub(r"\d+", "0", text) if any(map(str.isalpha, text)) else text
 
 
 def _mostly(answers: Iterable[object]) -> bool:

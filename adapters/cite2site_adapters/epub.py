@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 
 from .archive import Archive
-from .blocks import Block, BlockDocument, FormatAdapter
+from .blocks import Block, FormatAdapter
 from .charsets import decode_page
 from .elements import attribute, child, children, member_at
 from .protocol import AdapterError, Document, Options, damaged
 from .signatures import not_a
-from .visible import visible_text
+from .structure import StructuredDocument
+from .visible import Page, read_page
 
 _KIND = "an EPUB book"
 _CONTAINER = "META-INF/container.xml"
@@ -44,7 +45,7 @@ def _locked(archive: Archive) -> set[str]:
     return {member_at(archive, "", attribute(reference, "URI")).lower() for reference in references}
 
 
-def _blocks(archive: Archive, options: Options, notes: Document) -> Iterator[Block]:
+def _chapters(archive: Archive, options: Options, notes: Document, formerly: bool) -> Iterator[tuple[int, Page]]:
     locked = _locked(archive)
     for chapter, name in enumerate(_spine(archive), 1):
         if name is None:
@@ -56,18 +57,25 @@ def _blocks(archive: Archive, options: Options, notes: Document) -> Iterator[Blo
         except AdapterError as error:
             raise damaged(_KIND) if error.code == "artifact_binary" else error from None
         notes.options, notes.warnings = page.options or notes.options, page.warnings or notes.warnings
-        for number, (text, code) in enumerate(visible_text(page.text, xhtml=True), 1):
-            yield Block(text, f"chapter {chapter}, paragraph {number}", {"chapter": str(chapter)}, code)
+        yield chapter, read_page(page.text, xhtml=True, inputs=not formerly)
 
 
-def _parse(data: bytes, options: Options) -> Document:
+def _parse(data: bytes, options: Options, formerly: bool = False) -> Document:
     archive, notes = Archive(data, _KIND), Document()
     if _CONTAINER not in archive:
         raise not_a(_KIND, data)
-    document = BlockDocument(_blocks(archive, options, notes), ["chapter"])
+    chapters = dict(_chapters(archive, options, notes, formerly))
+    blocks = (
+        Block(each.text, f"chapter {chapter}, paragraph {number}", {"chapter": str(chapter)}, each.code)
+        for chapter, page in chapters.items()
+        for number, each in enumerate(page.paragraphs, 1)
+    )
+    document = StructuredDocument(blocks, ["chapter"], [each for page in chapters.values() for each in page.paragraphs])
+    if any(page.filled for page in chapters.values()):
+        document.read_formerly = lambda: _parse(data, options, formerly=True)
     # A guess for one chapter must not overrule what another declares.
     document.options, document.warnings = notes.options if options.get("encoding") else {}, notes.warnings
     return document
 
 
-ADAPTER = FormatAdapter("epub", "epub", _parse)
+ADAPTER = FormatAdapter("epub", "epub", _parse, version="2", former_version="1")

@@ -12,6 +12,10 @@ if TYPE_CHECKING:
 _UNSEEN = re.compile(r"[\u200b\u2061-\u2064]")
 _LONGEST_MARK = 16  # a separator is repeated between all the items
 _SIMPLE = re.compile(r"[\d.]*|.")
+_FORMAT_SWITCH = re.compile(r'\\\*\s*(?:"[^"]*"|\w+)')
+_SWITCH = r"\\(?:[lrb]c\s?\\.|[fv]c\s?\\.|[a-z]{1,2}(?:\s?-?\d{1,4})?)\s?"
+_EQ_TOKEN = re.compile(rf"(?P<switches>(?:{_SWITCH}){{1,16}})\(|\\(?P<escaped>[,;()\\])|.", re.IGNORECASE | re.DOTALL)
+_DEEPEST = 64
 
 
 class Term(NamedTuple):
@@ -85,6 +89,53 @@ def office_formula(element: "Element | None") -> str:
         case "m" | "eqArr" | "mr" | "oMathPara" if items:
             return ("," if name == "mr" else ";").join(items)
     return "".join(text for _, text in parts)
+
+
+def equation_field(instruction: str) -> str:
+    """Word's EQ field, in which `\\f(1,2)` is a half. Some languages separate with semicolons, as in `\\f(1,5;2)`."""
+    instruction = _FORMAT_SWITCH.sub("", instruction).strip()
+    separator = ";" if re.search(r"(?<!\\);", instruction) else ","
+    stack: list[tuple[str, list[list[str]]]] = [("", [[]])]
+    for token in _EQ_TOKEN.finditer(instruction):
+        switches, parts = stack[-1]
+        if (token["switches"] or token[0] == "(") and len(stack) < _DEEPEST:
+            stack.append((token["switches"] or "", [[]]))
+        elif token[0] == ")" and len(stack) > 1:
+            stack.pop()
+            stack[-1][1][-1].append(_switched(switches, ["".join(part).strip() for part in parts]))
+        elif token[0] == separator and switches:
+            parts.append([])
+        else:
+            parts[-1].append(token["escaped"] or token[0])
+    return _token("".join(switches + separator.join(map("".join, parts)) for switches, parts in stack))
+
+
+def _switched(switches: str, parts: list[str]) -> str:
+    options = switches.lower().replace(" ", "")
+    marks: dict[str, str] = dict(re.findall(r"\\(\wc)\s?\\(.)", switches))
+    match options[1:2], parts:
+        case "", _:
+            return f"({parts[0]})"
+        case "f", [above, below]:
+            return _fraction(above, below)
+        case "r", _ if len(parts) <= 2:
+            return _root("".join(parts[:-1]), parts[-1])
+        case "s", [above, below]:
+            return _scripts(below, above)
+        case "s", [only] if "up" in options or "do" in options:
+            return _script(only, "up" in options)
+        case "i", [below, above, base]:
+            sign = "∑" if "\\su" in options else "∏" if "\\pr" in options else "∫"
+            return marks.get("fc", marks.get("vc", sign)) + _scripts(below, above) + base
+        case "b", _:
+            left = marks.get("bc", marks.get("lc", "" if marks else "("))
+            right = marks.get("rc", "" if "lc" in marks else left.translate(str.maketrans("([{<", ")]}>")))
+            return left + ",".join(parts) + right
+        case "o", [guide, base] if guide.startswith("^") and "\\a" in options:
+            return base  # a phonetic guide, which is left out like any other
+        case "x", [only] if options in ("\\x\\to", "\\x\\bo"):
+            return only + _script("¯", "to" in options)
+    return {"o": "", "a": ";"}.get(options[1:2], ",").join(parts)
 
 
 def _mark(element: "Element", name: str, default: str) -> str:

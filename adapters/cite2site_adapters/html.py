@@ -2,11 +2,12 @@
 
 import re
 
-from .blocks import Block, BlockDocument, FormatAdapter
+from .blocks import Block, FormatAdapter
 from .charsets import decode_page
-from .protocol import Document, Options, damaged
+from .protocol import Options, damaged
 from .signatures import kind_of, not_a
-from .visible import visible_text
+from .structure import StructuredDocument
+from .visible import read_page
 
 _KIND = "an HTML page"
 _HEAD = 4096
@@ -40,16 +41,20 @@ def _unpacked(data: bytes) -> tuple[bytes, str | None]:
     return payload if isinstance(payload, bytes) else b"", page.get_content_charset()
 
 
-def _parse(data: bytes, options: Options) -> Document:
+def read_html(data: bytes, options: Options, formerly: bool = False) -> StructuredDocument:
+    """Version 1, which reads `formerly`, left out what is filled in on a form."""
     if kind_of(data) not in (None, _KIND):
         raise not_a(_KIND, data)
-    data, charset = _unpacked(data)
-    page = decode_page(data, options.get("encoding"), charset)
-    paragraphs = enumerate(visible_text(page.text, bool(_XHTML.search(page.text[:_HEAD]))), 1)
-    blocks = (Block(text, f"paragraph {at}", {"paragraph": str(at)}, code) for at, (text, code) in paragraphs)
-    document = BlockDocument(blocks, ["paragraph"])
+    markup, charset = _unpacked(data)
+    page = decode_page(markup, options.get("encoding"), charset)
+    paragraphs, filled = read_page(page.text, bool(_XHTML.search(page.text[:_HEAD])), inputs=not formerly)
+    numbered = enumerate(paragraphs, 1)
+    blocks = (Block(each.text, f"paragraph {at}", {"paragraph": str(at)}, each.code) for at, each in numbered)
+    document = StructuredDocument(blocks, ["paragraph"], paragraphs)
+    if filled:
+        document.read_formerly = lambda: read_html(data, options, formerly=True)
     document.options, document.warnings = page.options, page.warnings
     return document
 
 
-ADAPTER = FormatAdapter("html", "html", _parse)
+ADAPTER = FormatAdapter("html", "html", read_html, version="2", former_version="1")

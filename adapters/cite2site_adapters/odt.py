@@ -8,10 +8,12 @@ from .blocks import FormatAdapter
 from .elements import Element, attribute, child, children, load, member_at, number, tag
 from .flow import Aside, Cell, Flow, Item, paragraphs
 from .formulas import Term, mathml
+from .odt_forms import controls, fieldmark
 from .odt_styles import Styles
 from .protocol import AdapterError, Document, Options, encrypted
 from .runs import PLAIN, Look, Runs
 from .signatures import not_a
+from .structure import Paragraph, StructuredDocument
 
 _KIND = "an OpenDocument text"
 _MANIFEST = "META-INF/manifest.xml"
@@ -27,20 +29,26 @@ _MOST_REPEATED = 1_000_000
 
 
 class _Reader:
-    def __init__(self, archive: Archive) -> None:
+    def __init__(self, archive: Archive, formerly: bool) -> None:
         self._archive, self._flow = archive, Flow()
+        self._formerly = formerly
+        """Whether to read as version 1 did, without form fields and controls."""
+        self.differs = False
+        """Whether there is any."""
+        self._controls: dict[str, str] = {}
         self._styles = Styles()
         self._in_margin = False
         self._deletions: set[str] = set()
         self._deleting: set[str] = set()
         self._repeats_left = _MOST_REPEATED
 
-    def document(self, root: Element, body: Element) -> Document:
+    def document(self, root: Element, body: Element) -> StructuredDocument:
         shared = load(self._archive, "styles.xml") if "styles.xml" in self._archive else None
         self._styles = Styles(child(shared, "styles"), child(root, "automatic-styles"))
         for region in children(child(body, "tracked-changes")):
             if child(region, "deletion") is not None and child(region, "insertion") is None:
                 self._deletions.add(attribute(region, "id"))
+        self._controls = controls(child(body, "forms"))
         items = self._items(body)
         self._styles = Styles(child(shared, "styles"), child(shared, "automatic-styles"))
         self._in_margin = True
@@ -62,11 +70,12 @@ class _Reader:
                 ):
                     runs = Runs()
                     self._inline(each, runs, self._styles.look("paragraph", each, PLAIN))
-                    items.append(runs.take())
+                    level = max(1, number(attribute(each, "outline-level"))) if name == "h" else 0
+                    items.append(runs.take()._replace(level=level))
             elif name == "table":
                 items.append(self._table(each))
             elif str(each.tag).startswith(_DRAWING):
-                items.append(self._drawing(each))
+                items.append(Paragraph(self._drawing(each)))
             else:
                 items += self._items(each)
         return items
@@ -74,7 +83,7 @@ class _Reader:
     def _table(self, table: Element) -> list[Cell]:
         cells: list[Cell] = []
         at = 1
-        for row in _rows(table):
+        for row, header in _rows(table):
             height, column = max(1, number(attribute(row, "number-rows-repeated"))), 1
             line: list[Cell] = []
             for cell in row:
@@ -82,7 +91,8 @@ class _Reader:
                 items = self._items(cell) if tag(cell) == "table-cell" else []
                 if any(paragraphs(items)):
                     self._repeat(_size(items) * (height * width - 1))
-                    line += [Cell(at, column + step, items) for step in range(width)]
+                    rows, columns = (number(attribute(cell, f"number-{way}-spanned")) for way in ("rows", "columns"))
+                    line += [Cell(at, column + n, items, max(1, rows), max(1, columns), header) for n in range(width)]
                 column += width
             if line:
                 cells += [cell._replace(row=at + step) for step in range(height) for cell in line]
@@ -115,15 +125,21 @@ class _Reader:
                 self._add(" " * min(max(1, number(attribute(each, "c"))), _MOST_SPACES), runs, look)
             elif name in _CHARACTERS:
                 self._add(_CHARACTERS[name], runs, look)
+            elif name == "fieldmark" and (text := self._form_text(fieldmark(each))):
+                self._add(text, runs, look._replace(symbol=False))
             elif name != "note" and not str(each.tag).startswith(_DRAWING):
                 self._inline(each, runs, self._styles.look("text", each, look))
             elif not (look.hidden or self._deleting):
-                runs.add(self._note(each) if name == "note" else self._drawing(each))
+                runs.add(self._note(each) if name == "note" else self._drawing(each), Look(struck=look.struck))
             self._add(_WHITE_SPACE.sub(" ", each.tail or ""), runs, look)
 
     def _add(self, text: str, runs: Runs, look: Look) -> None:
         if not self._deleting:
             runs.add(text, look)
+
+    def _form_text(self, text: str) -> str:
+        self.differs |= bool(text) and not self._formerly
+        return "" if self._formerly else text
 
     def _note(self, note: Element) -> str:
         kind: Aside = "endnote" if attribute(note, "note-class") == "endnote" else "footnote"
@@ -132,13 +148,13 @@ class _Reader:
         return ""
 
     def _drawing(self, shape: Element) -> str:
-        """Set a shape's text aside. A formula is returned, as it is part of its sentence."""
+        """Set a shape's text aside. A formula or a control's text is returned, as it is part of its sentence."""
         if tag(shape) == "object":
             return self._formula(shape)
         if tag(shape) in ("frame", "g", "a"):
             return "".join([self._drawing(each) for each in shape])
         self._flow.set_aside("text box", self._items(shape))
-        return ""
+        return self._form_text(self._controls.pop(attribute(shape, "control"), ""))
 
     def _formula(self, embedded: Element) -> str:
         root = child(embedded, "math")
@@ -164,19 +180,19 @@ def _pages_in_use(root: Element, shared: Element | None) -> list[Element]:
 
 def _size(items: list[Item]) -> int:
     """A blank paragraph is copied too."""
-    return sum(len(item) + 1 if isinstance(item, str) else 1 + sum(_size(c.items) for c in item) for item in items)
+    return sum(1 + (sum(_size(c.items) for c in item) if isinstance(item, list) else len(item.text)) for item in items)
 
 
 def _term(element: Element) -> Term:
     return Term(tag(element), element.text or "", dict(element.items()), [_term(each) for each in element])
 
 
-def _rows(parent: Element) -> Iterator[Element]:
+def _rows(parent: Element, header: bool = False) -> Iterator[tuple[Element, bool]]:
     for each in parent:
         if tag(each) == "table-row":
-            yield each
+            yield each, header
         else:
-            yield from _rows(each)
+            yield from _rows(each, header or tag(each) == "table-header-rows")
 
 
 def _is_hidden(element: Element) -> bool:
@@ -185,14 +201,18 @@ def _is_hidden(element: Element) -> bool:
     )
 
 
-def _parse(data: bytes, options: Options) -> Document:
+def _parse(data: bytes, options: Options, formerly: bool = False) -> Document:
     archive = Archive(data, _KIND)
     if _MANIFEST in archive and load(archive, _MANIFEST).find(".//{*}encryption-data") is not None:
         raise encrypted()
     root = load(archive, "content.xml") if "content.xml" in archive else None
     if root is None or (body := child(root, "body", "text")) is None:
         raise not_a(_KIND, data)
-    return _Reader(archive).document(root, body)
+    reader = _Reader(archive, formerly)
+    document = reader.document(root, body)
+    if reader.differs:
+        document.read_formerly = lambda: _parse(data, options, formerly=True)
+    return document
 
 
-ADAPTER = FormatAdapter("odt", "document", _parse)
+ADAPTER = FormatAdapter("odt", "document", _parse, version="2", former_version="1")

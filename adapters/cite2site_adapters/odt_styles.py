@@ -37,4 +37,8 @@ def _settings(properties: Element | None) -> dict[str, Any]:
         settings["hidden"] = display == "none"
     if font := attribute(properties, "font-name") or attribute(properties, "font-family"):
         settings["symbol"] = is_symbol_font(font)
+    if lines := {attribute(properties, f"text-line-through-{name}") for name in ("style", "type")} - {""}:
+        settings["struck"] = "none" not in lines
+    if weight := attribute(properties, "font-weight"):
+        settings["bold"] = weight == "bold" or number(weight) >= 600
     return settings

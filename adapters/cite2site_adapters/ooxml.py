@@ -3,6 +3,7 @@
 import posixpath
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import islice
 
 from .archive import Archive
 from .elements import Element, attribute, child, children, load, member_at, number, tag
@@ -10,6 +11,7 @@ from .formulas import office_formula
 from .protocol import damaged
 from .runs import PRIVATE, SYMBOL_FONT, Look, Runs, is_symbol_font, level_of
 from .signatures import not_a
+from .structure import Paragraph
 
 _PRIVATE_SYMBOLS = {code: char for code, char in SYMBOL_FONT.items() if code >= PRIVATE}
 # The program fills these in as it shows the slide.
@@ -67,21 +69,30 @@ def is_on(value: str) -> bool:
     return value in ("1", "true", "on")
 
 
-def graphic_text(part: Part, graphic: Element) -> list[str]:
+def is_set(element: Element | None) -> bool:
+    """A switch is on when it stands without a value."""
+    return element is not None and is_on(attribute(element, "val", "1"))
+
+
+def graphic_text(part: Part, graphic: Element) -> list[Paragraph]:
     """The paragraphs of SmartArt, or a chart's titles, given the child of a `graphicData`."""
     link = {"relIds": "dm", "chart": "id"}.get(tag(graphic))
     return [drawn_text(paragraph) for paragraph in part.linked(graphic, link).root.iter("{*}p")] if link else []
 
 
-def drawn_text(paragraph: Element) -> str:
+def drawn_text(paragraph: Element) -> Paragraph:
     """A paragraph of DrawingML."""
-    runs = Runs()
+    runs, depth = Runs(), number(attribute(child(paragraph, "pPr"), "lvl")) + 1
+    # Only the first few children are searched for the shape's own style, as all its paragraphs follow them.
+    lists = islice(parent, 2) if (parent := paragraph.getparent()) is not None else ()
+    style = next((each for each in lists if tag(each) == "lstStyle"), None)
+    usual = attribute(child(style, f"lvl{depth}pPr", "defRPr"), "strike", "noStrike")
     for each in content(paragraph):
         name = tag(each)
         if name == "br":
             runs.add("\n")
         elif name == "m":
-            runs.add(office_formula(each))
+            runs.add(office_formula(each), formula_look(each))
         elif name == "r" or (name == "fld" and not attribute(each, "type").startswith(_LIVE_FIELDS)):
             text, properties = each.findtext("{*}t", ""), child(each, "rPr")
             if is_symbol_font(attribute(child(properties, "sym"), "typeface")):
@@ -89,5 +100,15 @@ def drawn_text(paragraph: Element) -> str:
             baseline = attribute(properties, "baseline")
             shift = number(baseline) / (100 if baseline.endswith("%") else 100_000)
             symbol = is_symbol_font(attribute(child(properties, "latin"), "typeface"))
-            runs.add(text, Look(level_of(shift), symbol=symbol))
+            struck, bold = attribute(properties, "strike", usual) != "noStrike", is_on(attribute(properties, "b"))
+            runs.add(text, Look(level_of(shift), symbol=symbol, struck=struck, bold=bold))
     return runs.take()
+
+
+def formula_look(formula: Element) -> Look:
+    """A formula is struck if any of it is."""
+    for properties in formula.iter("{*}rPr"):
+        lines = [*children(properties, "strike"), *children(properties, "dstrike")]
+        if attribute(properties, "strike", "noStrike") != "noStrike" or any(map(is_set, lines)):
+            return Look(struck=True)
+    return Look()

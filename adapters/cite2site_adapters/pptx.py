@@ -2,27 +2,28 @@
 
 from collections.abc import Iterator
 
-from .blocks import Block, BlockDocument, FormatAdapter
-from .elements import Element, attribute, child, children, tag
+from .blocks import Block, FormatAdapter, clean
+from .elements import Element, attribute, child, children, number, tag
 from .ooxml import Part, content, drawn_text, graphic_text, is_on, main_part
 from .protocol import Document, Options
+from .structure import Paragraph, StructuredDocument, Table
 
 # These change by themselves, as slides are inserted and days pass.
 _UNREAD = frozenset({"sldNum", "dt"})
 _UNREAD_IN_NOTES = _UNREAD | {"hdr", "ftr", "sldImg"}
+_TITLES = ("title", "ctrTitle")
 
 
-def _blocks(presentation: Part) -> Iterator[Block]:
-    for number, entry in enumerate(children(child(presentation.root, "sldIdLst"), "sldId"), 1):
-        slide, names = presentation.linked(entry), {"slide": str(number)}
-        for text in _paragraphs(slide, child(slide.root, "cSld"), _UNREAD):
-            yield Block(text, f"slide {number}", names)
-        if notes := slide.related("notesSlide"):
-            for text in _paragraphs(notes, child(notes.root, "cSld"), _UNREAD_IN_NOTES):
-                yield Block(text, f"slide {number}, notes", names)
+def _slide(slide: Part) -> Iterator[tuple[Paragraph, str]]:
+    """Each paragraph, with the end of its address."""
+    for paragraph in _paragraphs(slide, child(slide.root, "cSld"), _UNREAD):
+        yield paragraph, ""
+    if notes := slide.related("notesSlide"):
+        for paragraph in _paragraphs(notes, child(notes.root, "cSld"), _UNREAD_IN_NOTES):
+            yield paragraph, ", notes"
 
 
-def _paragraphs(part: Part, parent: Element | None, unread: frozenset[str]) -> Iterator[str]:
+def _paragraphs(part: Part, parent: Element | None, unread: frozenset[str]) -> Iterator[Paragraph]:
     for each in content(parent):
         name = tag(each)
         if name == "p":
@@ -30,7 +31,19 @@ def _paragraphs(part: Part, parent: Element | None, unread: frozenset[str]) -> I
         elif text := graphic_text(part, each):
             yield from text
         elif not name.endswith("Pr") and name != "extLst" and _is_shown(each, unread):
-            yield from _paragraphs(part, each, unread)
+            inside = _table(part, each, unread) if name == "tbl" else _paragraphs(part, each, unread)
+            title = attribute(child(next(iter(each), None), "nvPr", "ph"), "type") in _TITLES
+            yield from (paragraph._replace(level=1) for paragraph in inside) if title else inside
+
+
+def _table(part: Part, element: Element, unread: frozenset[str]) -> Iterator[Paragraph]:
+    table, headed = Table(), is_on(attribute(child(element, "tblPr"), "firstRow"))
+    for row, cells in enumerate(each for each in content(element) if tag(each) == "tr"):
+        for column, cell in enumerate(each for each in content(cells) if tag(each) == "tc"):
+            if _is_shown(cell, unread):
+                rows, columns = (max(1, number(attribute(cell, name))) for name in ("rowSpan", "gridSpan"))
+                place = table.add(row, column, rows, columns, "column" if headed and not row else "")
+                yield from (each._replace(place=place) for each in _paragraphs(part, cell, unread))
 
 
 def _is_shown(element: Element, unread: frozenset[str]) -> bool:
@@ -42,7 +55,19 @@ def _is_shown(element: Element, unread: frozenset[str]) -> bool:
 
 
 def _parse(data: bytes, options: Options) -> Document:
-    return BlockDocument(_blocks(main_part(data, "a PowerPoint presentation", "presentation")), ["slide"])
+    presentation = main_part(data, "a PowerPoint presentation", "presentation")
+    blocks, paragraphs = [], []
+    for at, entry in enumerate(children(child(presentation.root, "sldIdLst"), "sldId"), 1):
+        slide, names, opens = presentation.linked(entry), {"slide": str(at)}, True
+        hidden = not is_on(attribute(slide.root, "show", "1"))
+        for each, ending in _slide(slide):
+            if clean(each.text).strip():
+                blocks.append(Block(each.text, f"slide {at}{ending}", names))
+                # The slide is one section, even where its title is not the first shape.
+                level = each.level and (1 if opens else 2)
+                paragraphs.append(each._replace(level=level, opens=opens, hidden=hidden))
+                opens = False
+    return StructuredDocument(blocks, ["slide"], paragraphs)
 
 
 ADAPTER = FormatAdapter("pptx", "pptx", _parse)

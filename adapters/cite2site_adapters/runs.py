@@ -5,6 +5,8 @@ from itertools import groupby
 from typing import NamedTuple
 
 from .blocks import scripted
+from .protocol import Span
+from .structure import Paragraph, ink
 
 # The figures that would fuse with what stands before them, as in 10²·⁵ and x²ⁿ.
 _LEADING = re.compile(r"\s*[-+−\d][-+−–\d.,\s]*")
@@ -34,9 +36,13 @@ class Look(NamedTuple):
     """1 is raised, and -1 is lowered."""
     hidden: bool = False
     symbol: bool = False
+    struck: bool = False
+    bold: bool = False
+    """It helps to tell a table's header."""
 
 
 PLAIN = Look()
+_EMPTY = Paragraph("")
 
 
 def level_of(shift: float) -> int:
@@ -49,19 +55,40 @@ def is_symbol_font(name: str) -> bool:
     return name.strip("'\" ").rstrip("0123456789").lower() == "symbol"
 
 
+def check_box(checked: bool) -> str:
+    return "☒" if checked else "☐"
+
+
 class Runs:
     def __init__(self) -> None:
-        self._runs: list[tuple[int, str]] = []
+        self._runs: list[tuple[Look, str]] = []
+
+    def __len__(self) -> int:
+        return len(self._runs)
 
     def add(self, text: str, look: Look = PLAIN) -> None:
         if text and not look.hidden:
-            self._runs.append((look.level, text.translate(SYMBOL_FONT) if look.symbol else text))
+            self._runs.append((look, text.translate(SYMBOL_FONT) if look.symbol else text))
 
-    def take(self) -> str:
+    def take(self) -> Paragraph:
         """The text so far. What is added next begins a new one."""
         runs, self._runs = self._runs, []
-        levels = groupby(runs, key=lambda run: run[0])
-        return "".join(_shifted("".join(text for _, text in group), level) for level, group in levels)
+        if not runs:
+            return _EMPTY
+        levels = groupby(runs, key=lambda run: run[0].level)
+        text = "".join(_shifted("".join(text for _, text in group), level) for level, group in levels)
+        bold = all(look.bold or look.level or text.isspace() for look, text in runs)
+        return Paragraph(text, False, _struck(runs) if any(look.struck for look, _ in runs) else (), bold)
+
+
+def _struck(runs: list[tuple[Look, str]]) -> list[Span]:
+    spans, at = [], 0
+    for look, text in runs:
+        size = ink(text)
+        if size and look.struck:
+            spans.append((at, at + size))
+        at += size
+    return spans
 
 
 def _shifted(text: str, level: int) -> str:

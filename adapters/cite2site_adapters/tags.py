@@ -24,8 +24,8 @@ UNSEEN = names(
 _VOID = names("area base br col embed frame hr img input link meta param source track wbr")
 # These close by themselves, or end the parser's search through the open elements.
 _SHALLOW = _VOID | names("body caption colgroup dd dt head html li option p tbody td tfoot th thead tr")
-_TELLING = UNSEEN | PREFORMATTED | names("dialog math select sub sup svg table")
-_TELLING_ATTRIBUTE = re.compile("hidden|display|vertical-align", re.IGNORECASE)
+_TELLING = UNSEEN | PREFORMATTED | names("del dialog math s select strike sub sup svg table")
+_TELLING_ATTRIBUTE = re.compile("hidden|display|line-through|vertical-align", re.IGNORECASE)
 _RAW_ENDS = {
     name: re.compile(rf"</{name}(?=[\s/>])[^>]*>?|\Z", re.IGNORECASE)
     for name in names("iframe noembed noframes noscript script style textarea title xmp")

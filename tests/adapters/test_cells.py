@@ -97,3 +97,11 @@ def test_huge_spans_cost_no_more_than_their_cells():
     began = time.process_time()
     assert len(name_cells(rows)) == 3001
     assert time.process_time() - began < 10
+
+
+def test_a_first_row_like_those_below_it_is_no_header():
+    assert named("Ann|10 days|paid", "Bob|5 days|owed")["owed"] == ("Bob",)
+
+
+def test_a_guessed_header_stays_when_a_value_is_withdrawn():
+    assert named("Town|Fee", "Leeds|n/a", "York|20")["20"] == ("Fee", "York")

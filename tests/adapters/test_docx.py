@@ -4,6 +4,7 @@ import zipfile
 import docx
 import pytest
 from adapter_contract import CITED, FIRST, LAST, AdapterContract
+from structure_kit import headings, inactive, names, unit
 
 from cite2site_adapters import AdapterError, adapter_named, archive
 
@@ -220,3 +221,144 @@ def test_the_deepest_nesting_that_parses_is_read():
     for _ in range(80):
         body = f"<w:tbl>{row(body)}</w:tbl>"
     assert read(package(body)).text == "deep"
+
+
+def reading(body, **parts):
+    return read(package(body, **parts))
+
+
+def styled(name):
+    return f'<w:pPr><w:pStyle w:val="{name}"/></w:pPr>'
+
+
+def style(key, inside):
+    return f'<w:style w:styleId="{key}">{inside}</w:style>'
+
+
+def grid(*lines):
+    return "".join(row(*(p(text) for text in line.split("|"))) for line in lines)
+
+
+def boxed(inside):
+    return p(f"<w:r><w:pict><w:txbxContent>{inside}</w:txbxContent></w:pict></w:r>")
+
+
+def bare_field(inside, data="", result=None):
+    stored = "" if result is None else f'<w:r><w:fldChar w:fldCharType="separate"/></w:r>{run(result)}'
+    begin = f'<w:r><w:fldChar w:fldCharType="begin"><w:ffData>{data}</w:ffData></w:fldChar></w:r>'
+    inside = inside if inside.startswith("<") else instruction(inside)
+    return f'{begin}{inside}{stored}<w:r><w:fldChar w:fldCharType="end"/></w:r>'
+
+
+def test_word_headings_go_by_a_styles_name_or_an_outline_level():
+    styles = (
+        style("berschrift2", '<w:name w:val="heading 2"/>')
+        + style("Clause", '<w:basedOn w:val="berschrift2"/>')
+        + style("Contents", '<w:basedOn w:val="berschrift2"/><w:pPr><w:outlineLvl w:val="9"/></w:pPr>')
+    )
+    body = p(styled("berschrift2"), "Terms") + p(styled("Clause"), "Fees") + p(styled("Contents"), "List")
+    body += p('<w:pPr><w:outlineLvl w:val="0"/></w:pPr>', "Annex") + p("Words")
+    assert headings(reading(body, styles=styles)) == [("Terms", 2), ("Fees", 2), ("Annex", 1)]
+    assert headings(reading(p("Words"))) == []
+
+
+def test_what_stands_beside_the_body_is_not_under_its_last_heading():
+    assert headings(reading(p(styled("Heading1"), "Terms") + boxed(p("Aside")))) == [("Terms", 1), ("", 1)]
+
+
+def test_a_paragraph_that_went_into_a_box_or_a_cell_is_still_a_unit():
+    document = reading(boxed(p("One two") + p("Three")) + f"<w:tbl>{row(p('Four five') + p('Six'))}</w:tbl>")
+    assert [unit(document, "paragraph", words) for words in ("two", "five")] == ["One two", "Four five"]
+
+
+def test_struck_runs_stay_in_the_text_and_merge():
+    body = p("  May ", run("no", "<w:strike/>"), run("t", "<w:dstrike/>"), " ", run("ever ", "<w:strike/>"), "come")
+    document = reading(body + p(run("Kept", '<w:strike w:val="0"/>')))
+    assert document.text == "May not ever come\n\nKept"
+    assert inactive(document) == [("not ever", "struck")]
+    assert not document.inactive(0, 4) and document.inactive(5, 6) == [(4, 12, "struck")]
+
+
+def test_striking_is_a_toggle_between_styles():
+    styles = style("Old", "<w:rPr><w:strike/></w:rPr>") + style("Older", '<w:basedOn w:val="Old"/>')
+    body = p(styled("Older"), "a ", run("b ", '<w:rStyle w:val="Old"/>'), run("c", "<w:strike/>"))
+    assert inactive(reading(body, styles=styles)) == [("a", "struck"), ("c", "struck")]
+
+
+def test_struck_text_is_found_in_a_note_with_its_own_mark():
+    mark = '<w:r><w:footnoteReference w:customMarkFollows="1" w:id="1"/><w:t>*</w:t></w:r>'
+    note = p(" * Net ", run("of tax", "<w:strike/>")) + p("Or ", run("not", "<w:strike/>"))
+    document = reading(p("Fee", mark), footnotes=f'<w:footnote w:id="1">{note}</w:footnote>')
+    assert inactive(document) == [("of tax", "struck"), ("not", "struck")]
+
+
+def test_a_value_that_slides_into_an_empty_cell_changes_the_setting_of_the_whole():
+    before, after = (
+        reading(f"<w:tbl>{grid('Duty|Owner|Tenant', line)}</w:tbl>") for line in ("Roof|pays|", "Roof||pays")
+    )
+    assert before.text == after.text
+    assert (names(before, "pays"), names(after, "pays")) == (("Owner", "Roof"), ("Tenant", "Roof"))
+    assert names(before, before.text) != names(after, after.text)
+
+
+def test_merged_cells_name_all_that_they_cover():
+    down, covered = '<w:tcPr><w:vMerge w:val="restart"/></w:tcPr>', "<w:tcPr><w:vMerge/></w:tcPr>"
+    across = '<w:tcPr><w:gridSpan w:val="2"/></w:tcPr>'
+    head = row(p(""), across + p("7"), properties="<w:tblHeader/>")
+    rows = head + row(down + p("Leeds"), p("Mill"), p("11")) + row(covered + p(""), p("Quay"), p("22"))
+    assert names(reading(f"<w:tbl>{rows}</w:tbl>"), "22") == ("7", "Leeds", "Quay")
+
+
+def test_a_table_style_with_a_bold_first_row_marks_a_header():
+    styles = style("Fine", '<w:tblStylePr w:type="firstRow"><w:rPr><w:b/></w:rPr></w:tblStylePr>')
+    for look, expected in (("04A0", ("Owner", "Roof")), ("0400", ("Roof",))):
+        about = f'<w:tblPr><w:tblStyle w:val="Fine"/><w:tblLook w:val="{look}"/></w:tblPr>'
+        document = reading(f"<w:tbl>{about}{grid('Duty|Owner', 'Roof|pays')}</w:tbl>", styles=styles)
+        assert names(document, "pays") == expected
+
+
+def test_a_table_in_a_text_box_has_names_and_prose_has_none():
+    document = reading(p("Prose") + boxed(f"<w:tbl>{grid('Item|Fee', 'Rent|10')}</w:tbl>"))
+    assert (names(document, "10"), names(document, "Prose")) == (("Fee", "Rent"), None)
+
+
+CHOICES = '<w:listEntry w:val="approved"/><w:listEntry w:val="refused"/>'
+ITEMS = '<w:listItem w:value="n" w:displayText="no"/>'
+
+
+@pytest.mark.parametrize(
+    ("inside", "shown"),
+    [
+        (bare_field("FORMDROPDOWN", f"<w:ddList>{CHOICES}</w:ddList>"), "approved"),
+        (bare_field("FORMDROPDOWN", f'<w:ddList><w:default w:val="1"/>{CHOICES}</w:ddList>', ""), "refused"),
+        (bare_field("FORMDROPDOWN", f'<w:ddList><w:result w:val="1"/>{CHOICES}</w:ddList>'), "refused"),
+        (bare_field("FORMCHECKBOX", '<w:checkBox><w:default w:val="0"/><w:checked/></w:checkBox>'), "☒"),
+        (bare_field("FORMCHECKBOX", '<w:checkBox><w:default w:val="1"/><w:checked w:val="0"/></w:checkBox>'), "☐"),
+        ('<w:sdt><w:sdtPr><w:checkbox><w:checked w:val="1"/></w:checkbox></w:sdtPr><w:sdtContent/></w:sdt>', "☒"),
+        (f'<w:sdt><w:sdtPr><w:dropDownList w:lastValue="n">{ITEMS}</w:dropDownList></w:sdtPr></w:sdt>', "no"),
+        (bare_field(instruction("SYM") + instruction('BOL 109 \\f "Symbol" \\s 10')), "μ"),
+        (bare_field("symbol 0x2264 \\u", result=""), "≤"),
+        (bare_field('SYMBOL 150 \\f "Arial"'), "–"),
+        (bare_field("SYMBOL 254 \\f Wingdings"), "\uf0fe"),
+        ('<w:fldSimple w:instr="SYMBOL 179 \\f Symbol"/>', "≥"),
+        (bare_field("EQ \\f(1,2)"), "(1/2)"),
+        (bare_field("eq \\F(1,5;\\r(3;x))"), "((1,5)/(³√(x)))"),
+        (bare_field("EQ 10\\s\\up8(2) + \\i\\su(1,5,f(n))"), "10² + ∑₁⁵f(n)"),
+        (bare_field("EQ \\b\\bc\\[(\\a\\al\\co2(1,2))"), "[1;2]"),
+        (bare_field('EQ \\* jc2 \\* "Font:MS Mincho" \\* hps10 \\o\\ad(\\s\\up 9(おおさか),大阪)'), "大阪"),
+        (bare_field(instruction("EQ \\f(") + bare_field("SYMBOL 112 \\f Symbol") + instruction(",2)")), "(π/2)"),
+        (bare_field("MACROBUTTON NoMacro Not agreed"), "Not agreed"),
+    ],
+)
+def test_a_field_without_stored_text_reads_as_word_shows_it_and_formerly_as_nothing(inside, shown):
+    document = reading(p("It is ", inside, "."))
+    assert (document.text, document.former.text) == (f"It is {shown}.", "It is .")
+
+
+def test_a_fields_stored_result_is_read_once_and_such_a_file_is_its_own_former():
+    document = reading(p(bare_field("SYMBOL 112 \\f Symbol", result="π"), bare_field('XE "Index"')))
+    assert document.text == "π" and document.former is document
+
+
+def test_an_unclosed_or_very_deep_equation_keeps_its_figures():
+    assert "7" in reading(p(bare_field("EQ " + "\\f(" * 5000 + "7"))).text

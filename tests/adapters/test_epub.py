@@ -4,6 +4,7 @@ from urllib.parse import quote
 
 import pytest
 from adapter_contract import CITED, FIRST, LAST, AdapterContract
+from structure_kit import headings, inactive, names, unit
 
 from cite2site_adapters import AdapterError, adapter_named
 
@@ -76,3 +77,11 @@ def test_drm_is_refused_but_an_obfuscated_font_is_not():
 
 def test_a_book_that_lacks_a_chapter_is_refused():
     assert refusal(book([FIRST], spine=[0, 1])) == "artifact_damaged"
+
+
+def test_a_book_has_headings_struck_text_tables_and_inputs_as_a_page_has():
+    table = "<table><tr><th>Town</th><th>Fee</th></tr><tr><td>Leeds</td><td>40</td></tr></table>"
+    document = read(book(["<h2>One</h2><p><s>Gone</s></p>", f'{table}<p><input value="Ann"/></p>']))
+    assert (headings(document), inactive(document)) == ([("One", 2)], [("Gone", "struck")])
+    assert (names(document, "40"), unit(document, "chapter", "Gone")) == (("Fee", "Leeds"), "One\n\nGone")
+    assert document.text == f"{document.former.text}\n\nAnn"

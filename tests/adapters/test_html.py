@@ -3,8 +3,10 @@ import time
 
 import pytest
 from adapter_contract import CITED, FIRST, LAST, AdapterContract
+from structure_kit import headings, inactive, names
 
 from cite2site_adapters import AdapterError, adapter_named
+from cite2site_adapters.visible import visible_text
 
 
 class TestHtml(AdapterContract):
@@ -138,3 +140,84 @@ def test_a_single_file_gives_its_page_alone_and_is_refused_when_cut():
 
 def test_a_pdf_under_this_name_is_refused():
     assert refusal(b"%PDF-1.7") == "artifact_mislabelled"
+
+
+def test_headings_have_their_levels():
+    page = "<h1>Club</h1><p>Words<h3><a>Fees</a></h3><div role=heading aria-level=2>Guests</div>"
+    assert headings(read(page)) == [("Club", 1), ("Fees", 3), ("Guests", 2)]
+
+
+@pytest.mark.parametrize(
+    "struck",
+    [
+        "<s>not  ever</s>",
+        "<del>n</del><strike>ot</strike> <s><b>ever</b></s>",
+        '<span style="color:red; TEXT-DECORATION: underline line-through">not ever</span>',
+        '<span style="text-decoration-line:line-through">not <i style="text-decoration:none">ever</i></span>',
+    ],
+)
+@pytest.mark.parametrize("depth", [1, 600])
+def test_struck_words_stay_and_are_inactive(struck, depth):
+    document = read(f"{'<div>' * depth}  May   {struck} come")
+    assert (document.text, inactive(document)) == ("May not ever come", [("not ever", "struck")])
+
+
+def test_struck_blocks_merge():
+    assert inactive(read("<del><p>One<pre> two</pre></del><p>three")) == [("One\n\n two", "struck")]
+
+
+def test_declared_headers_name_a_cell():
+    document = read(
+        "<table><caption>Sales</caption><thead><tr><td rowspan=2><td colspan=2>2024<tr><td>Spring<td>Autumn</thead>"
+        "<tr><th rowspan=2>Leeds<td rowspan=2>11<td rowspan=2>12<tr><tr><td>9<th scope=row>York<td>33</table>"
+    )
+    assert names(document, "12") == ("2024", "Autumn", "Leeds")
+    assert names(document, "33") == ("2024", "Autumn", "York")
+    assert names(document, "Sales") is None
+
+
+def test_a_list_of_labels_in_th_has_no_header_row():
+    assert names(read("<table><tr><th>Age<td>many<tr><th>Fee<td>40</table>"), "40") == ("Fee",)
+
+
+def test_a_nested_table_is_named_from_the_outside_in():
+    inner = "<table><tr><th>Term<th>Fee<tr><td>Spring<td>40</table>"
+    document = read(f"<table><tr><th>Town<th>Prices<tr><td>Leeds<td>{inner}</table>")
+    assert names(document, "40") == ("Prices", "Leeds", "Fee", "Spring")
+
+
+def test_aria_roles_make_a_table():
+    rows = [("columnheader", "Town", "Fee"), ("cell", "Leeds", "40")]
+    page = "".join(f"<div role=row><p role={role}>{a}<p role={role}>{b}</div>" for role, a, b in rows)
+    assert names(read(f"<div role=table>{page}</div>"), "40") == ("Fee", "Leeds")
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        "<table role=presentation><tr><td>Town<td>Fee<tr><td>Leeds<td>40</table>",
+        "<table><tr><td>40</table>",
+        "<table><tr><td>Home<td>News<td>Shop<tr><td>Menu<td><h1>Our prices</h1><p>It is 40 a year.<td>Links</table>",
+    ],
+)
+def test_a_layout_table_gives_no_setting(page):
+    assert names(read(page), "40") is None
+
+
+def test_the_options_that_are_not_chosen_are_hidden():
+    page = "<select><option>yes<optgroup><option {}>no</optgroup></select>"
+    assert inactive(read(page.format(""))) == [("no", "hidden")]
+    assert inactive(read(page.format("selected"))) == [("yes", "hidden")]
+
+
+def test_inputs_are_read_but_not_formerly_nor_in_a_notebook():
+    page = "<p><input type=checkbox checked>Paid <input value=40> <input type=hidden value=x><input type=radio>euros"
+    document = read(page)
+    assert document.text == "☒ Paid 40 ☐ euros"
+    assert document.former.text == visible_text(page)[0].text == "Paid euros"
+
+
+def test_a_check_box_by_itself_counts_only_in_a_table():
+    document = read("<input type=checkbox><p>Words")
+    assert document.text == "Words" and document.former is document
+    assert names(read("<table><tr><td>Paid<td><input type=checkbox></table>"), "☐") == ("Paid",)

@@ -6,6 +6,7 @@ import pytest
 from adapter_contract import CITED, FIRST, LAST, AdapterContract
 from odf.opendocument import OpenDocumentText
 from odf.text import P
+from structure_kit import headings, inactive, names
 
 from cite2site_adapters import AdapterError, adapter_named
 
@@ -152,3 +153,51 @@ def test_a_word_document_that_is_converted_is_followed(project):
     (project.path / "rules.docx").unlink()
     project.write("rules.odt", TestOdt().make([FIRST, CITED, LAST]))
     assert project.status(cited) == "moved"
+
+
+def reading(body, styles=""):
+    return read(package(body, styles))
+
+
+def test_merged_cells_have_the_names_that_they_have_in_word():
+    def line(*cells):
+        return f"<table:table-row>{''.join(cells)}</table:table-row>"
+
+    def merged(text, spans=""):
+        return f"<table:table-cell {spans}>{p(text)}</table:table-cell>"
+
+    gone = "<table:covered-table-cell/>"
+    top = line(merged(""), merged("7", 'table:number-columns-spanned="2"'), gone)
+    lines = line(merged("Leeds", 'table:number-rows-spanned="2"'), merged("Mill"), merged("11"))
+    lines += line(gone, merged("Quay"), merged("22"))
+    converted = reading(f"<table:table><table:table-header-rows>{top}</table:table-header-rows>{lines}</table:table>")
+    assert names(converted, "22") == ("7", "Leeds", "Quay")
+
+
+def test_headings_and_lines_through_text():
+    styles = "".join(
+        f'<style:style style:family="text" style:name="{name}">'
+        f'<style:text-properties style:text-line-through-style="{name}"/></style:style>'
+        for name in ("solid", "none")
+    )
+    words = '<text:span text:style-name="solid">not <text:span text:style-name="none">now</text:span></text:span>'
+    document = reading(f'<text:h text:outline-level="2">Terms</text:h>{p(f"May {words}")}', styles)
+    assert (headings(document), inactive(document)) == ([("Terms", 2)], [("not", "struck")])
+    assert document.former is document
+
+
+def test_form_fields_and_controls_are_read_but_not_formerly():
+    def mark(kind, *values):
+        each = "".join(f'<text:param text:name="{name}" text:value="{value}"/>' for name, value in values)
+        return f'<text:fieldmark text:type="vnd.oasis.opendocument.field.{kind}">{each}</text:fieldmark>'
+
+    choice = mark("FORMDROPDOWN", ("Dropdown_ListEntry", "yes"), ("Dropdown_ListEntry", "no"), ("Dropdown_Selected", 1))
+    forms = (
+        '<office:forms><form><checkbox id="a" label="Paid" current-state="checked"/>'
+        '<text id="b" value="0" current-value="40"/>'
+        '<listbox id="c"><option label="cash"/><option label="card" current-selected="true"/></listbox>'
+        "</form></office:forms>"
+    )
+    controls = " ".join(f'<draw:control draw:control="{key}"/>' for key in "abc")
+    document = reading(forms + p(f"Say {choice} {mark('FORMCHECKBOX')} {controls}"))
+    assert (document.text, document.former.text) == ("Say no ☐ ☒ Paid 40 card", "Say")

@@ -7,6 +7,7 @@ from adapter_contract import CITED, FIRST, LAST, AdapterContract
 from lxml import etree
 from pptx.chart.data import CategoryChartData
 from pptx.enum.chart import XL_CHART_TYPE
+from structure_kit import headings, inactive, names
 
 from cite2site_adapters import AdapterError, adapter_named
 
@@ -93,3 +94,30 @@ def test_a_word_document_under_this_name_is_refused():
     with pytest.raises(AdapterError) as caught:
         adapter_named("pptx").read(saved(docx.Document()), "a.pptx", {})
     assert caught.value.code == "artifact_mislabelled"
+
+
+def reading(presentation):
+    return adapter_named("pptx").read(saved(presentation), "a.pptx", {})
+
+
+def test_each_slide_is_a_section_with_or_without_a_title():
+    presentation = deck("Fees", "")
+    presentation.slides[1].shapes.add_textbox(*PLACE).text = "Words"
+    assert headings(reading(presentation)) == [("Fees", 1), ("", 1)]
+
+
+def test_a_hidden_slide_and_struck_words_are_inactive():
+    presentation = deck("Shown", "Hidden ")
+    presentation.slides[1].element.set("show", "0")
+    struck = presentation.slides[1].shapes.title.text_frame.paragraphs[0].add_run()
+    struck.text = "twice"
+    struck.font._element.set("strike", "sngStrike")
+    assert inactive(reading(presentation)) == [("Hidden", "hidden"), ("twice", "struck")]
+
+
+def test_a_slides_table_names_its_cells():
+    presentation = deck("Fees")
+    table = presentation.slides[0].shapes.add_table(2, 3, *PLACE).table
+    table.cell(0, 1).merge(table.cell(0, 2))
+    table.cell(0, 1).text, table.cell(1, 0).text, table.cell(1, 2).text = "Owner", "Roof", "pays"
+    assert (names(reading(presentation), "pays"), names(reading(presentation), "Fees")) == (("Owner", "Roof"), None)
