@@ -2,29 +2,38 @@
 
 import datetime as dt
 import io
-import posixpath
 import re
+import struct
 from collections import defaultdict
 from collections.abc import Iterator
 from decimal import Decimal
 from importlib.metadata import version
+from typing import Any
 
+from lxml import etree
 from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetTypeEnum
 
 from .archive import Archive
-from .grid import column_index
-from .protocol import damaged, encrypted
+from .cell_styles import duration, moment
+from .elements import number
+from .ods_styles import OdsStyles
+from .protocol import AdapterError, damaged, encrypted
 from .signatures import ZIP
-from .table import MOST_CELLS, too_many_cells
+from .table import MOST_CELLS, Sheet, too_many_cells
+from .xls_styles import XlsStyles
+from .xlsx_styles import XlsxStyles, sheet_cells, sheet_parts
 
 _KIND = "a workbook"
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _VALUE_TYPE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}value-type"
 _Oddity = tuple[str, int, int, str | None]
 """A sheet, row and column that calamine shows as blank: with its error, or None for a formula without a value."""
+_Styles = XlsxStyles | OdsStyles | XlsStyles
+_UNREADABLE = (AdapterError, etree.XMLSyntaxError, struct.error, ValueError, LookupError, OverflowError)
 
 
-def extract(data: bytes) -> tuple[str, list[tuple[str, list[list[str]], list[tuple[int, int]]]]]:
+def extract(data: bytes) -> tuple[str, list[tuple[Any, ...]]]:
+    """The extractor's version, and the fields of each `Sheet`."""
     oddities = defaultdict(list)
     if data.startswith(ZIP):
         archive = Archive(data, _KIND)
@@ -39,7 +48,8 @@ def extract(data: bytes) -> tuple[str, list[tuple[str, list[list[str]], list[tup
         names = [sheet.name for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
         if len(set(names)) < len(names):  # a sheet is fetched by its name, and would stand for its namesake
             raise damaged(_KIND)
-        sheets = [_sheet(book, name, oddities[name]) for name in names]
+        styles = _styles(data)
+        sheets = [tuple(_sheet(book, name, oddities[name], styles)) for name in names]
     except PasswordError:
         raise encrypted() from None
     except CalamineError:
@@ -47,9 +57,20 @@ def extract(data: bytes) -> tuple[str, list[tuple[str, list[list[str]], list[tup
     return f"calamine{version('python-calamine')}", sheets
 
 
+def _styles(data: bytes) -> _Styles | None:
+    """None if they are damaged: the values can still be cited."""
+    try:
+        if not data.startswith(ZIP):
+            return XlsStyles(data)
+        archive = Archive(data, _KIND, count_tags=False)
+        return OdsStyles(archive) if "content.xml" in archive else XlsxStyles(archive)
+    except _UNREADABLE:
+        return None
+
+
 def _sheet(
-    book: CalamineWorkbook, name: str, oddities: list[tuple[int, int, str | None]]
-) -> tuple[str, list[list[str]], list[tuple[int, int]]]:
+    book: CalamineWorkbook, name: str, oddities: list[tuple[int, int, str | None]], styles: _Styles | None
+) -> Sheet:
     sheet = book.get_sheet_by_name(name)
     bottom, right = sheet.end or (0, 0)
     if (bottom + 1) * (right + 1) > MOST_CELLS:
@@ -59,7 +80,49 @@ def _sheet(
     for row, column, error in oddities:
         if error and 0 <= row < len(rows) and 0 <= column < len(rows[row]):
             rows[row][column] = error
-    return name, rows, [(row, column) for row, column, error in oddities if error is None]
+    found = Sheet(name, rows, [(row, column) for row, column, error in oddities if error is None], {}, {}, {})
+    try:
+        return _styled(found, values, styles) if styles else found._replace(units=None)
+    except _UNREADABLE:
+        return found._replace(units=None)
+
+
+def _is_doubtful(value: object) -> bool:
+    """Whether calamine could have made this of more than one stored value, or of a long time."""
+    return value.year < 1915 if isinstance(value, dt.date) else isinstance(value, dt.time | dt.timedelta)
+
+
+def _styled(sheet: Sheet, values: list[list[Any]], styles: _Styles) -> Sheet:
+    height, width = len(values), len(values[0]) if values else 0
+    times = {
+        (row, column)
+        for row, line in enumerate(values)
+        for column, value in enumerate(line)
+        if type(value) not in (str, float) and _is_doubtful(value)
+    }
+    units: dict[int, list[str]] = defaultdict(lambda: [""] * width)
+    struck, mended = {}, {}
+    for row, column, shown, stored, spans in styles.cells(sheet.name, (height, width), times):
+        if not (0 <= row < height and 0 <= column < width and sheet.rows[row][column]):
+            continue
+        value = values[row][column]
+        if spans:
+            struck[row, column] = spans
+        if stored is not None:
+            if isinstance(styles, OdsStyles):
+                text: str | None = duration(stored, digits=6)
+            else:
+                text = duration(stored) if isinstance(value, dt.timedelta) else moment(stored, shown, styles.from_1904)
+            if text and text != sheet.rows[row][column]:
+                mended[row, column] = text
+        elif shown.units and type(value) in (int, float):
+            units[row][column] = shown.unit(value)
+    misread = {(row, column): sheet.rows[row][column] for row, column in mended}
+    for (row, column), text in mended.items():
+        sheet.rows[row][column] = text
+    alike: dict[tuple[str, ...], list[str]] = {}
+    shared = {row: alike.setdefault(tuple(line), line) for row, line in units.items()}
+    return sheet._replace(units=shared, struck=struck, misread=misread)
 
 
 def written(value: object) -> str:
@@ -79,28 +142,18 @@ def written(value: object) -> str:
 
 
 def _in_xlsx(archive: Archive) -> Iterator[_Oddity]:
-    from lxml import etree
-
     if "xl/workbook.xml" not in archive:
         raise damaged(_KIND)
-    targets = {each.get("Id"): each.get("Target", "") for each in archive.xml("xl/_rels/workbook.xml.rels")}
-    for sheet in archive.xml("xl/workbook.xml").iter("{*}sheet"):
-        target = next((targets.get(value, "") for key, value in sheet.items() if key.endswith("}id")), "")
-        part = posixpath.normpath(posixpath.join("xl", target))
-        if part not in archive or not re.search(rb"""[<:]f[ />]|t=["']e["']""", xml := archive.read(part)):
+    for name, part in sheet_parts(archive):
+        if not re.search(rb"""[<:]f[ />]|t=["']e["']""", xml := archive.read(part)):
             continue
-        row = -1
         try:
-            for _, line in etree.iterparse(io.BytesIO(xml), tag="{*}row", resolve_entities=False):
-                row, column = int(line.get("r", row + 2)) - 1, -1
-                for cell in line.iterfind("{*}c"):
-                    column = column_index(cell.get("r", "")[:16].rstrip("0123456789")) if cell.get("r") else column + 1
-                    value = cell.findtext("{*}v")
-                    if value and cell.get("t") == "e":
-                        yield sheet.get("name", ""), row, column, value
-                    elif not value and cell.find("{*}f") is not None and (value is None or cell.get("t") != "str"):
-                        yield sheet.get("name", ""), row, column, None
-                line.clear()
+            for row, column, cell in sheet_cells(xml):
+                value = cell.findtext("{*}v")
+                if value and cell.get("t") == "e":
+                    yield name, row, column, value
+                elif not value and cell.find("{*}f") is not None and (value is None or cell.get("t") != "str"):
+                    yield name, row, column, None
         except (etree.XMLSyntaxError, ValueError):
             raise damaged(_KIND) from None
 
@@ -110,8 +163,6 @@ def _in_ods(archive: Archive) -> Iterator[_Oddity]:
         raise encrypted()
     if b":formula=" not in archive.read("content.xml"):
         return
-    from .elements import number
-
     for table in archive.xml("content.xml").iter(f"{_TABLE}table"):
         row = 0
         for line in table.iter(f"{_TABLE}table-row"):

@@ -19,7 +19,8 @@ _SAMPLE = 100
 @dataclass
 class DelimitedAdapter:
     name: str = "delimited"
-    version: str = "1"
+    version: str = "2"
+    former_version: str = "1"
     family: str = "table"
 
     def read(self, data: bytes, name: str, options: Options) -> Document:

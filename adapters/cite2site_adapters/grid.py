@@ -1,170 +1,202 @@
 """One sheet's cells, and what identifies each: its column's header and its row's key."""
 
-import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from bisect import bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import islice
 
+from .layout import FIGURE, Rows, areas, numbered
 from .protocol import AdapterError
+from .sheet_table import SheetTable
 
-# People put a title and a note or two above the header.
-_HEADER_WITHIN = 20
-_SAMPLE = 200
 MOST_KEYS = 64
 """Columns of a key that is guessed. Past them, the row's number serves."""
-_FIGURE = re.compile(r"[-+−(]?[$€£¥]?\s?\d[\d.,' ]*(?:[eE][-+]?\d+)?\s?[%)€]?")
-_PERIOD = re.compile(r"(?:1[5-9]|2[01])\d\d(?:-\d\d-\d\d.*)?")
 
 
-def column_letters(column: int) -> str:
-    return (column_letters(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
+class _Rows:
+    """Rows that share some facts. They are parted further as questions come, so that none is asked of all twice."""
 
+    def __init__(self, rows: list[tuple[SheetTable, int]]) -> None:
+        self._rows = rows
+        self._parts: dict[str, dict[str, list[tuple[SheetTable, int]]]] = {}
+        self._having: dict[str, _Rows] = {}
 
-def column_index(letters: str) -> int:
-    return sum((ord(letter) - ord("A") + 1) * 26**place for place, letter in enumerate(letters.upper()[::-1])) - 1
+    def at_most_one_has(self, facts: Iterable[str]) -> bool:
+        rows = self
+        for fact in facts:
+            if len(rows._rows) > 1:
+                rows = rows._with(fact)
+        return len(rows._rows) < 2
+
+    def _with(self, fact: str) -> "_Rows":
+        aspect, _, value = fact.partition("\n")
+        if aspect not in self._parts:
+            parts = self._parts[aspect] = defaultdict(list)
+            for each in self._rows:
+                parts[each[0].value(each[1], aspect)].append(each)
+        if fact not in self._having:
+            self._having[fact] = _Rows(self._parts[aspect][value])
+        return self._having[fact]
 
 
 class Grid:
-    def __init__(self, name: str, rows: list[list[str]], key_columns: str | None = None) -> None:
+    def __init__(self, name: str, rows: Rows, key_columns: str | None = None) -> None:
         """`rows` are all of one width."""
         self.name, self.rows, self._asked = name, rows, key_columns
         self.width = len(rows[0]) if rows else 0
-        self._counts: dict[tuple[int, ...], Counter[tuple[str, ...]]] = {}
-        self._distincts: dict[tuple[int, ...], bool] = {}
+        self._named_across: dict[int, dict[str, int]] = {}
+        self._by_tables: dict[tuple[SheetTable, ...], _Rows] = {}
+        self._by_name: dict[str, _Rows] = {}
 
     @cached_property
-    def first_row(self) -> int:
-        """The first row of data: the one below the header, or 0 where there is none."""
-        filled = [sum(map(bool, row)) for row in self.rows[:_SAMPLE]]
-        widest = max(filled, default=0)
-        enough = min(widest, max(2, widest // 2))
-        for index, row in enumerate(self.rows[:_HEADER_WITHIN]):
-            if filled[index] and filled[index] >= enough:
-                # Years and dates head columns too, but only in a series.
-                figures = [cell for cell in row if _FIGURE.fullmatch(cell) or _PERIOD.fullmatch(cell)]
-                series = len(figures) > 1 and all(map(_PERIOD.fullmatch, figures))
-                below = [
-                    cell for other in self.rows[index + 1 : index + 2] for cell in other if _PERIOD.fullmatch(cell)
-                ]
-                return index + 1 if not figures or (series and len(below) < len(figures)) else 0
-        return 0
+    def _tables(self) -> list[SheetTable]:
+        tables = [SheetTable(self.rows, area, self._across) for area in areas(self.rows)]
+        alike = defaultdict(list)
+        for table in tables:
+            alike[tuple(name for name in table.names.values() if "\0" in name)].append(table)
+        for twins in alike.values():
+            for number, table in enumerate(twins, 1):
+                table.number = f"{number} of {len(twins)}"
+        return tables
+
+    def _across(self, row: int) -> dict[str, int]:
+        if row not in self._named_across:
+            names = numbered(self.rows[row] if row >= 0 else [""] * self.width)
+            self._named_across[row] = {name: column for column, name in enumerate(names)}
+        return self._named_across[row]
 
     @cached_property
-    def headers(self) -> list[str]:
-        """A name for each column. Equal headers are counted, so that one more of them fails and misleads no one."""
-        if not self.first_row:
-            return [f"column {column_letters(column)}" for column in range(self.width)]
-        titles = self.rows[self.first_row - 1]
-        totals, seen, names = Counter(titles), Counter[str](), []
-        for column, title in enumerate(titles):
-            seen[title] += 1
-            names.append(f"{title}\0{seen[title]} of {totals[title]}" if title else f"column {column_letters(column)}")
-        return names
+    def _down(self) -> list[list[SheetTable]]:
+        """The tables that each column runs through, from the top."""
+        down: list[list[SheetTable]] = [[] for _ in range(self.width)]
+        for table in self._tables:
+            for column in table.area.columns:
+                down[column].append(table)
+        return down
+
+    def _table(self, row: int, column: int) -> SheetTable:
+        tables = self._down[column]
+        return tables[bisect_right(tables, row, key=lambda table: table.area.rows.start) - 1]
 
     @cached_property
-    def _columns(self) -> dict[str, int]:
-        return {header: column for column, header in enumerate(self.headers)}
+    def _sharing(self) -> dict[str, list[SheetTable]]:
+        """The tables that have a column of each name."""
+        sharing = defaultdict(list)
+        for table in self._tables:
+            for name in table.names.values():
+                sharing[name].append(table)
+        return sharing
 
-    @cached_property
-    def _headings(self) -> Counter[str]:
-        return Counter(cell for row in self.rows[: self.first_row] for cell in row)
+    def _unique(self, name: str, facts: Iterable[str]) -> bool:
+        if name not in self._by_name:
+            if (tables := tuple(self._sharing[name])) not in self._by_tables:
+                self._by_tables[tables] = _Rows([(table, row) for table in tables for row in table.data])
+            self._by_name[name] = self._by_tables[tables]
+        return self._by_name[name].at_most_one_has(facts)
 
     def cell_name(self, row: int, column: int) -> str:
-        return f"{self.name}\0{'heading' if row < self.first_row else self.headers[column]}"
+        table = self._table(row, column)
+        return f"{self.name}\0{table.names[column] if row in table.data else 'heading'}"
 
     def facts(self, row: int, column: int) -> Iterator[str]:
-        yield f"at {row}" if row >= self.first_row else f"at {row},{column}"
-        if row >= self.first_row:
-            yield from (self._fact(row, each) for each, cell in enumerate(self.rows[row]) if cell)
+        if row in (table := self._table(row, column)).data:
+            yield f"at {row}"
+            yield from table.facts(row, column)
+        else:
+            yield from (f"at {row},{column}", _over(table, column), *self._second_header(table, row, column))
 
-    def _fact(self, row: int, column: int) -> str:
-        return f"{self.headers[column]}\n{self.rows[row][column]}"
+    def singles_out(self, row: int, column: int, facts: Sequence[str]) -> bool:
+        if not facts or not all("\n" in fact for fact in facts):
+            return True
+        return self._unique(self._table(row, column).names[column], facts)
+
+    @cached_property
+    def _headings(self) -> Counter[tuple[str, str]]:
+        """How often each stands in the sheet, and over each column."""
+        return Counter(
+            (self.rows[row][column], where)
+            for table in self._tables
+            for row in range(table.area.rows.start, table.data.start)
+            for column in table.area.columns
+            if self.rows[row][column]
+            for where in ("", _over(table, column))
+        )
 
     def keys(self, row: int, column: int) -> Iterator[str]:
-        """Where no columns tell the row from the others, its number must."""
-        place = next(self.facts(row, column))
-        if row < self.first_row:
-            if self._headings[self.rows[row][column]] > 1:
-                yield place
+        table, cell = self._table(row, column), self.rows[row][column]
+        if row in table.data:
+            yield from self._row_keys(table, row, column)
             return
-        columns = self.chosen or self._guess(row, column)
-        columns = tuple(each for each in columns if self.rows[row][each])
-        yield from (self._fact(row, each) for each in columns)
-        if not columns or not self._unique(row, columns):
-            if self.chosen:
-                message = f"The key column does not tell row {row + 1} from the others."
-                raise AdapterError("key_column_invalid", message, "Name more columns, with commas between.")
-            yield place
+        yield from self._second_header(table, row, column)
+        if self._headings[cell, ""] > 1:
+            yield over if self._headings[cell, over := _over(table, column)] == 1 else f"at {row},{column}"
 
-    def singles_out(self, row: int, facts: Sequence[str]) -> bool:
-        columns = tuple(self._columns[fact.partition("\n")[0]] for fact in facts if "\n" in fact)
-        return len(columns) < len(facts) or not facts or self._unique(row, columns)
+    def _second_header(self, table: SheetTable, row: int, column: int) -> Iterator[str]:
+        """A unit belongs to its column. Its row may also be data that only looks like units."""
+        if row > table.area.main:
+            yield f"under {table.aspects[column]} beside {self.rows[row][table.left]}"
 
-    @cached_property
-    def chosen(self) -> tuple[int, ...]:
-        """The columns of `--key-column`."""
-        if not self._asked:
-            return ()
-        titles = [title.casefold() for title in self.rows[self.first_row - 1]] if self.first_row else []
-        whole = self._asked.strip().casefold()
-        columns = []
-        for name in [whole] if whole in titles else [part.strip() for part in whole.split(",")]:
-            if name and titles.count(name) == 1:
-                columns.append(titles.index(name))
-            elif re.fullmatch("[a-z]{1,3}", name) and column_index(name) < self.width:
-                columns.append(column_index(name))
-            else:
-                raise AdapterError("key_column_invalid", f"No one column is headed {name!r}.", "Give its letter.")
-        return tuple(columns)
+    def _row_keys(self, table: SheetTable, row: int, column: int) -> list[str]:
+        """Where nothing tells the row from the others, its number must."""
 
-    def _guess(self, row: int, column: int) -> tuple[int, ...]:
-        """The fewest columns from the left that single the row out. A figure is never its own key."""
-        usable = list(islice((each for each in self._order if self.rows[row][each]), MOST_KEYS))
-        if usable[:1] == [column] and column not in self._figures and self._distinct((column,)):
-            return (column,)
-        columns: tuple[int, ...] = ()
-        for each in usable:
-            if each == column:
-                continue
-            if columns and self._unique(row, columns) and (each in self._figures or self._distinct(columns)):
+        def facts(aspects: Iterable[str]) -> list[str]:
+            return [f"{aspect}\n{value}" for aspect in aspects if (value := table.value(row, aspect))]
+
+        name = table.names[column]
+        twins = len(self._sharing[name]) > 1
+        setting = facts(["title" if twins else "years", f"below {table.aspects[column]}"])
+        which = [["titles"], ["table"]] if twins else []
+        if self._asked:
+            own, spare = facts(table.chosen(self._asked)), which
+        else:
+            labels, others, figures = _guess(table, self.rows[row], column)
+            own = facts(labels)
+            grouped = [] if self.rows[row][table.left] else [["group"]]
+            spare = [*grouped, *which[:1], ["section"], others, *which[1:], *([each] for each in figures)]
+        for aspects in spare:
+            if _names_a_row(own) and self._unique(name, own + setting):
                 break
-            columns += (each,)
-        return columns
+            own += [fact for fact in facts(aspects) if fact not in own]
+        if _names_a_row(own) and self._unique(name, own + setting):
+            return own + setting
+        if self._asked:
+            message = f"The key column does not tell row {row + 1} from the others."
+            raise AdapterError("key_column_invalid", message, "Name more columns, with commas between.")
+        return [*own, *setting, f"at {row}"]
 
-    @cached_property
-    def _sample(self) -> list[list[str]]:
-        data = self.rows[self.first_row : self.first_row + _SAMPLE]
-        return [[row[column] for row in data if row[column]] for column in range(self.width)]
 
-    @cached_property
-    def _figures(self) -> set[int]:
-        counts = [sum(bool(_FIGURE.fullmatch(cell)) for cell in cells) for cells in self._sample]
-        return {column for column, cells in enumerate(self._sample) if 2 * counts[column] > len(cells)}
+def _over(table: SheetTable, column: int) -> str:
+    return f"over {table.names[column]} in {table.titles['title']}"
 
-    @cached_property
-    def _order(self) -> list[int]:
-        """A column that only counts the rows may be renumbered, so labels come before it."""
-        counters = [
-            column
-            for column, cells in enumerate(self._sample)
-            if len(cells) > 1 and any(cells == [str(n + first) for n in range(len(cells))] for first in (0, 1))
-        ]
-        rest = sorted(set(range(self.width)).difference(counters))
-        labels = next((at for at, column in enumerate(rest) if column in self._figures), len(rest))
-        return [*rest[:labels], *counters, *rest[labels:]]
 
-    def _count(self, columns: tuple[int, ...]) -> Counter[tuple[str, ...]]:
-        if columns not in self._counts:
-            keys = (tuple(row[column] for column in columns) for row in self.rows[self.first_row :])
-            self._counts[columns] = Counter(key for key in keys if any(key))
-        return self._counts[columns]
+def _names_a_row(facts: list[str]) -> bool:
+    """Whether one of them is a cell of the row itself."""
+    return any("\0" in fact or fact.startswith("column ") for fact in facts)
 
-    def _unique(self, row: int, columns: tuple[int, ...]) -> bool:
-        return self._count(columns)[tuple(self.rows[row][column] for column in columns)] == 1
 
-    def _distinct(self, columns: tuple[int, ...]) -> bool:
-        """Whether nearly every row has a key of its own."""
-        if columns not in self._distincts:
-            self._distincts[columns] = 10 * len(counts := self._count(columns)) >= 9 * counts.total()
-        return self._distincts[columns]
+def _guess(table: SheetTable, cells: list[str], column: int) -> tuple[list[str], list[str], list[str]]:
+    """The labels that a row is known by; its other labels; and what may tell it apart if they do not."""
+    roles = table.roles
+    filled = [each for each in roles if cells[each] and roles[each] != "counter"]
+    first = filled[0] if filled else column
+    leads = roles[first] in ("name", "prose") and table.is_distinct(first)
+    coded = roles[first] == "code" and table.is_distinct(first)
+    if first == column and (leads or coded) and not FIGURE.fullmatch(cells[column]):  # a figure is never its own key
+        labels = [column]
+    else:
+        labels = [each for each in filled if each < column and roles[each] in ("name", "code")]
+        if leads:
+            # After a row's own name, words in lower case describe it, as `paid` does. Others name it further.
+            labels = [first, *(each for each in labels if each != first and not cells[each].islower())]
+            labels += [
+                each for each in filled if first < each < column and roles[each] == "code" and each not in labels
+            ]
+        elif not any(roles[each] == "name" for each in labels):
+            # A date or an ID does not say whose row it is.
+            names = [each for each in filled if each != column and roles[each] == "name"]
+            labels += names or [each for each in filled if each != column and roles[each] == "prose"][:1]
+    rest = [each for each in roles if cells[each] and each != column]
+    others = [each for each in rest if roles[each] in ("name", "code")]
+    last = [each for role in ("prose", "counter", "figure", "remark") for each in rest if roles[each] == role]
+    known, more, spare = ([table.aspects[each] for each in some[:MOST_KEYS]] for some in (labels, others, last))
+    return known, more, spare

@@ -5,13 +5,17 @@ A range stands for the rectangle between the cells at its two ends.
 
 import re
 from bisect import bisect_right
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from copy import copy
+from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
 from .blocks import clean
-from .grid import Grid, column_index, column_letters
-from .protocol import AdapterError, Document, Options, Region, Scope, Span
+from .former_grid import FormerGrid
+from .grid import Grid
+from .layout import column_index, column_letters
+from .protocol import AdapterError, Document, Inactive, Options, Region, Scope, Setting, Span
 
 MOST_CELLS = 20_000_000
 MOST_CITED = 10_000
@@ -26,6 +30,12 @@ class Sheet(NamedTuple):
     name: str
     rows: list[list[str]]
     uncalculated: Collection[tuple[int, int]] = ()
+    units: Mapping[int, Sequence[str]] | None = {}
+    """By row, the currency or other unit that each number is shown with. None where that is not known."""
+    struck: Mapping[tuple[int, int], Sequence[Span]] = {}
+    """Counted in a cell's characters that are not white space."""
+    misread: Mapping[tuple[int, int], str] = {}
+    """What format 1 read, where that was something else."""
 
 
 class _Cell(NamedTuple):
@@ -59,13 +69,29 @@ class TableDocument(Document):
     scoped = True
 
     def __init__(self, sheets: Iterable[Sheet], options: Options) -> None:
-        self._grids: list[Grid] = []
-        self._uncalculated: list[Collection[tuple[int, int]]] = []
+        self._sheets = list(sheets)
+        self._grids: list[Grid | FormerGrid] = []
         room = MOST_CELLS
-        for sheet in sheets:
+        for sheet in self._sheets:
             self._grids.append(grid := Grid(sheet.name, _squared(sheet.rows, room), options.get("key_column")))
-            self._uncalculated.append(sheet.uncalculated)
             room -= grid.width * len(grid.rows)
+        self._write()
+
+    @cached_property
+    def former(self) -> "TableDocument":
+        former = copy(self)
+        former._grids = []
+        for sheet in self._sheets:
+            rows = [list(row) for row in sheet.rows] if sheet.misread else sheet.rows
+            for (row, column), text in sheet.misread.items():
+                rows[row][column] = text
+            former._grids.append(FormerGrid(sheet.name, rows))
+        if any(sheet.misread for sheet in self._sheets):
+            former._write()
+        former.former = former
+        return former
+
+    def _write(self) -> None:
         lines = ["\t".join(row) for grid in self._grids for row in grid.rows]
         self.text = "\n".join(lines)
         self._starts = [0, *accumulate(len(line) + 1 for line in lines)][:-1]
@@ -167,7 +193,34 @@ class TableDocument(Document):
 
     def singles_out(self, scope: Scope, facts: Sequence[str]) -> bool:
         cell = self._cell(scope.start)
-        return self._grids[cell.sheet].singles_out(cell.row, facts)
+        return self._grids[cell.sheet].singles_out(cell.row, cell.column, facts)
+
+    def setting(self, start: int, end: int) -> Setting | None:
+        """A cell without a unit says so, in a CSV file too, so that gaining one counts."""
+        if not (block := self._block(start, end)) or len(block[1]) * len(block[2]) > 1:
+            return None
+        if (units := self._sheets[block[0]].units) is None:
+            return None
+        row = units.get(block[1][0])
+        return Setting("key", (row[block[2][0]] if row else "",))
+
+    def inactive(self, start: int, end: int) -> Sequence[Inactive]:
+        if not any(sheet.struck for sheet in self._sheets):
+            return ()
+        found = []
+        for first, last in self.parts(start, end):
+            cell = self._cell(first)
+            spans = self._sheets[cell.sheet].struck.get((cell.row, cell.column), ())
+            letters = [at for at in range(first, last) if not self.text[at].isspace()] if spans else []
+            found += [Inactive(some[0], some[-1] + 1, "struck") for a, b in spans if (some := letters[a:b])]
+        return [each for each in found if each.start < end and start < each.end]
+
+    def around(self, kind: str, start: int, end: int) -> Span | None:
+        if kind != "sheet" or not self._starts:
+            return None
+        first, last = self._cell(start).sheet, self._cell(min(end, len(self.text))).sheet
+        grid = self._grids[last]
+        return self._starts[self._first_lines[first]], self._span(_Cell(last, len(grid.rows) - 1, grid.width - 1))[1]
 
     def region(self, kind: str, value: str) -> Region:
         if kind == "sheet":
@@ -189,7 +242,7 @@ class TableDocument(Document):
         names = [grid.name for grid in self._grids]
         bare = name[1:-1].replace("''", "'") if len(name) > 1 and name[0] == name[-1] == "'" else name
         found = [n for n, each in enumerate(names) if each.casefold() in (name.casefold(), bare.casefold())]
-        used = [n for n, grid in enumerate(self._grids) if grid.rows or self._uncalculated[n]]
+        used = [n for n, grid in enumerate(self._grids) if grid.rows or self._sheets[n].uncalculated]
         if len(found := found if name else used) == 1:
             return found[0]
         what = f"There is no sheet {name!r}." if name else f"There are {len(used)} sheets with data."
@@ -197,7 +250,7 @@ class TableDocument(Document):
         raise AdapterError("range_invalid", what, hint)
 
     def _require_values(self, sheet: int, rows: range, columns: range) -> None:
-        for row, column in self._uncalculated[sheet]:
+        for row, column in self._sheets[sheet].uncalculated:
             if row in rows and column in columns:
                 message = f"The formula in {column_letters(column)}{row + 1} has no stored value."
                 raise AdapterError("formula_uncalculated", message, "Open the file in a spreadsheet, and save it.")
