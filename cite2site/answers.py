@@ -117,6 +117,19 @@ class MovesAnswer(Answer, kw_only=True):
     """Confirms exactly these moves."""
 
 
+class NotRenewed(Struct):
+    citation_id: str
+    preferred_handle: str | None
+    reason: str
+
+
+class RenewAnswer(Answer, kw_only=True):
+    renewed: list[str]
+    left: list[NotRenewed]
+    """Those that a person must look at first. They keep their old receipts."""
+    dry_run: bool
+
+
 class StatusAnswer(Answer, kw_only=True):
     privacy: Privacy
     summary: dict[Status, int]

@@ -108,6 +108,13 @@ class Repository(Editing, Upgrading, Verifying, Writing):
         with self._writing(dry_run) as session:
             return operations.accept.relocate_moved(session, token, dry_run)
 
+    def renew(self, *, dry_run: bool = False) -> answers.RenewAnswer:
+        """Give the resolved citations of format 1 new receipts, for today's rules. No judgement goes out of date."""
+        from .operations.renew import renew
+
+        with self._writing(dry_run) as session:
+            return renew(session, dry_run)
+
     def retract(self, ref: str, *, reason: str | None = None) -> answers.ChangeAnswer:
         """Withdraw a citation. Its receipts and names stay."""
         return self._stand(ref, True, reason)

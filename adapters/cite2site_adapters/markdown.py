@@ -1,11 +1,14 @@
 """Markdown, as its source: prose, but for fenced code and front matter."""
 
 import re
-from bisect import bisect_right
+from collections.abc import Sequence
 from functools import cached_property
 
-from .protocol import Span
-from .text import TextAdapter, TextDocument
+from .lines import TextAdapter
+from .markup import MARKDOWN, Markup
+from .outline import Outline
+from .protocol import Inactive, Span, touched
+from .text import TextDocument
 
 # A full parser would cost more than all the rest of a check, and only the fences matter here.
 _FENCE = re.compile(r"^[ \t>]*+(?:(?:[-*+]|\d{1,9}[.)])[ \t]++)?(`{3,}+|~{3,}+)(.*)$", re.MULTILINE)
@@ -31,13 +34,36 @@ class MarkdownDocument(TextDocument):
         return blocks
 
     def code_spans(self, start: int, end: int) -> list[Span]:
-        spans = []
-        for index in range(bisect_right(self._blocks, start, key=lambda block: block[1]), len(self._blocks)):
-            first, last = self._blocks[index]
-            if first >= end:
-                break
-            spans.append((max(first, start), min(last, end)))
-        return spans
+        return [(max(first, start), min(last, end)) for first, last in touched(self._blocks, start, end)]
+
+    @cached_property
+    def _markup(self) -> Markup:
+        return MARKDOWN
+
+    @cached_property
+    def _prose(self) -> str:
+        pieces, done = [], 0
+        for start, end in self._blocks:
+            pieces += [self.text[done:start], "\n" * (end - start)]
+            done = end
+        return "".join([*pieces, self.text[done:]])
+
+    @cached_property
+    def _code_comments(self) -> list[Inactive]:
+        """Only those that fill a line, whatever the fence's language: naming that must not change what is in force."""
+        return [
+            Inactive(start + first, start + last, kind)
+            for start, end in self._blocks
+            if not touched(self._inactive, start, end)
+            for first, last, kind in Outline(self.text[start:end], "").comments
+        ]
+
+    def inactive(self, start: int, end: int) -> Sequence[Inactive]:
+        return sorted([*super().inactive(start, end), *touched(self._code_comments, start, end)])
+
+    def statement(self, start: int, end: int) -> Span | None:
+        in_code = self.code_spans(start, end) == [(start, end)] and not touched(self._code_comments, start, end)
+        return Outline(self.text, "").statement(start, end) if in_code else None
 
 
 ADAPTER = TextAdapter("markdown", MarkdownDocument)

@@ -8,8 +8,11 @@ from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from .blocks import Block, BlockDocument, FormatAdapter
+from .code import CodeDocument
 from .decoding import decode
-from .protocol import AdapterError, Document, Options, Region, Scope, Span, damaged
+from .lines import LineDocument
+from .markdown import MarkdownDocument
+from .protocol import AdapterError, Document, Inactive, Options, Region, Scope, Setting, Span, damaged
 from .signatures import kind_of, not_a
 
 _KIND = "a Jupyter notebook"
@@ -30,7 +33,10 @@ class _Cell(NamedTuple):
 class Notebook(BlockDocument):
     """All the sources come first, as one scope, so that a new run leaves their surroundings as they were."""
 
-    def __init__(self, cells: list[_Cell]) -> None:
+    def __init__(self, cells: list[_Cell], suffix: str) -> None:
+        """`suffix` is that of a file in the notebook's language."""
+        self._code_name = f"cell{suffix}"
+        self._texts: dict[int, Document] = {}
         numbered = [(str(number), cell) for number, cell in enumerate(cells, 1)]
         sources = [Block(cell.source, f"cell {n}", {"cell": n}, cell.code) for n, cell in numbered]
         outputs = [Block(cell.output, f"cell {n}, output", {"cell": f"{n}:output"}) for n, cell in numbered]
@@ -70,6 +76,33 @@ class Notebook(BlockDocument):
         return [
             (self.starts[at], self.ends[at]) for at in sorted(self.touched(start, end), key=self._order.__getitem__)
         ]
+
+    def _as_text(self, index: int) -> Document:
+        """A cell's source as a file of its own. An output has no markup."""
+        if index not in self._texts:
+            block, data = self.blocks[index], self.text[self.starts[index] : self.ends[index]].encode()
+            reader = CodeDocument if block.code else LineDocument if ":" in block.names["cell"] else MarkdownDocument
+            self._texts[index] = reader(data, self._code_name, {})
+        return self._texts[index]
+
+    def inactive(self, start: int, end: int) -> list[Inactive]:
+        return [
+            Inactive(first + base, last + base, kind)
+            for index in self.touched(start, end)
+            for base in [self.starts[index]]
+            for first, last, kind in self._as_text(index).inactive(start - base, end - base)
+        ]
+
+    def setting(self, start: int, end: int) -> Setting | None:
+        index = self.touched(start, end)[0]
+        base = self.starts[index]
+        return self._as_text(index).setting(start - base, min(end, self.ends[index]) - base)
+
+    def statement(self, start: int, end: int) -> Span | None:
+        index = self.touched(start, end)[0]
+        base = self.starts[index]
+        found = self._as_text(index).statement(start - base, min(end, self.ends[index]) - base)
+        return found and (found[0] + base, max(found[1] + base, end))
 
     def region(self, kind: str, value: str) -> Region:
         if output := _OUTPUT.fullmatch(value):
@@ -151,6 +184,14 @@ def _cell(cell: dict[str, Any]) -> _Cell:
     return _Cell(str(cell.get("id") or ""), _joined(cell.get("source", "")), cell.get("cell_type") == "code", output)
 
 
+def _suffix(notebook: dict[str, Any]) -> str:
+    """Tools that clean a notebook strip this, and nearly all are in Python."""
+    match notebook:
+        case {"metadata": {"language_info": {"file_extension": str(suffix)}}}:
+            return suffix
+    return ".py"
+
+
 def _parse(data: bytes, options: Options) -> Document:
     if kind_of(data):
         raise not_a(_KIND, data)
@@ -160,7 +201,7 @@ def _parse(data: bytes, options: Options) -> Document:
         if "worksheets" in notebook:
             hint = "Convert it: jupyter nbconvert --to notebook FILE"
             raise AdapterError("artifact_mislabelled", "It is in nbformat 3 or older, not 4.", hint)
-        document = Notebook([_cell(cell) for cell in _objects(notebook.get("cells"))])
+        document = Notebook([_cell(cell) for cell in _objects(notebook.get("cells"))], _suffix(notebook))
     except (ValueError, RecursionError):
         raise damaged(_KIND) from None
     if decoded.encoding:

@@ -1,72 +1,54 @@
-"""Plain prose, and the base of every format that is addressed by line."""
+"""Prose in a text file, with the headings, comments and tables of its markup."""
 
-import re
-from bisect import bisect_right
-from dataclasses import dataclass
+from collections.abc import Sequence
 from functools import cached_property
-from itertools import accumulate, count
-from operator import add
+from typing import TYPE_CHECKING
 
-from .decoding import GUESSED, decode
-from .protocol import AdapterError, Document, Options, Region, Span
+from .lines import LineDocument, TextAdapter
+from .markup import LATEX, Markup, find_headings, find_inactive, markup_of
+from .protocol import Heading, Inactive, Setting, touched
 
-_LINES = re.compile(r"\s*L?(\d{1,12})\s*(?:(?:[-–—:]|\.\.)\s*L?(\d{1,12})\s*)?", re.IGNORECASE)
+if TYPE_CHECKING:
+    from .text_tables import TextTable
 
 
-class TextDocument(Document):
-    def __init__(self, data: bytes, name: str, options: Options) -> None:
-        decoded = decode(data, options.get("encoding"))
-        self.name = name
-        self.text = decoded.text
-        if decoded.encoding:
-            self.options = {"encoding": decoded.encoding}
-        if decoded.guessed:
-            self.warnings = [GUESSED]
+class TextDocument(LineDocument):
+    @cached_property
+    def _markup(self) -> Markup:
+        return markup_of(self.name)
+
+    @property
+    def _prose(self) -> str:
+        """The text, with blanks for any part in which markup means nothing."""
+        return self.text
 
     @cached_property
-    def _starts(self) -> list[int]:
-        return list(map(add, accumulate(map(len, self.text.split("\n")[:-1]), initial=0), count()))
+    def _inactive(self) -> list[Inactive]:
+        return list(find_inactive(self._markup, self._prose))
 
-    def line(self, offset: int) -> int:
-        return bisect_right(self._starts, offset)
+    def inactive(self, start: int, end: int) -> Sequence[Inactive]:
+        return touched(self._inactive, start, end)
 
-    def address(self, start: int, end: int) -> str:
-        first = bisect_right(self._starts, start)
-        last = first + self.text.count("\n", start, max(start, end - 1))
-        return f"line {first}" if first == last else f"lines {first}-{last}"
+    def headings(self) -> list[Heading]:
+        """One that a longer comment holds is none."""
+        return [
+            heading
+            for heading in find_headings(self._markup, self._prose)
+            if all(each.start >= heading.start for each in self.inactive(heading.start, heading.start + 1))
+        ]
 
-    def parts(self, start: int, end: int) -> list[Span]:
-        starts = self._starts
-        lines = range(self.line(start) - 1, self.line(max(start, end - 1)))
-        return [(starts[at], starts[at + 1] - 1 if at + 1 < len(starts) else len(self.text)) for at in lines]
+    @cached_property
+    def _tables(self) -> "list[tuple[int, int, TextTable]]":
+        if ("&" if self._markup is LATEX else "|") not in self._prose:
+            return []
+        from .text_tables import latex_tables, pipe_tables
 
-    def region(self, kind: str, value: str) -> Region:
-        if kind != "lines":
-            return super().region(kind, value)
-        match = _LINES.fullmatch(value)
-        if not match:
-            raise AdapterError("range_invalid", f"{value!r} is not a range of lines.", "Write it as 12-15, or 12.")
-        first, last = int(match[1]), int(match[2] or match[1])
-        total = self.line(len(self.text) - 1)
-        if not 1 <= first <= last <= total:
-            raise AdapterError(
-                "range_invalid",
-                f"The range of lines {first}-{last} does not fit: the file has {total}.",
-                "Lines count from 1, and both ends are included.",
-            )
-        end = self._starts[last] if last < len(self._starts) else len(self.text)
-        return Region(self._starts[first - 1], end, "lines")
+        return list((latex_tables if self._markup is LATEX else pipe_tables)(self._prose))
 
-
-@dataclass
-class TextAdapter:
-    name: str
-    document: type[TextDocument]
-    version: str = "1"
-    family: str = "text"
-
-    def read(self, data: bytes, name: str, options: Options) -> Document:
-        return self.document(data, name, options)
+    def setting(self, start: int, end: int) -> Setting | None:
+        cells = (cell for _, _, table in touched(self._tables, start, end) for cell in touched(table.cells, start, end))
+        names = tuple(name for _, _, cell_names in cells for name in cell_names)
+        return Setting("key", names) if names else None
 
 
 ADAPTER = TextAdapter("text", TextDocument)

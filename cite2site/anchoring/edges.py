@@ -13,6 +13,9 @@ _WORD_JOINS = "'-_\u2010\u2011"
 _NUMBER_JOINS = ".,:/\u2013\u2044\u066b\u066c\uff0e"
 _SIGNS = "-+±\u2212\u2013\uff0d\uff0b"
 _NUMBER_ENDS = "%‰\uff05⁻⁺"
+BOUNDS = "<>≤≥⩽⩾≈"
+_TAG_OR_ARROW = re.compile(r"(?:</?[A-Za-z][^<>]*|[-=])>$")
+_MEASURE = re.compile(r"\d ?[^\W\d]{0,12}[²³%€$£]?$")
 _THOUSANDS = re.compile(r"(?<!\d)\d{1,3} \d{3}(?!\d)")
 
 
@@ -25,6 +28,19 @@ def _is_word(char: str) -> bool:
 
 def edge(text: str, at: int, code: bool) -> int:
     """Grade the position `at` of a stream, whose margins keep every index in range."""
+    grade = format1_edge(text, at, code)
+    return IN_TOKEN if grade == CLEAN and not code and _in_quantity(text, at) else grade
+
+
+def _in_quantity(text: str, at: int) -> bool:
+    """Between a bound and its figure, as in `<50`, or between a measure and its slash, as in `10 mg/kg`."""
+    if text[at] == "/":
+        return text[at + 1].isalpha() and _MEASURE.search(text, max(0, at - 16), at) is not None
+    return text[at - 1] in BOUNDS and text[at].isdigit() and not _TAG_OR_ARROW.search(text, max(0, at - 200), at)
+
+
+def format1_edge(text: str, at: int, code: bool) -> int:
+    """As format 1 graded it, which knew no bounds and no units."""
     before, after = text[at - 1], text[at]
     if (before == " " and not after.isdigit()) or (after == " " and not before.isdigit()):
         return CLEAN

@@ -3,55 +3,59 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from heapq import nsmallest
-from typing import Literal, NamedTuple
 
-from msgspec import Struct
-
-from cite2site_adapters import Span
-
-from ..ledger.receipt import LEAST_WIDTH, Fingerprint
-from .fingerprint import own_probe, side_matches
-from .frames import enclosed, find_frames
+from ..ledger.receipt import Fingerprint
+from . import conditions, format1
+from .conditions import Fault
+from .fingerprint import own_probe
+from .frames import find_frames
 from .passages import Passages
+from .replaced import framed, successor
 from .scopes import Holders
+from .sentences import rest_hash
+from .twins import Sides, cited_copy, is_at_home, sides_at
+from .units import is_whole, unit_around
+from .verdict import Anchor, Verdict
 
-DISTINCTIVE = 32
-"""A shorter passage can turn up by chance, so it needs its surroundings."""
+__all__ = ["Anchor", "Verdict", "at_recorded_place", "locate"]
+
 _MOST_SHOWN = 10
 # In a larger one, a search for each passage would cost more than one pass for all.
 _SMALL_FILE = 50_000
 
-Reason = Literal["absent", "replaced", "twins", "short", "cut_short", "scope", "keys"]
-
-
-class Anchor(NamedTuple):
-    mark: Fingerprint
-    start: int
-    end: int
-    size: int = 0
-    """Of the document as it was, if that is known."""
-
-
-class Verdict(Struct, gc=False):
-    """Spans are source offsets."""
-
-    span: Span | None = None
-    """Set only when the citation passes."""
-    reason: Reason | None = None
-    """Set only when it does not."""
-    sides: int = 0
-    """How many of the two sides are as they were."""
-    inner_sides: int = 0
-    """How many of those are text, and not the edge of the file."""
-    places: Sequence[Span] = ()
-    """Where a person should look, best first."""
-    words: str | None = None
-    """The passage as it stands in the stream, if it was found at all."""
-    text: str | None = None
-    """For a block of cells, whose words are not all that its span holds."""
-
 
 def locate(passages: Passages, anchors: Sequence[Anchor]) -> list[Verdict]:
+    old = [anchor for anchor in anchors if anchor.mark.format == 1]
+    if not old or passages.former is passages:
+        return _with_parts(passages, anchors)
+    new = iter(_with_parts(passages, [anchor for anchor in anchors if anchor.mark.format != 1]))
+    former = iter(_carried(passages, _with_parts(passages.former, old)))
+    return [next(former if anchor.mark.format == 1 else new) for anchor in anchors]
+
+
+def _carried(passages: Passages, verdicts: list[Verdict]) -> list[Verdict]:
+    """Verdicts on a document's former reading, with the offsets of today's."""
+    document = passages.document
+    if document.former.text != document.text:
+        for verdict in verdicts:
+            verdict.places = list(map(passages.from_former, verdict.places))
+            if verdict.span:
+                verdict.text = verdict.text or document.former.text[slice(*verdict.span)]
+                verdict.span = passages.from_former(verdict.span)
+    return verdicts
+
+
+def at_recorded_place(passages: Passages, anchor: Anchor) -> Verdict | None:
+    """For a document whose text is as it was. Its formatting and its tables may still have changed."""
+    scope = passages.document.scope(anchor.start, anchor.end)
+    within = passages.part(scope.start, scope.end) if scope else passages.holding(anchor.start, anchor.end)
+    start = within.stream.from_source(anchor.start, anchor.end)[0]
+    if not within.is_copy(start, anchor.mark) or _fault(within, anchor, start):
+        return None
+    return _found(within, anchor, start, (anchor.mark.left is not None, anchor.mark.right is not None))
+
+
+def _with_parts(passages: Passages, anchors: Sequence[Anchor]) -> list[Verdict]:
     if not any(anchor.mark.parts or anchor.mark.margins for anchor in anchors):
         return _locate(passages, anchors)
     simple = [anchor._replace(mark=part) for anchor in anchors for part in anchor.mark.parts or [anchor.mark]]
@@ -59,69 +63,80 @@ def locate(passages: Passages, anchors: Sequence[Anchor]) -> list[Verdict]:
     if in_margins := [anchor for anchor in simple if anchor.mark.margins]:
         found[True] = iter(_locate(passages.with_margins, in_margins))
     return [
-        _together(passages, [next(found[part.margins]) for part in mark.parts])
+        _together(passages, mark.whole, [next(found[part.margins]) for part in mark.parts])
         if mark.parts
         else next(found[mark.margins])
         for mark, *_ in anchors
     ]
 
 
-def _together(passages: Passages, parts: list[Verdict]) -> Verdict:
+def _together(passages: Passages, whole: str | None, parts: list[Verdict]) -> Verdict:
     spans = [part.span for part in parts if part.span]
     if len(spans) < len(parts):
         return Verdict(reason=next(part.reason for part in parts if part.reason))
     if not (gathered := passages.document.gather(spans)):
         return Verdict(reason="scope")
     span, text = gathered
-    return Verdict(span, sides=2, words=text, text=text)
+    if whole and not is_whole(passages.document, whole, span, text):
+        return Verdict(reason="grown", places=[unit_around(passages.document, whole, span) or span])
+    return Verdict(span, sides=2, words=text, text=text, rest_changed=any(part.rest_changed for part in parts))
 
 
 def _locate(passages: Passages, anchors: Sequence[Anchor]) -> list[Verdict]:
     verdicts = [_displaced(passages, anchor) or _in_place(passages, anchor) for anchor in anchors]
-    pending = {index: anchors[index].mark for index, verdict in enumerate(verdicts) if verdict is None}
-    probes = {index: own_probe(mark) for index, mark in pending.items()}
+    pending = {index: anchors[index] for index, verdict in enumerate(verdicts) if verdict is None}
+    probes = {index: own_probe(anchor.mark) for index, anchor in pending.items()}
     hits = passages.scan(probes.values())
     search = _Search(passages)
-    unsure: dict[Passages, list[tuple[int, list[int]]]] = defaultdict(list)
-    for index, mark in pending.items():
-        places = hits[probes[index]]
+    unsure: dict[Passages, list[tuple[Verdict, Anchor, list[int]]]] = defaultdict(list)
+    for index, anchor in pending.items():
+        mark, places = anchor.mark, hits[probes[index]]
         if len(places) > passages.limit:
             verdicts[index] = Verdict(reason="cut_short")
             continue
-        within, copies, twins = search.copies(mark, places, anchors[index].start)
-        verdict = verdicts[index] = twins or _choose(within, anchors[index], copies)
-        if copies and verdict.sides < 2 and mark.left and mark.right:
-            unsure[within].append((index, copies))
+        within, copies, verdict = search.copies(anchor, places)
+        verdict = verdicts[index] = verdict or _choose(within, anchor, copies)
+        if copies and mark.left and mark.right and not _undisturbed(within, mark, verdict):
+            unsure[within].append((verdict, anchor, copies))
     for within, group in unsure.items():
-        _check_replaced(within, [(verdicts[index], pending[index], copies) for index, copies in group])
+        _check_replaced(within, group)
     return [verdict for verdict in verdicts if verdict]
+
+
+def _undisturbed(passages: Passages, mark: Fingerprint, verdict: Verdict) -> bool:
+    if not (verdict.span and verdict.words and verdict.sides == 2):
+        return False
+    return is_at_home(passages, mark, passages.stream.from_source(*verdict.span), verdict.words)
 
 
 def _displaced(passages: Passages, anchor: Anchor) -> Verdict | None:
     """A shortcut for a passage below all the edits, which has moved by as much as the file has grown."""
-    mark, text, now = anchor.mark, passages.text, len(passages.document.text)
-    shift = now - anchor.size
-    if not (anchor.size and shift and mark.left and mark.right) or mark.scope or len(text) > _SMALL_FILE:
+    text, shift = passages.text, len(passages.document.text) - anchor.size
+    if not (anchor.size and shift) or len(text) > _SMALL_FILE or anchor.start + shift < 0:
         return None
-    if not 0 <= anchor.start + shift <= anchor.end + shift <= now:
+    verdict = _in_place(passages, anchor, shift)
+    words = verdict.words if verdict else None
+    return verdict if words and text.find(words, text.find(words) + 1) < 0 else None
+
+
+def _in_place(passages: Passages, anchor: Anchor, shift: int = 0) -> Verdict | None:
+    """Words, both sides and the setting at the recorded offset: any other such place is a later copy."""
+    mark = anchor.mark
+    if mark.scope or not (mark.left and mark.right) or anchor.end + shift > len(passages.document.text):
         return None
     start = passages.stream.from_source(anchor.start + shift, anchor.end + shift)[0]
-    if not passages.is_copy(start, mark) or _sides(passages, mark, start) != (True, True):
+    if not (passages.is_copy(start, mark) and all(sides_at(passages, mark, start))):
         return None
-    words = text[start : start + mark.length]
-    alone = text.find(words) == start and text.find(words, start + 1) < 0
-    return _found(passages, mark, start, (True, True)) if alone else None
+    span = start, start + mark.length
+    holds = is_at_home(passages, mark, span, passages.text[slice(*span)]) and not _fault(passages, anchor, start)
+    return _found(passages, anchor, start, (True, True)) if holds else None
 
 
-def _in_place(passages: Passages, anchor: Anchor) -> Verdict | None:
-    """Words and both sides at the recorded offset: any other such place is a later copy."""
-    mark = anchor.mark
-    if mark.scope or not (mark.left and mark.right) or anchor.end > len(passages.document.text):
-        return None
-    start = passages.stream.from_source(anchor.start, anchor.end)[0]
-    if passages.is_copy(start, mark) and all(_sides(passages, mark, start)):
-        return _found(passages, mark, start, (True, True))
-    return None
+def _fault(passages: Passages, anchor: Anchor, start: int) -> Fault | None:
+    mark, end = anchor.mark, start + anchor.mark.length
+    if mark.format == 1:
+        return format1.fault(passages, mark, start, anchor.symbol)
+    return conditions.fault(passages.document, mark, passages.stream.to_source(start, end), passages.text[start:end])
 
 
 class _Search:
@@ -132,14 +147,15 @@ class _Search:
         self._copies: dict[object, list[int]] = {}
         self._holders: dict[object, Holders] = {}
 
-    def copies(self, mark: Fingerprint, places: list[int], near: int) -> tuple[Passages, list[int], Verdict | None]:
-        passages = self._passages
-        key = (mark.digest, mark.form, mark.length, mark.probes, mark.edges, mark.unit)
+    def copies(self, anchor: Anchor, places: list[int]) -> tuple[Passages, list[int], Verdict | None]:
+        """Those that could be the cited one, and where they are. Without any, the verdict."""
+        passages, mark = self._passages, anchor.mark
+        key = (mark.digest, mark.form, mark.length, mark.probes, mark.edges, mark.unit, mark.format)
         if key not in self._copies:
             self._copies[key] = [at for at in places if passages.is_copy(at, mark)]
         copies = self._copies[key]
         if not mark.scope:
-            return passages, copies, None
+            return _sifted(passages, anchor, copies)
         if not copies:
             return passages, [], Verdict(reason="scope")
         words = passages.text[copies[0] : copies[0] + mark.length]
@@ -149,80 +165,84 @@ class _Search:
         spans, alone = self._holders[key].find(mark.scope)
         if len(spans) > 1 and len(mark.scope) == 1:
             # Headings have no keys, and one may hold the words of another.
-            same = [span for span in spans if _stands_in(passages.part(*span), mark, words)]
+            same = [span for span in spans if _stands_in(passages.part(*span), anchor, words)]
             spans, alone = same or spans, len(same) == 1
         if not alone:
             likely = spans or self._holders[key].namesakes(mark.scope)
-            shown = nsmallest(_MOST_SHOWN if spans else 1, likely, key=lambda span: abs(span[0] - near))
+            shown = nsmallest(_MOST_SHOWN if spans else 1, likely, key=lambda span: abs(span[0] - anchor.start))
             return passages, [], Verdict(reason="keys" if spans else "scope", places=shown, words=words)
         part = passages.part(*spans[0])
         if found := [at for at in part.find(words) if part.is_copy(at, mark)]:
-            return part, found, None
+            return _sifted(part, anchor, found)
         return part, [], Verdict(reason="scope", words=words)
 
 
-def _stands_in(part: Passages, mark: Fingerprint, words: str) -> bool:
-    return any(part.is_copy(at, mark) and all(_sides(part, mark, at)) for at in part.find(words))
+def _stands_in(part: Passages, anchor: Anchor, words: str) -> bool:
+    return any(part.is_copy(at, anchor.mark) and all(sides_at(part, anchor.mark, at)) for at in part.find(words))
+
+
+def _sifted(passages: Passages, anchor: Anchor, copies: list[int]) -> tuple[Passages, list[int], Verdict | None]:
+    if not copies:
+        return passages, [], Verdict(reason="absent")
+    faults = {at: _fault(passages, anchor, at) for at in copies}
+    if sound := [at for at in copies if not faults[at]]:
+        return passages, sound, None
+    mark, was = anchor.mark, passages.stream.from_source(anchor.start, anchor.end)[0]
+    # A copy in the right setting is the one whose fault matters.
+    at = min(copies, key=lambda at: (faults[at] == "setting", -sum(sides_at(passages, mark, at)), abs(at - was)))
+    span = passages.stream.to_source(at, at + mark.length)
+    unit = unit_around(passages.document, mark.whole, span) if mark.whole else None
+    return passages, [], Verdict(reason=faults[at], places=[unit or span], words=passages.text[at : at + mark.length])
 
 
 def _choose(passages: Passages, anchor: Anchor, copies: list[int]) -> Verdict:
     mark = anchor.mark
-    if not copies:
-        return Verdict(reason="absent")
-    sides = {at: _sides(passages, mark, at) for at in copies} if mark.left or mark.right else {}
-    by_both = [at for at, pair in sides.items() if pair == (True, True)]
-    if len(by_both) == 1:
-        return _found(passages, mark, by_both[0], (True, True))
-    by_one = [at for at, pair in sides.items() if any(pair)]
-    alone = mark.copies == len(copies) == 1
-    if len(by_one) == 1 and len(copies) >= mark.copies and mark.length >= LEAST_WIDTH:
-        return _found(passages, mark, by_one[0], sides[by_one[0]])
-    words = passages.text[copies[0] : copies[0] + mark.length]
-    if alone and _weight(words) >= DISTINCTIVE:
-        return _found(passages, mark, copies[0], (False, False))
-    was = passages.stream.from_source(anchor.start, anchor.end)[0]
-    likeliest = sorted(by_both or by_one or copies, key=lambda at: abs(at - was))[:_MOST_SHOWN]
+    sides = {at: sides_at(passages, mark, at) for at in copies}
+    if (chosen := cited_copy(passages, mark, sides)) is not None:
+        return _found(passages, anchor, chosen, sides[chosen])
+    was, most = passages.stream.from_source(anchor.start, anchor.end)[0], max(map(sum, sides.values()))
+    likeliest = nsmallest(_MOST_SHOWN, (at for at in copies if sum(sides[at]) == most), key=lambda at: abs(at - was))
     return Verdict(
-        reason="short" if alone else "twins",
+        reason="short" if mark.copies == len(copies) == 1 else "twins",
         places=[passages.stream.to_source(at, at + mark.length) for at in dict.fromkeys([*likeliest, *copies[:3]])],
-        words=words,
+        words=passages.text[copies[0] : copies[0] + mark.length],
     )
 
 
-def _weight(words: str) -> int:
-    """A length in which an ideograph counts twice, as it says at least as much as two letters."""
-    return len(words) + sum("\u3400" <= char <= "\u9fff" for char in words[:DISTINCTIVE])
-
-
-def _sides(passages: Passages, mark: Fingerprint, start: int) -> tuple[bool, bool]:
-    text, end = passages.text, start + mark.length
-    words = text[start:end]
-    return side_matches(mark.left, text, "left", start, words), side_matches(mark.right, text, "right", end, words)
-
-
-def _found(passages: Passages, mark: Fingerprint, start: int, sides: tuple[bool, bool]) -> Verdict:
-    text, end = passages.text, start + mark.length
+def _found(passages: Passages, anchor: Anchor, start: int, sides: Sides) -> Verdict:
+    mark, text, end = anchor.mark, passages.text, start + anchor.mark.length
     inner = (sides[0] and text[start - 2] != "\0") + (sides[1] and text[end + 1] != "\0")
-    span = passages.stream.to_source(start, end)
-    return Verdict(span, sides=sum(sides), inner_sides=inner, words=text[start:end])
+    span, words = passages.stream.to_source(start, end), text[start:end]
+    verdict = Verdict(span, sides=sum(sides), inner_sides=inner, words=words)
+    # A whole sentence between the same neighbours is still a whole sentence.
+    if not (all(sides) and mark.rest is None) and not mark.whole:
+        verdict.rest_changed = (
+            format1.rest_changed(passages, mark, start, sides)
+            if mark.format == 1
+            else rest_hash(passages, span, words) != mark.rest
+        )
+    return verdict
 
 
-def _check_replaced(passages: Passages, group: list[tuple[Verdict | None, Fingerprint, list[int]]]) -> None:
-    """Fail the words that stand in new surroundings while their old surroundings enclose others."""
-    frames = find_frames(passages, [(mark, passages.text[at[0] : at[0] + mark.length]) for _, mark, at in group])
-    for (verdict, mark, copies), frame in zip(group, frames, strict=True):
-        assert verdict is not None
-        others = enclosed(passages, frame, copies, mark.length)
+def _check_replaced(passages: Passages, group: list[tuple[Verdict, Anchor, list[int]]]) -> None:
+    """Fail the words that stand in new surroundings while others have their old place."""
+    frames = find_frames(passages, [(anchor.mark, verdict.words or "") for verdict, anchor, _ in group])
+    for (verdict, (mark, *_), copies), frame in zip(group, frames, strict=True):
+        others = framed(passages, mark, frame, copies, verdict.words or "")
+        start, end = passages.stream.from_source(*verdict.span or (0, 0))
         if verdict.span and verdict.sides:
             # Items of a list begin and end alike, so the passage's own ends can look like its old sides.
-            start, end = passages.stream.from_source(*verdict.span)
             others = [span for span in others if max(span[0] - end, start - span[1]) > 1]
+        if verdict.sides == 2:
+            others = [span for span in others if is_at_home(passages, mark, span, verdict.words or "")]
+        replacements = [passages.stream.to_source(*span) for span in others[:_MOST_SHOWN]]
         if len(others) > mark.frames:
             verdict.reason = "replaced"
+        elif verdict.span and (other := successor(passages, mark, frame, start)):
+            verdict.reason, replacements = "replaced", [other]
         elif frame.cut_short:
             verdict.reason = verdict.reason or "cut_short"
         else:
             continue
-        replacements = [passages.stream.to_source(*span) for span in others[:_MOST_SHOWN]]
         verdict.places = [*replacements, *([verdict.span] if verdict.span else verdict.places)]
         verdict.span = None

@@ -1,18 +1,19 @@
 """A document made ready for searching: its stream, and what counts as a copy of a passage in it."""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from cite2site_adapters import Document, Span
 from cite2site_adapters.protocol import touched
 
-from ..ledger.receipt import Fingerprint
-from .edges import CLEAN, IN_TOKEN, edge
+from ..ledger.receipt import FORMAT, Fingerprint
+from .edges import CLEAN, IN_TOKEN, edge, format1_edge
 from .forms import compared_form, digest, fills_lines
 from .probes import Probe, probe_of, scan_slowly
-from .stream import Stream
+from .sections import Section, path_hash, section_at, sections_of
+from .stream import Stream, carrier
 
 if TYPE_CHECKING:
     from .scanner import Scanner
@@ -32,14 +33,51 @@ class Passages:
         """`margins` keeps running heads and page numbers in the stream."""
         self.document = document
         self._skipped = () if margins or within else document.margins
-        start, end = within or (0, len(document.text))
-        self.stream = Stream(document.text[start:end], start, document.hyphenated, self._skipped)
-        self.text = self.stream.text
+        self.span = within or (0, len(document.text))
         self.whole = within is None
         # Equal values are the rule in a table, and their keys tell them apart cheaply.
         self.limit = sys.maxsize if document.scoped and self.whole else MOST_COPIES
         self._found: dict[str, list[int]] = {}
         self._parts: dict[Span, Passages] = {}
+        self._homes: dict[tuple[int, int, str], str] = {}
+
+    @cached_property
+    def stream(self) -> Stream:
+        return Stream(self.document.text[slice(*self.span)], self.span[0], self.document.hyphenated, self._skipped)
+
+    @cached_property
+    def text(self) -> str:
+        return self.stream.text
+
+    @cached_property
+    def former(self) -> "Passages":
+        return self if self.document.former is self.document else Passages(self.document.former)
+
+    @cached_property
+    def from_former(self) -> Callable[[Span], Span]:
+        """Takes a source span of the former reading to the same place in today's."""
+        return carrier(self.document.former.text, self.document.text)
+
+    @cached_property
+    def sections(self) -> list[Section]:
+        """A cell or message has an identity of its own, and needs none."""
+        return sections_of(self.document) if self.whole and not self.document.scoped else []
+
+    def section_at(self, source_offset: int) -> Section | None:
+        return section_at(self.sections, source_offset)
+
+    def body_of(self, section: Section) -> Span:
+        return self.stream.trim(*self.stream.from_source(section.body, section.end))
+
+    def home_hash(self, start: int, end: int, words: str) -> str | None:
+        """Of the headings above a range, or in code of the definitions around a comment, masked by some words."""
+        if (key := (start, end, words)) not in self._homes:
+            span = self.stream.to_source(start, end)
+            if section := self.section_at(span[0]):
+                self._homes[key] = path_hash(section.path, words)
+            elif (setting := self.document.setting(*span)) and setting.kind == "remark":
+                self._homes[key] = path_hash(setting.names, words)
+        return self._homes.get(key)
 
     def part(self, start: int, end: int) -> "Passages":
         """One scope, by its source offsets, as if it were the whole document."""
@@ -107,11 +145,11 @@ class Passages:
             self._found[needle] = places
         return self._found[needle]
 
-    def edges(self, start: int, end: int, code: bool) -> tuple[int, int]:
-        return self._edge(start, start - 1, code), self._edge(end, end, code)
+    def edges(self, start: int, end: int, code: bool, format: int = FORMAT) -> tuple[int, int]:
+        return self._edge(start, start - 1, code, format), self._edge(end, end, code, format)
 
-    def _edge(self, at: int, outside: int, code: bool) -> int:
-        grade = edge(self.text, at, code)
+    def _edge(self, at: int, outside: int, code: bool, format: int) -> int:
+        grade = (format1_edge if format == 1 else edge)(self.text, at, code)
         if grade == IN_TOKEN and self.text[outside] == " ":
             # A space can part thousands. The gap between two cells, rows or paragraphs cannot.
             span = self.stream.to_source(outside, outside + 1)
@@ -126,14 +164,14 @@ class Passages:
         return span if self.stream.from_source(*span) == (start, end) else None
 
     def is_copy(self, start: int, mark: Fingerprint) -> bool:
-        """The one test that can pass a citation: the same compared form, with the same edges and unit."""
+        """What every pass needs: the same compared form, with the same edges, filling the same lines or scope."""
         end = start + mark.length
         words = self.text[start:end]
         if len(words) != mark.length or words[0] in " \0" or words[-1] in " \0":
             return False
         if mark.form == "prose" and digest(words) != mark.digest:
             return False
-        left, right = self.edges(start, end, mark.form == "code")
+        left, right = self.edges(start, end, mark.form == "code", mark.format)
         was_left, was_right = mark.edges or (CLEAN, CLEAN)
         if left < was_left or right < was_right or not (span := self.source_span(start, end)):
             return False

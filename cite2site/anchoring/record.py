@@ -7,23 +7,30 @@ from msgspec.structs import replace
 
 from cite2site_adapters import Document, Region, Scope
 
-from ..ledger.receipt import LEAST_WIDTH, MOST_WIDTH, Fingerprint, Side
+from ..ledger.receipt import FORMAT, LEAST_WIDTH, MOST_WIDTH, Fingerprint, Side
+from .conditions import fault, inactive_hash, setting_hash
 from .edges import CLEAN
 from .fingerprint import Which, context, side_of
 from .forms import compared_form, digest, form_at
-from .frames import Frame, enclosed
+from .frames import Frame
 from .passages import Passages
 from .probes import probe_of
+from .replaced import framed
 from .scopes import scope_hashes
+from .sections import end_hashes, title_hash
+from .sentences import rest_hash
 from .stream import loosen
+from .units import is_whole
 
-_Counted = dict[tuple[int, Fingerprint], list[int]]
-Keys = Callable[[Document, Scope], Sequence[str] | None]
-"""Gives the keys to record for a scope, or None for the adapter's own choice."""
+_Counted = dict[tuple[int, Fingerprint], tuple[list[int], int]]
+Keys = Callable[[Document, Scope, str], Sequence[str] | None]
+"""Gives the keys to record for some words in a scope, or None for the adapter's own choice."""
 
 
-def fingerprints(passages: Passages, regions: Sequence[Region], keys: Sequence[Keys | None] = ()) -> list[Fingerprint]:
-    """`regions` come from `select`, in source offsets."""
+def fingerprints(
+    passages: Passages, regions: Sequence[Region], keys: Sequence[Keys | None] = (), wholes: Sequence[str | None] = ()
+) -> list[Fingerprint]:
+    """`regions` come from `select`, in source offsets. `wholes` names the kind of thing that each may be all of."""
     text = passages.text
     spans = [passages.stream.from_source(region.start, region.end) for region in regions]
     if not passages.document.scoped:
@@ -33,26 +40,34 @@ def fingerprints(passages: Passages, regions: Sequence[Region], keys: Sequence[K
             for needle in (text[start:end], text[start - LEAST_WIDTH : start], text[end : end + LEAST_WIDTH])
         )
     counted: _Counted = {}
-    return [_whole(passages, region, counted, choose) for region, choose in zip_longest(regions, keys)]
+    return [_of_region(passages, counted, *each) for each in zip_longest(regions, keys, wholes)]
 
 
-def _whole(passages: Passages, region: Region, counted: _Counted, keys: Keys | None) -> Fingerprint:
+def _of_region(
+    passages: Passages, counted: _Counted, region: Region, keys: Keys | None, whole: str | None
+) -> Fingerprint:
     document = passages.document
-    if len(pieces := document.pieces(region.start, region.end)) < 2:
-        return _fingerprint(passages, region, counted, keys)
+    pieces = document.pieces(region.start, region.end)
+    gathered = document.passage(region.start, region.end) if len(pieces) > 1 else None
+    if whole and not is_whole(document, whole, region[:2], gathered):
+        whole = None
+    if gathered is None:
+        return _fingerprint(passages, region, counted, keys, whole)
     filled = [(scope := document.scope(*piece)) and scope[:2] == piece for piece in pieces]
     spans = zip((passages.bare(*piece) for piece in pieces), filled, strict=True)
     regions = [Region(*span, "scope" if fills else None) for span, fills in spans if span]
-    parts = tuple(_fingerprint(passages, each, counted, keys) for each in regions)
-    words = loosen(document.passage(region.start, region.end))
+    parts = tuple(_fingerprint(passages, each, counted, keys, None) for each in regions)
     # The first part's probes stand for all in the search for a moved file.
-    return Fingerprint("prose", digest(words), parts[0].length, parts[0].probes, parts=parts)
+    length, probes = parts[0].length, parts[0].probes
+    return Fingerprint("prose", digest(loosen(gathered)), length, probes, parts=parts, format=FORMAT, whole=whole)
 
 
-def _fingerprint(whole: Passages, region: Region, counted: _Counted, keys: Keys | None) -> Fingerprint:
-    document = whole.document
-    scope = document.scope(region.start, region.end)
-    passages = whole.part(scope.start, scope.end) if scope else whole.holding(region.start, region.end)
+def _fingerprint(
+    entire: Passages, region: Region, counted: _Counted, keys: Keys | None, whole: str | None
+) -> Fingerprint:
+    document, span = entire.document, region[:2]
+    scope = document.scope(*span)
+    passages = entire.part(scope.start, scope.end) if scope else entire.holding(*span)
     start, end = passages.stream.from_source(region.start, region.end)
     words = passages.text[start:end]
     form = form_at(document, region.start, region.end)
@@ -66,20 +81,47 @@ def _fingerprint(whole: Passages, region: Region, counted: _Counted, keys: Keys 
         edges=None if edges == (CLEAN, CLEAN) else edges,
         # Prose is rewrapped, so its lines are no unit.
         unit=None if region.unit == "lines" and form != "code" else region.unit,
-        scope=scope_hashes(scope, words, keys(document, scope) if keys else None) if scope else (),
-        margins=not scope and passages is not whole,
+        scope=scope_hashes(scope, words, keys(document, scope, words) if keys else None) if scope else (),
+        margins=not scope and passages is not entire,
+        format=FORMAT,
+        whole=whole,
+        inactive=inactive_hash(document, span, words),
+        setting=setting_hash(document.setting(*span), words),
     )
+    rest = None if whole else rest_hash(passages, span, words)
     places = passages.find(words)
     if len(places) > passages.limit:
-        return replace(mark, copies=0)
+        return replace(mark, copies=0, rest=rest)
     key = (id(passages), mark)
     if key not in counted:
-        counted[key] = [at for at in places if at == start or passages.is_copy(at, mark)]
-    copies = counted[key]
+        counted[key] = _count(passages, mark, start, places)
+    copies, others = counted[key]
     left = _side(passages.text, "left", start, copies, 0, words)
     right = _side(passages.text, "right", start, copies, len(words), words)
-    frames = enclosed(passages, _frame(passages, start, end, left, right), copies, len(words))
-    return replace(mark, copies=len(copies), left=left, right=right, frames=len(frames))
+    home = passages.home_hash(start, end, words)
+    mark = replace(mark, copies=len(copies), others=others, left=left, right=right, rest=rest)
+    return replace(
+        mark,
+        frames=len(framed(passages, mark, _frame(passages, start, end, left, right), copies, words)),
+        home=home and home + _section_hashes(passages, span[0], words),
+        peers=sum(passages.home_hash(at, at + len(words), words) == home for at in copies) if home else 1,
+    )
+
+
+def _count(passages: Passages, mark: Fingerprint, start: int, places: list[int]) -> tuple[list[int], int]:
+    """The copies that could pass, and how many others there are."""
+    words = passages.text[start : start + mark.length]
+    twins = [at for at in places if at != start and passages.is_copy(at, mark)]
+    # With twins about, no definition counts as having been put inside another.
+    strict, source = replace(mark, others=len(twins)), passages.stream.to_source
+    sound = [at for at in twins if not fault(passages.document, strict, source(at, at + mark.length), words)]
+    return sorted([start, *sound]), len(twins) - len(sound)
+
+
+def _section_hashes(passages: Passages, offset: int, words: str) -> str:
+    if not (section := passages.section_at(offset)):
+        return ""
+    return title_hash(section, words) + "".join(end_hashes(passages.text, passages.body_of(section), words))
 
 
 def _side(text: str, which: Which, start: int, copies: list[int], skip: int, words: str) -> Side | None:

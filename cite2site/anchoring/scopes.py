@@ -6,6 +6,7 @@ from functools import cache
 
 from cite2site_adapters import Document, Scope, Span
 
+from ..ledger.receipt import Fingerprint
 from .fingerprint import keyed_hash
 
 # Looking for a suggestion stops after this many rows, nearest first.
@@ -17,10 +18,26 @@ def scope_hashes(scope: Scope, words: str, keys: Iterable[str] | None = None) ->
     return keyed_hash("scope", scope.name, words), *(keyed_hash("key", key, words) for key in chosen)
 
 
-def kept_keys(hashes: Sequence[str], words: str, document: Document, scope: Scope) -> list[str] | None:
-    """The facts of a scope that an earlier fingerprint took for keys, if it has them all and they still serve."""
-    facts = _facts(scope, hashes, lambda fact: keyed_hash("key", fact, words))
-    return facts if facts and document.singles_out(scope, facts) else None
+class KeptKeys:
+    """Gives a row the key that it was cited by, which a person may have chosen, for as long as that singles it out."""
+
+    def __init__(self, mark: Fingerprint, accepted: str | None) -> None:
+        """The keys are masked by the accepted words. Without those, only the same words in a cell can unmask them."""
+        self._accepted, self._format = None if mark.parts else accepted, mark.format
+        self._scopes: dict[str, list[tuple[str, ...]]] = defaultdict(list)
+        for part in mark.parts or [mark]:
+            if part.scope[1:]:
+                self._scopes[part.scope[1]].append(part.scope)
+
+    def __call__(self, document: Document, scope: Scope, words: str) -> list[str] | None:
+        known = {keyed_hash("key", fact, self._accepted or words): fact for fact in scope.facts} if self._scopes else {}
+        for hashes in (hashes for first in known for hashes in self._scopes.get(first, ())):
+            facts = [known[key] for key in hashes[1:] if key in known]
+            if len(facts) == len(hashes[1:]) and document.singles_out(scope, facts):
+                # What format 1 only guessed gives way to a better guess.
+                was = document.former.scope(scope.start, scope.end) if self._format == 1 else None
+                return None if was and list(was.keys) == facts else facts
+        return None
 
 
 def _facts(scope: Scope, hashes: Sequence[str], hashed: Callable[[str], str]) -> list[str] | None:

@@ -7,7 +7,7 @@ import re
 import unicodedata
 from array import array
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import accumulate, count, groupby
 from operator import add
 
@@ -63,6 +63,26 @@ def _carry(span: Span, here: "array[int]", there: "array[int]") -> Span:
     if index := bisect_left(here, end):
         end = there[index] if index % 2 else there[index - 1] + end - here[index - 1]
     return start, end
+
+
+def carrier(was: str, now: str) -> Callable[[Span], Span]:
+    """Takes a span of one text to the same place in another, which differs from it here and there."""
+    rewrite = _Rewrite(was, _edits(was, now))
+    return lambda span: _carry(span, rewrite.old, rewrite.new)
+
+
+def _edits(was: str, now: str) -> Iterator[_Edit]:
+    if was == now:
+        return
+    from rapidfuzz.distance import Levenshtein
+
+    old, new, at = was.splitlines(keepends=True), now.splitlines(keepends=True), 0
+    for lines in Levenshtein.opcodes(old, new):
+        before, after = "".join(old[lines.src_start : lines.src_end]), "".join(new[lines.dest_start : lines.dest_end])
+        for each in Levenshtein.opcodes(before, after) if lines.tag != "equal" else ():
+            if each.tag != "equal":
+                yield at + each.src_start, at + each.src_end, after[each.dest_start : each.dest_end]
+        at += len(before)
 
 
 class Stream:

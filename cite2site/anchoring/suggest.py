@@ -13,9 +13,9 @@ from rapidfuzz.distance import Indel
 from cite2site_adapters import Span
 
 from .frames import Frame, enclosed
-from .locate import DISTINCTIVE
 from .passages import Passages
 from .stream import SPACELESS
+from .twins import DISTINCTIVE
 
 _TOKEN = re.compile(f"[^\\W_{SPACELESS}]+|[^ \\0]")
 _SENTENCE_END = re.compile(r"""[.!?:;][)\]"'*_`]*(?= )|[。！？；：][」』）"']*""")

@@ -8,8 +8,9 @@ from itertools import accumulate
 from cite2site_adapters import Document
 
 from .fingerprint import own_probe
-from .locate import Anchor, Verdict, locate
+from .locate import locate
 from .passages import MOST_COPIES, Passages
+from .verdict import Anchor, Verdict
 
 # Small files are scanned together, or each would cost as much as there are passages.
 _BUNDLE = 1 << 20
@@ -38,11 +39,15 @@ def _search(bundle: list[tuple[str, Passages]], anchors: Sequence[Anchor]) -> It
     ends = list(accumulate(len(passages.text) for _, passages in bundle))
     probes = [own_probe(anchor.mark) for anchor in anchors]
     hits = Scanner("".join(passages.text for _, passages in bundle)).find(probes, MOST_COPIES)
+    old = any(anchor.mark.format == 1 for anchor in anchors)
+    reread = {member for member, (_, each) in enumerate(bundle) if old and each.former.text != each.text}
     likely: dict[int, list[int]] = defaultdict(list)
     for index, probe in enumerate(probes):
         places = hits[probe]
-        anywhere = len(places) > MOST_COPIES or anchors[index].mark.margins
-        for member in range(len(bundle)) if anywhere else {bisect_right(ends, at) for at in places}:
+        mark = anchors[index].mark
+        anywhere = len(places) > MOST_COPIES or mark.margins
+        members = {bisect_right(ends, at) for at in places} | (reread if mark.format == 1 else set())
+        for member in range(len(bundle)) if anywhere else members:
             likely[member].append(index)
     for member, indexes in sorted(likely.items()):
         name, passages = bundle[member]

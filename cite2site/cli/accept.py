@@ -1,11 +1,11 @@
-"""`accept-current` and `relocate`."""
+"""`accept-current`, `relocate` and `renew`."""
 
 from typing import Annotated
 
 import typer
 from typer import Option
 
-from ..answers import AcceptAnswer, MovesAnswer
+from ..answers import AcceptAnswer, MovesAnswer, RenewAnswer
 from ..errors import C2SError
 from ..publish.records import CandidateRecord
 from ..repository import Repository
@@ -110,3 +110,23 @@ def _moves(answer: MovesAnswer) -> None:
     rows = [[move.preferred_handle or move.citation_id, where(move.was), where(move.current)] for move in answer.moves]
     table(["CITATION", "WAS", "NOW"], rows)
     say(f"{'Recorded' if answer.recorded else 'Found'} {count(len(rows), 'move')}.")
+
+
+def renew(writer: Writer, dry_run: DryRun = False) -> None:
+    """Bring citations of an earlier format under today's rules.
+
+    Only resolved ones are renewed, with the same words, so no judgement goes out of date.
+
+    \b
+    Example:
+      c2s renew --dry-run
+    """
+    emit(call.open(writer).renew(dry_run=dry_run), _renewed)
+
+
+def _renewed(answer: RenewAnswer) -> None:
+    for each in answer.left:
+        say((each.preferred_handle or each.citation_id, "bold"), f" was left: {each.reason}.")
+    say(f"{'Would renew' if answer.dry_run else 'Renewed'} {count(len(answer.renewed), 'citation')}.")
+    if answer.left:
+        say("Look at each of the others with `c2s show`, and renew it with `c2s accept-current`.")

@@ -38,6 +38,7 @@ COMMANDS = {
     "watch": "review",
     "accept-current": "accept",
     "relocate": "accept",
+    "renew": "accept",
     "set-handle": "maintain",
     "retract": "maintain",
     "restore": "maintain",

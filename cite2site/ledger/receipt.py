@@ -1,9 +1,12 @@
 """A receipt: one reading of an artifact, with fingerprints in place of the words. See `docs/format.md`."""
 
+from collections.abc import Mapping
+from hashlib import sha256
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, json
 
+FORMAT = 2
 LEAST_WIDTH = 16
 MOST_WIDTH = 4096
 """Copies that are alike for longer than this on a side cannot be told apart by that side."""
@@ -33,7 +36,7 @@ class Fingerprint(Struct, frozen=True, gc=False, omit_defaults=True, forbid_unkn
     """None where both ends fell cleanly between tokens."""
     unit: Literal["lines", "scope"] | None = None
     copies: Count = 1
-    """This one included; 0 where there were too many to count."""
+    """Those that could pass, this one included; 0 where there were too many to count."""
     frames: Count = 0
     """How often the same two sides already enclosed other words."""
     scope: tuple[str, ...] = ()
@@ -42,6 +45,22 @@ class Fingerprint(Struct, frozen=True, gc=False, omit_defaults=True, forbid_unkn
     """It begins or ends in a running head or page number, so those count as text."""
     parts: "tuple[Fingerprint, ...]" = ()
     """For a block of cells: each, and all must pass."""
+    format: int = 1
+    """Format 1 has none of the fields below, so there their absence says nothing."""
+    whole: str | None = None
+    """The kind of thing that it is all of: file, page, paragraph, symbol and so on."""
+    inactive: str | None = None
+    """A hash of its parts that were struck, commented out or hidden."""
+    setting: str | None = None
+    """A hash of the keys, definitions or table cells that it must stay in."""
+    home: str | None = None
+    """Hashes of the headings above it and of their text's ends, or of the definitions around a comment."""
+    peers: Count = 1
+    """How many of the copies were in that home."""
+    others: Count = 0
+    """Copies that could not pass, for their setting, their unit or not being in force."""
+    rest: str | None = None
+    """A hash of the rest of its sentence or statement."""
 
 
 class Place(Struct, frozen=True, gc=False, omit_defaults=True, forbid_unknown_fields=True):
@@ -90,10 +109,20 @@ class Receipt(Struct, frozen=True, gc=False, omit_defaults=True, forbid_unknown_
     fingerprint: Fingerprint
     options: dict[str, str] | None = None
     symbol: str | None = None
-    """The definition that the passage is, as the user named it. It never decides a status."""
+    """The definition that the passage is, as the user named it."""
     fetch: Fetch | None = None
     size: Count = 0
     """The length of the canonical text."""
+
+
+def request_hash(
+    artifact: str,
+    addresses: Mapping[str, str],
+    quote: str | None = None,
+    occurrence: int | None = None,
+    offsets: tuple[int | None, int | None] = (None, None),
+) -> str:
+    return sha256(json.encode([artifact, quote, occurrence, addresses, *offsets])).hexdigest()[:32]
 
 
 def is_url(artifact: str) -> bool:

@@ -1,16 +1,15 @@
 """Give a citation new words or a new place. Words are never taken because they lie at the old offsets."""
 
 from collections.abc import Sequence
-from functools import partial
 
 from msgspec.structs import asdict, replace
 
 from cite2site_adapters import Region
 
+from ..anchoring.conditions import inactive_hash
 from ..anchoring.forms import content_hash, digest
 from ..anchoring.locate import locate
-from ..anchoring.record import Keys
-from ..anchoring.scopes import kept_keys
+from ..anchoring.scopes import KeptKeys
 from ..anchoring.select import trimmed
 from ..anchoring.stream import loosen
 from ..answers import AcceptAnswer, Move, MovesAnswer
@@ -55,7 +54,7 @@ def accept_current(
     if selection.is_given or artifact:
         if token:
             raise C2SError("selection_invalid", "There is both a token and a selection.", "Give one of them.")
-        reading = _reading(session, citation, artifact and session.files.roots.name_of(artifact), selection)
+        reading = reading_for(session, citation, artifact and session.files.roots.name_of(artifact), selection)
         return _record(session, citation, reading, reading.select(selection), selection, "accept")
     outcome = session.outcome(citation)
     offered = offers(citation, outcome)
@@ -67,7 +66,7 @@ def accept_current(
         for offer in offered
         if token in (None, offer.token) and (expected is None or has_hash(offer.text, expected))
     ]
-    reading = _reading(session, citation, chosen[0].artifact if chosen else None, selection)
+    reading = reading_for(session, citation, chosen[0].artifact if chosen else None, selection)
     judged = {outcome.document_hash, *(candidate.document_hash for candidate in outcome.candidates)}
     if chosen and reading.passages.hash not in judged:
         raise _unstable(reading.artifact)
@@ -125,13 +124,13 @@ def relocate(session: Session, ref: str, artifact: str | None, selection: Select
             message = f"Citation {citation.name} is {outcome.status}, so its new place is not known."
             raise C2SError("no_candidate", message, f"{known}Name the file with --artifact.")
         name = outcome.current.artifact
-    reading = _reading(session, citation, name, selection)
+    reading = reading_for(session, citation, name, selection)
     if selection.is_given:
         region = reading.select(selection)
         same = _same_words(reading, region, citation.receipt.fingerprint)
     else:
         verdict = locate(reading.passages, [anchor_of(citation)])[0]
-        if verdict.span is None and verdict.words and verdict.reason != "scope":
+        if verdict.span is None and verdict.words and verdict.reason in ("twins", "short", "keys", "replaced"):
             message = f"The words are in {reading.artifact}, but nothing shows which place is the cited one."
             raise C2SError("selection_ambiguous", message, "Select it by its address, or --quote and --occurrence.")
         region, same = Region(*verdict.span or (0, 0)), verdict.span is not None
@@ -150,7 +149,9 @@ def _same_words(reading: Reading, region: Region, mark: Fingerprint) -> bool:
     scope = reading.document.scope(region.start, region.end)
     passages = reading.passages.part(scope.start, scope.end) if scope else reading.passages.holding(*region[:2])
     start, end = passages.stream.from_source(region.start, region.end)
-    return end - start == mark.length and passages.is_copy(start, mark)
+    if end - start != mark.length or not passages.is_copy(start, mark):
+        return False
+    return mark.format == 1 or inactive_hash(reading.document, region[:2], passages.text[start:end]) == mark.inactive
 
 
 def relocate_moved(session: Session, token: str | None, dry_run: bool) -> MovesAnswer:
@@ -167,14 +168,14 @@ def relocate_moved(session: Session, token: str | None, dry_run: bool) -> MovesA
         groups.setdefault((move.current.artifact, move.was.artifact), []).append(move)
     for (artifact, _), group in groups.items():
         citations = [session.state.citations[move.citation_id] for move in group]
-        reading = _reading(session, citations[0], artifact, Selection())
+        reading = reading_for(session, citations[0], artifact, Selection())
         verdicts = locate(reading.passages, [anchor_of(citation) for citation in citations])
         if [verdict.span for verdict in verdicts] != [(move.current.start, move.current.end) for move in group]:
             raise _unstable(artifact)
         regions = [Region(move.current.start, move.current.end) for move in group]
-        receipts = _receipts(session, citations, reading, regions, Selection(), "relocate")
+        receipts = new_receipts(session, citations, reading, regions, Selection(), same_words=True)
         for citation, receipt in zip(citations, receipts, strict=True):
-            session.add(_event(session, citation, receipt, "relocate"))
+            session.add(acceptance(session, citation, _followed(citation, receipt), "relocate"))
     return MovesAnswer(moves=moves, recorded=bool(session.events), token=listed)
 
 
@@ -182,43 +183,55 @@ def _unstable(artifact: str) -> C2SError:
     return C2SError("artifact_unstable", f"{artifact} changed as it was being read.", "Try again.")
 
 
-def _reading(session: Session, citation: Citation, artifact: str | None, selection: Selection) -> Reading:
+def reading_for(session: Session, citation: Citation, artifact: str | None, selection: Selection) -> Reading:
     receipt = citation.receipt
     artifact = artifact or citation.artifact
     adapter = selection.adapter or (receipt.adapter if artifact == citation.artifact else None)
     return Reading(session.files, artifact, adapter, (receipt.options or {}) | options_of(selection))
 
 
-def _receipts(
+def new_receipts(
     session: Session,
     citations: Sequence[Citation],
     reading: Reading,
     regions: Sequence[Region],
     selection: Selection,
-    action: AcceptAction,
+    same_words: bool,
 ) -> list[Receipt]:
+    """Each keeps its citation's unit, symbol and row key, as far as they fit the region."""
     chosen = []
     for citation, region in zip(citations, regions, strict=True):
         unit, symbol = region.unit or citation.receipt.fingerprint.unit, selection.symbol or citation.receipt.symbol
-        chosen.append((region._replace(unit=unit), replace(selection, symbol=symbol)))
-    keys = [None if selection.key_column else _same_keys(session, citation.receipt) for citation in citations]
-    receipts = reading.receipts(chosen, keys)
-    for index, (citation, region) in enumerate(zip(citations, regions, strict=True)):
-        old, new = citation.receipt, receipts[index]
-        if action == "relocate" and old.fingerprint.parts and not selection.is_given:
-            # Sorting may have put other cells among them, and those were never accepted.
-            receipts[index] = replace(new, fingerprint=old.fingerprint, content_hash=old.content_hash)
-        session.keep(new, reading.text(region) if receipts[index].content_hash == new.content_hash else None)
+        chosen.append((region._replace(unit=unit), replace(selection, symbol=symbol) if symbol else selection))
+    keys = [None if selection.key_column else _same_keys(session, c.receipt, reading, same_words) for c in citations]
+    receipts = reading.receipts(chosen, keys, [anchor_of(citation).mark.whole for citation in citations])
+    for receipt, region in zip(receipts, regions, strict=True):
+        session.keep(receipt, reading.text(region))
     return receipts
 
 
-def _same_keys(session: Session, old: Receipt) -> Keys | None:
-    """A row keeps the key that it was cited by, which a person may have chosen, for as long as that singles it out."""
-    text = session.files.quotes.get(old.content_hash) if old.fingerprint.scope[1:] else None
-    return None if text is None else partial(kept_keys, old.fingerprint.scope, loosen(text))
+def _same_keys(session: Session, old: Receipt, reading: Reading, same_words: bool) -> KeptKeys:
+    text = None
+    if old.fingerprint.scope[1:] and not same_words:
+        text = session.files.accepted_texts([old])[0]
+        if text is None and reading.opened.adapter.family == "table":
+            reading.warnings.append(
+                f"{reading.artifact}: the old words are not stored here, so if they differ, the row's key is guessed "
+                "afresh. If one was chosen, accept again with --key-column."
+            )
+    return KeptKeys(old.fingerprint, text and loosen(text))
 
 
-def _event(session: Session, citation: Citation, receipt: Receipt, action: AcceptAction) -> CitationAccepted:
+def _followed(citation: Citation, receipt: Receipt) -> Receipt:
+    """The receipt for words that replay followed to a new place. It vouches for nothing that no one has read."""
+    old, new = citation.receipt.fingerprint, receipt.fingerprint
+    # Sorting may have put other cells among a block's, and format 1 may have misread a field.
+    if old.parts or (old.format == 1 and old.digest != new.digest):
+        return replace(receipt, fingerprint=anchor_of(citation).mark, content_hash=citation.receipt.content_hash)
+    return receipt if old.format == 1 or new.whole else replace(receipt, fingerprint=replace(new, rest=old.rest))
+
+
+def acceptance(session: Session, citation: Citation, receipt: Receipt, action: AcceptAction) -> CitationAccepted:
     seen = tuple(event.id for event in in_force(citation.acceptances))
     other_words = receipt.fingerprint.digest != citation.receipt.fingerprint.digest
     outdates = sentences_pointing_at(session, citation) if other_words else ()
@@ -228,16 +241,19 @@ def _event(session: Session, citation: Citation, receipt: Receipt, action: Accep
 def _record(
     session: Session, citation: Citation, reading: Reading, region: Region, selection: Selection, action: AcceptAction
 ) -> AcceptAnswer:
-    (receipt,) = _receipts(session, [citation], reading, [region], selection, action)
+    (receipt,) = new_receipts(session, [citation], reading, [region], selection, same_words=action == "relocate")
+    if action == "relocate" and not selection.is_given:
+        receipt = _followed(citation, receipt)
     old = citation.receipt
     kept = ("place", "document_hash", "fingerprint", "adapter", "adapter_version", "normaliser", "options")
     repeat = all(getattr(old, name) == getattr(receipt, name) for name in kept) and not acceptances_disagree(citation)
     repeat = repeat and (citation.recheck is None or citation.recheck.result == "resolved")
-    events: list[AnyEvent] = [] if repeat else [_event(session, citation, receipt, action)]
+    events: list[AnyEvent] = [] if repeat else [acceptance(session, citation, receipt, action)]
     return AcceptAnswer(
         **asdict(remarks.record(session, citation, events)),
         text=reading.text(region),
         current=receipt.place,
         content_hash=receipt.content_hash,
+        skipped=reading.skipped(region, selection),
         warnings=reading.warnings,
     )

@@ -27,6 +27,7 @@ class Row(NamedTuple):
 class _Found(NamedTuple):
     receipt: Receipt
     text: str
+    skipped: list[str]
 
 
 class Citing:
@@ -69,14 +70,14 @@ class Citing:
                 self.found[index] = error
         receipts = reading.receipts([(region, requests[index]) for index, region in regions.items()])
         for (index, region), receipt in zip(regions.items(), receipts, strict=True):
-            self.found[index] = _Found(receipt, reading.text(region))
+            self.found[index] = _Found(receipt, reading.text(region), reading.skipped(region, requests[index]))
         self.warnings += reading.warnings
         probes = {receipt.fingerprint.probes for receipt in receipts}
         # Active citations last, so that one of them answers for a passage that also has a retracted one.
         alike = sorted((c for c in known if c.receipt.fingerprint.probes in probes), key=lambda c: not c.retracted)
         outcomes = resolve(reading.artifact, reading.document, alike, self._session.files)
         for citation, outcome in zip(alike, outcomes, strict=True):
-            if outcome.current and "scattered" not in outcome.flags:
+            if outcome.current and not outcome.candidates:
                 self._cited[reading.artifact, outcome.current.start, outcome.current.end] = citation
 
     def cite(self, index: int, request: CiteRequest) -> tuple[Citation, bool, _Found]:
@@ -133,6 +134,7 @@ def cite_one(session: Session, request: CiteRequest, dry_run: bool) -> CiteAnswe
         preferred_handle=citation.preferred_handle,
         dry_run=dry_run,
         warnings=citing.warnings,
+        skipped=found.skipped,
     )
 
 
@@ -162,7 +164,7 @@ def cite_many(session: Session, rows: Sequence[Row], mode: BatchMode, dry_run: b
             rejected.append(Rejected(row.id, row.number, error.code, message, error.hint, error.details))
         else:
             real = recorded is None or citation.id in recorded
-            created.append(Created(row.id, citation.id if real else None, existing, found.receipt.place))
+            created.append(Created(row.id, citation.id if real else None, existing, found.receipt.place, found.skipped))
     all_or_nothing(rejected, len(rows), mode)
     batch_id = new_key() if session.events and not dry_run else None
     for event in session.events:

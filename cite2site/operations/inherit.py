@@ -8,9 +8,9 @@ from cite2site_adapters import TEXT_ADAPTERS, Document, Region, Span, adapter_na
 
 from ..anchoring.edges import CLEAN
 from ..anchoring.forms import compared_form, content_hash, digest, form_at
-from ..anchoring.locate import DISTINCTIVE
 from ..anchoring.probes import probe_of
 from ..anchoring.stream import NORMALISER, loosen
+from ..anchoring.twins import DISTINCTIVE
 from ..ledger.receipt import Fingerprint, Form, Place, Receipt
 from ..replay.outcome import Unreadable
 from ..requests import Selection

@@ -1,9 +1,7 @@
 """One reading of an artifact, from which passages are selected and receipts are made."""
 
 from collections.abc import Sequence
-from hashlib import sha256
-
-import msgspec
+from itertools import zip_longest
 
 from cite2site_adapters import Options, Region
 
@@ -21,8 +19,10 @@ from ..anchoring.select import (
     trimmed,
 )
 from ..anchoring.stream import NORMALISER, loosen
+from ..anchoring.typeset import skipped
+from ..anchoring.units import FILE
 from ..errors import C2SError
-from ..ledger.receipt import Receipt
+from ..ledger.receipt import Receipt, request_hash
 from ..replay.outcome import place_in, symbol_at
 from ..requests import Selection
 from ..workspace.evidence import Files
@@ -90,9 +90,25 @@ class Reading:
                 raise hash_mismatch(self.text(region))
         return region
 
-    def receipts(self, chosen: Sequence[tuple[Region, Selection]], keys: Sequence[Keys | None] = ()) -> list[Receipt]:
+    def skipped(self, region: Region, selection: Selection) -> list[str]:
+        """What a quote passed over at a page break. Each is also a warning."""
+        texts = skipped(self.passages, selection.quote, region[:2]) if selection.quote else []
+        where = f"{self.artifact} ({self.document.address(region.start, region.end)})" if texts else ""
+        self.warnings += [f"{where}: the quote skips this, at the page break: {loosen(text)}" for text in texts]
+        return texts
+
+    def receipts(
+        self,
+        chosen: Sequence[tuple[Region, Selection]],
+        keys: Sequence[Keys | None] = (),
+        wholes: Sequence[str | None] = (),
+    ) -> list[Receipt]:
+        """`keys` and `wholes` are those of the receipts that these replace."""
         regions = [self._fitted(region) for region, _ in chosen]
-        marks = fingerprints(self.passages, regions, keys)
+        kinds = [_whole(selection) or was for (_, selection), was in zip_longest(chosen, wholes)]
+        marks = fingerprints(self.passages, regions, keys, kinds)
+        if any(mark.inactive and mark.form == "prose" for mark in marks):
+            self.warnings.append(f"{self.artifact}: some of the words are struck out, commented out or hidden.")
         symbols = [symbol_at(self.document, region[:2], selection.symbol) for region, selection in chosen]
         if any(not (mark.left or mark.right or mark.parts) for mark in marks):
             self.warnings.append(
@@ -106,7 +122,13 @@ class Reading:
                 self.opened.version,
                 NORMALISER,
                 "image" if is_pictures(self.document, region.start, region.end) else self.document.extent,
-                _request_hash(self.artifact, selection),
+                request_hash(
+                    self.artifact,
+                    selection.addresses,
+                    selection.quote,
+                    selection.occurrence,
+                    (selection.start, selection.end),
+                ),
                 self.passages.hash,
                 content_hash(self.text(region)),
                 mark,
@@ -128,9 +150,10 @@ class Reading:
         return region._replace(unit=None) if loose else region
 
 
-def _request_hash(artifact: str, selection: Selection) -> str:
-    asked = [artifact, selection.quote, selection.occurrence, selection.addresses, selection.start, selection.end]
-    return sha256(msgspec.json.encode(asked)).hexdigest()[:32]
+def _whole(selection: Selection) -> str | None:
+    """The kind of thing that a selection names all of. A quote means just its words."""
+    kind = next(iter(selection.addresses), None) if selection.quote is None else None
+    return FILE if kind == "whole" else kind
 
 
 def has_hash(text: str, expected: str) -> bool:

@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Sequence
+from functools import cache
 
 from cite2site_adapters import Span
 
 from ..anchoring.frames import find_frames
-from ..anchoring.locate import Verdict
 from ..anchoring.passages import Passages
 from ..anchoring.scopes import Successors
 from ..anchoring.stream import loosen
+from ..anchoring.verdict import Verdict
 from ..ledger.receipt import Fingerprint, Receipt
 from .outcome import Outcome
 from .state import Citation
@@ -22,16 +23,17 @@ def has_heir(receipt: Receipt) -> bool:
 def heirs(passages: Passages, failing: Sequence[tuple[Citation, Verdict, Outcome]]) -> dict[str, list[Span]]:
     """What now stands in each one's place, by citation."""
     found: dict[str, list[Span]] = {}
-    successors = None
+    successors = cache(lambda within: Successors(within.document))
     for citation, verdict, outcome in failing:
         receipt, text = citation.receipt, outcome.accepted_text or verdict.words
         near = receipt.place.start
         if receipt.extent == "image":
             found[citation.id] = sorted(passages.document.pictures, key=lambda span: abs(span[0] - near))[:1]
         elif has_heir(receipt) and text:
-            successors = successors or Successors(passages.document)
+            within = passages.former if receipt.fingerprint.format == 1 else passages
             find = _block if receipt.fingerprint.parts else _within
-            found[citation.id] = find(passages, successors, receipt.fingerprint, text, near)
+            spans = find(within, successors(within), receipt.fingerprint, text, near)
+            found[citation.id] = spans if within is passages else list(map(passages.from_former, spans))
     return found
 
 

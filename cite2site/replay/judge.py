@@ -3,15 +3,17 @@
 from bisect import bisect_left
 from collections.abc import Sequence
 
-from cite2site_adapters import Span
+from cite2site_adapters import Document, Span
 
+from ..anchoring.conditions import definition, in_setting
 from ..anchoring.forms import content_hash, whole_lines
 from ..anchoring.frames import find_frames
-from ..anchoring.locate import Reason, Verdict
 from ..anchoring.passages import Passages
 from ..anchoring.stream import loosen
+from ..anchoring.units import unit_around
+from ..anchoring.verdict import Reason, Verdict
 from .heirs import has_heir, heirs
-from .outcome import Candidate, Evidence, Outcome, Status, definition, place_in, symbol_at
+from .outcome import Candidate, Evidence, Outcome, Status, anchor_of, place_in, symbol_at
 from .state import Citation
 
 _FAILURES: dict[Reason, tuple[Status, str]] = {
@@ -22,6 +24,10 @@ _FAILURES: dict[Reason, tuple[Status, str]] = {
     "scope": ("changed", "the accepted words no longer stand in the cited cell or message"),
     "keys": ("ambiguous", "its key no longer singles out one row or message"),
     "cut_short": ("ambiguous", "the search was cut short, as the file has too many places like it"),
+    "inactive": ("changed", "the words are there, but some are now struck out, commented out or hidden"),
+    "active": ("changed", "the words were cited as struck out, commented out or hidden, and no longer are"),
+    "grown": ("changed", "the words were cited as a whole, and are now only a part of it"),
+    "setting": ("changed", "the words are there, but not under the cited key, definition, row or column"),
 }
 
 
@@ -37,9 +43,11 @@ def judge(artifact: str, passages: Passages, citation: Citation, verdict: Verdic
         flags += ("reformatted",)
     if verdict.sides < (mark.left is not None) + (mark.right is not None):
         flags += ("new_surroundings",)
+    if verdict.rest_changed:
+        flags += ("rest_changed",)
     outcome = Outcome("resolved", place_in(artifact, document, verdict.span), text, passages.hash, flags)
     if outcome.current and verdict.text and (block := document.passage(*verdict.span)) != text:
-        outcome.flags += ("scattered",)
+        outcome.flags += ("scattered",) if mark.parts else ("read_differently",)
         outcome.candidates = [Candidate(outcome.current, block, passages.hash)]
     return outcome
 
@@ -60,7 +68,13 @@ def explain(
         outcome.accepted_text = text
     guesses = suggestions(passages, cases) | heirs(passages, failing)
     for citation, verdict, outcome in failing:
-        spans = list(dict.fromkeys([*guesses.get(citation.id, ()), *verdict.places]))
+        guessed = guesses.get(citation.id, [])
+        if verdict.reason == "setting":
+            guessed = [span for span in guessed if _in_old_setting(document, citation, verdict, span)]
+        spans = [*verdict.places, *guessed] if verdict.reason == "grown" else [*guessed, *verdict.places]
+        if whole := anchor_of(citation).mark.whole:
+            spans = [passages.bare(*unit_around(document, whole, span) or span) or span for span in spans]
+        spans = list(dict.fromkeys(spans))
         if defined := definition(document, citation.receipt.symbol):
             spans = [defined, *(span for span in spans if span[1] <= defined[0] or defined[1] <= span[0])]
         outcome.candidates = [
@@ -75,13 +89,17 @@ def explain(
             outcome.flags += ("search_cut_short",) if citation.id not in guesses else ("nothing_like_it",)
 
 
+def _in_old_setting(document: Document, citation: Citation, verdict: Verdict, span: Span) -> bool:
+    return in_setting(document, citation.receipt.fingerprint, span, verdict.words or "")
+
+
 def suggestions(passages: Passages, cases: Sequence[tuple[Citation, Verdict, Outcome]]) -> dict[str, list[Span]]:
     """What each absent passage has become, by citation. One left out could not be searched for in full."""
     hyphenated = passages.document.hyphenated
     known = [
         (citation, loosen(text, hyphenated) if (text := outcome.accepted_text) else verdict.words)
         for citation, verdict, outcome in cases
-        if verdict.reason in (None, "absent") and outcome.current is None and not has_heir(citation.receipt)
+        if verdict.reason in (None, "absent", "setting") and outcome.current is None and not has_heir(citation.receipt)
     ]
     lost = [(citation, words) for citation, words in known if words]
     if not lost:

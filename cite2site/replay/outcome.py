@@ -6,9 +6,11 @@ from typing import Literal, Protocol, get_args
 
 from msgspec import Struct
 
-from cite2site_adapters import AdapterError, Document, Span
+from cite2site_adapters import Document, Span
 
-from ..anchoring.locate import Anchor
+from ..anchoring import format1
+from ..anchoring.conditions import definition
+from ..anchoring.verdict import Anchor
 from ..errors import C2SError
 from ..ledger.receipt import Place, Receipt
 from .state import Citation
@@ -93,20 +95,17 @@ class Evidence(Protocol):
 
 def anchor_of(citation: Citation) -> Anchor:
     receipt = citation.acceptances[-1].receipt
-    return Anchor(receipt.fingerprint, receipt.place.start, receipt.place.end, receipt.size)
+    mark, place = receipt.fingerprint, receipt.place
+    if mark.format != 1:
+        return Anchor(mark, place.start, place.end, receipt.size)
+    # Relocating keeps the words, and so what they were all of.
+    selected = next((event.receipt for event in reversed(citation.acceptances) if event.action != "relocate"), receipt)
+    return Anchor(format1.with_unit(mark, selected), place.start, place.end, receipt.size, receipt.symbol)
 
 
 def place_in(artifact: str, document: Document, span: Span, symbol: str | None = None) -> Place:
     address = document.address(*span)
     return Place(artifact, *span, f"{symbol}, {address}" if symbol else address, document.line(span[0]))
-
-
-def definition(document: Document, symbol: str | None) -> Span | None:
-    """Where a symbol is defined now, if that can be told here."""
-    try:
-        return document.region("symbol", symbol)[:2] if symbol else None
-    except AdapterError:
-        return None
 
 
 def symbol_at(document: Document, span: Span, symbol: str | None) -> str | None:

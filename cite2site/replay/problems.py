@@ -45,6 +45,14 @@ def citation_findings(state: State, outcomes: Mapping[str, Outcome], policy: Che
                 hint = f"If it still means the same, run `c2s accept-current {citation.id}`."
                 what = "has new text beside it"
                 yield _about(citation, outcome, "new_surroundings", policy.new_surroundings, what, hint)
+            if policy.rest_changed != "off" and "rest_changed" in outcome.flags:
+                hint = f"Read the sentence. If the words still mean the same, run `c2s accept-current {citation.id}`."
+                what = "is a part of a sentence or statement whose rest has changed"
+                yield _about(citation, outcome, "rest_changed", policy.rest_changed, what, hint)
+            if "read_differently" in outcome.flags:
+                hint = f"Read the words as they are now, and accept them: `c2s accept-current {citation.id}`."
+                what = "holds a field or a value that an earlier release misread, where a change would go unseen"
+                yield _about(citation, outcome, "read_differently", "warning", what, hint)
             now = outcome.current
             if now and (first := cited[now.artifact].setdefault(now.start << 41 | now.end, citation)) is not citation:
                 hint = f"Keep one: `c2s retract {citation.id}`."

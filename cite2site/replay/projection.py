@@ -7,11 +7,12 @@ from contextlib import suppress
 from cite2site_adapters import TEXT_ADAPTERS, Document
 
 from ..anchoring.forms import content_hash, digest
-from ..anchoring.locate import locate
+from ..anchoring.locate import at_recorded_place, locate
 from ..anchoring.passages import Passages
 from ..anchoring.scopes import scope_hashes
 from ..anchoring.select import is_pictures
 from ..anchoring.stream import NORMALISER, loosen
+from ..anchoring.verdict import Verdict
 from ..ledger.receipt import is_url
 from .judge import explain, judge
 from .outcome import Evidence, Outcome, Unreadable, anchor_of
@@ -120,11 +121,10 @@ def resolve(
     artifact: str, document: Document, citations: Sequence[Citation], evidence: Evidence, explaining: bool = False
 ) -> list[Outcome]:
     """The outcomes within one document, retracted or not."""
-    whole = digest(document.text)
-    outcomes = [_untouched(document, whole, artifact, citation) for citation in citations]
+    passages = Passages(document)
+    outcomes = [_untouched(passages, artifact, citation) for citation in citations]
     pending = [index for index, outcome in enumerate(outcomes) if outcome is None]
     if pending:
-        passages = Passages(document)
         cases, alike = [], dict[tuple[str, str], bool]()
         for index, verdict in zip(pending, locate(passages, [anchor_of(citations[i]) for i in pending]), strict=True):
             receipt = citations[index].receipt
@@ -143,16 +143,30 @@ def resolve(
     return [outcome for outcome in outcomes if outcome]
 
 
-def _untouched(document: Document, whole: str, artifact: str, citation: Citation) -> Outcome | None:
+def _untouched(passages: Passages, artifact: str, citation: Citation) -> Outcome | None:
     """The usual case, and the only one in which any copy of a repeated line is still itself."""
     receipt = citation.acceptances[-1].receipt
-    place = receipt.place
-    if receipt.document_hash != whole or place.artifact != artifact or receipt.fingerprint.parts:
+    mark, place = receipt.fingerprint, receipt.place
+    read = passages.former if mark.format == 1 else passages
+    if receipt.document_hash != read.hash or place.artifact != artifact or mark.parts:
         return None
+    document = read.document
     text = document.passage(place.start, place.end)
-    if hashes := receipt.fingerprint.scope:
+    if content_hash(text) != receipt.content_hash:
+        return None
+    if hashes := mark.scope:
         # The text does not show a sheet's name or a message's ID.
         scope = document.scope(place.start, place.end)
         if not scope or scope_hashes(scope, loosen(text), ()) != hashes[:1]:
             return None
-    return Outcome("resolved", place, text, whole) if content_hash(text) == receipt.content_hash else None
+    outcome = Outcome("resolved", place, text, passages.hash)
+    if read.hash != passages.hash:
+        span = passages.from_former((place.start, place.end))
+        return judge(artifact, passages, citation, Verdict(span, sides=2, text=text))
+    if mark.format == 1 or receipt.adapter in TEXT_ADAPTERS:
+        return outcome
+    # Nor does it show what is struck out, or which column a value is in.
+    if not (verdict := at_recorded_place(passages, anchor_of(citation))):
+        return None
+    outcome.flags = ("rest_changed",) if verdict.rest_changed else ()
+    return outcome

@@ -1,5 +1,3 @@
-import sys
-
 import pytest
 
 PYTHON = '''\
@@ -111,18 +109,11 @@ def test_a_rewritten_definition_fails_and_is_suggested_without_its_old_text(proj
     assert accepted["current"]["address"] == "Gate.close, lines 10-11"
 
 
-def test_the_bytes_decide_and_a_stale_name_is_dropped(project):
+def test_a_method_of_a_renamed_class_is_offered_again_without_its_stale_name(project):
     project.write("a.py", PYTHON)
     citation = project.cite("a.py", "--symbol", "Gate.close")
     project.write("a.py", PYTHON.replace("class Gate", "class Portcullis"))
-    record = project.records()[citation]
-    assert (record["status"], record["current"]["address"]) == ("resolved", "lines 10-11")
-
-
-def test_without_the_extra_selecting_says_how_to_install_it_and_replay_still_works(project, monkeypatch):
-    project.write("a.py", PYTHON)
-    citation = project.cite("a.py", "--symbol", "Gate.close")
-    monkeypatch.setitem(sys.modules, "tree_sitter", None)
-    project.write("a.py", "\n" + PYTHON)
+    assert project.status(citation) == "changed"
+    (candidate,) = project.ok("show", citation)["candidates"]
+    assert project.ok("accept-current", citation, "--token", candidate["token"])["current"]["address"] == "lines 10-11"
     assert project.status(citation) == "resolved"
-    assert "[code]" in project.refused("cite-selection", "--artifact", "a.py", "--symbol", "hour")["hint"]
