@@ -1,49 +1,35 @@
 """Join the notes to the ledger: what each claim stands on, and whether that still holds."""
 
-from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Literal, NamedTuple
-
-from msgspec import Struct
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from functools import cached_property
 
 from ..ledger.events import CitationAccepted, ClaimLinked, FactSet
-from ..replay.outcome import Outcome
+from ..replay.outcome import Evidence, Outcome, Unreadable
 from ..replay.policy import CheckPolicy
 from ..replay.problems import not_checked
 from ..replay.sources import Source
 from ..replay.state import Citation, State
 from . import ClaimState as ClaimState
-from .note import Marker, MarkerKind, Note
-from .parse import Link, link_in
+from .claim import Claim as Claim
+from .claim import Doubt
+from .claim import Use as Use
+from .note import Marker, Note
+from .parse import link_in
+from .placing import Placed, Placer, by_anchor
+from .pointing import link_command, sentence_hash, written_against
+from .quoting import Quoted, Titles, doubts, presented
+from .works import naming
 
-
-class Claim(Struct):
-    """Its state is always worked out from receipts. No event and no note can set it."""
-
-    kind: MarkerKind | Literal["passage"]
-    path: str
-    line: int | None
-    state: ClaimState = "not_checked"
-    reason: str | None = None
-    link: ClaimLinked | None = None
-    """None for a marker that no one has linked."""
-    marker: Marker | None = None
-    span: tuple[int, int] | None = None
-    """Where a linked claim's words are now."""
-    citation: Citation | None = None
-    source: Source | None = None
-    fact: FactSet | None = None
-    outdated: bool = False
-    """Its words or its citation's have changed since it was linked."""
-
-
-class Use(NamedTuple):
-    """A marker, with the claims made at it. A footnote that is only a remark has none."""
-
-    marker: Marker
-    claims: list[Claim]
-    link: Link | None = None
+OTHER_SOURCE = "its evidence is from a work that its footnote does not name"
+_DOUBTS: dict[Doubt, str] = {
+    "absent": "its quotation is not in its evidence",
+    "doubtful": "an ellipsis or a bracket in its quotation hides or adds a negation; link it with a judgement",
+    "unrecorded": "its quotation is of a web page, which a clone cannot read; `c2s link` compares it once for all",
+    "unread": "its quotation may be from another citation of its sentence, which does not hold here",
+    "unplaced": "its sentence has a quotation that is not in its evidence; cite and link that too",
+}
 
 
 def as_citations(links: Iterable[ClaimLinked]) -> dict[str, list[Citation]]:
@@ -63,24 +49,55 @@ class Survey:
         outcomes: Mapping[str, Outcome],
         anchors: Mapping[str, Outcome],
         notes: Sequence[Note],
+        evidence: Evidence,
+        quoting: Callable[[str], bool] | None = None,
     ) -> None:
-        """`outcomes` are the citations', and `anchors` those of the claims' own words."""
+        """`outcomes` are the citations', and `anchors` those of the claims' own words.
+
+        `quoting` chooses the notes whose quotations are compared with their evidence. By default all are.
+        """
         self.state, self.policy, self.outcomes, self._anchors = state, policy, outcomes, anchors
+        self._evidence, self._titles = evidence, Titles(state)
+        self._written_against: dict[str, dict[str, str]] = {}
         self.notes = {note.path: note for note in notes}
         self.claims = [self._linked(link, anchors[key]) for key, link in state.claims.items()]
         linked = defaultdict(list)
         for claim in self.claims:
             linked[claim.path].append(claim)
-        self.uses = {note.path: self._uses(note, linked[note.path]) for note in notes}
+        self.uses = {note.path: self._uses(note, linked.pop(note.path, [])) for note in notes}
+        read = [(note, self.uses[note.path]) for note in notes]
+        for path, claims in linked.items():
+            plain = self._plain_note(path, claims)
+            read += [(plain, self._uses(plain, claims))] if plain else []
+            for claim in claims if not plain else ():
+                assert claim.link
+                self._settle(claim, by_anchor(anchors[claim.link.claim_id]))
+        self._hold_quotations([each for each in read if not quoting or quoting(each[0].path)], self.claims)
         self.claims += [claim for uses in self.uses.values() for use in uses for claim in use.claims if not claim.link]
         self.claims.sort(key=lambda claim: (claim.path, claim.line or 0))
 
     def words(self, claim: Claim) -> str | None:
         """A claim's own, where they still stand."""
-        if claim.link:
-            return self._anchors[claim.link.claim_id].text
         note = self.notes.get(claim.path)
+        if claim.link:
+            return note.text[slice(*claim.span)] if note and claim.span else self._anchors[claim.link.claim_id].text
         return note.text[slice(*note.claim_at(claim.marker))] if note and claim.marker else None
+
+    def confirmation(self, claim: Claim) -> str | None:
+        """The command that links the sentence of a footnote or a `[cite:]` pointer as it is now."""
+        if not claim.citation or not claim.marker or claim.marker.kind not in ("cite", "footnote"):
+            return None
+        return link_command(claim.citation, claim.path, claim.marker, self._occurrences.get((claim.path, claim.marker)))
+
+    @cached_property
+    def _occurrences(self) -> dict[tuple[str, Marker], int]:
+        """The number of each marker that has others like it in its note."""
+        groups = defaultdict(list)
+        for path, note in self.notes.items():
+            for marker in note.markers:
+                cited = self.cited(marker) if marker.kind == "cite" else None
+                groups[path, marker.kind, cited.id if cited else marker.name].append((path, marker))
+        return {key: n for group in groups.values() if len(group) > 1 for n, key in enumerate(group, 1)}
 
     def standing_on(self, claim: Claim, citation: Citation | None, evidence: str | None = None) -> Claim:
         """Give a claim the state of its evidence. `evidence` is the digest of the words that were judged."""
@@ -110,21 +127,28 @@ class Survey:
         place = anchor.current or link.receipt.place
         claim = Claim("passage" if link.footnote is None else "footnote", place.artifact, place.line, link=link)
         self.standing_on(claim, self.state.citations.get(link.citation_id), link.evidence)
-        if anchor.current:
-            claim.span = place.start, place.end
-        elif anchor.status in ("changed", "ambiguous"):
-            _outdate(claim, "its own words have changed since it was linked")
-        else:
-            _outdate(claim, f"its note is {anchor.status}")
+        claim.span = (place.start, place.end) if anchor.current else None
         return claim
+
+    def _plain_note(self, path: str, claims: list[Claim]) -> Note | None:
+        """A file that has linked passages, and no markers or none that were read."""
+        receipt = next((c.link.receipt for c in claims if c.link and c.span and c.kind == "passage"), None)
+        if receipt and receipt.fingerprint.form != "code":
+            with suppress(Unreadable):
+                return Note(path, self._evidence.document(path, receipt).text)
+        return None
 
     def _uses(self, note: Note, linked: list[Claim]) -> list[Use]:
         links = {label: link_in(definition) for label, definition in note.definitions.items()}
         uses = [Use(each, [], links.get(each.name) if each.kind == "footnote" else None) for each in note.markers]
-        starts = [marker.start for marker in note.markers]
-        for claim in linked:
-            first, last = (claim.span[0], note.reach(claim.span[1])) if claim.span else (0, 0)
-            self._attach(claim, note, uses[bisect_left(starts, first) : bisect_left(starts, last)], uses)
+        if linked:
+            placer, by_marker = Placer(note), {use.marker: use for use in uses}
+            places = placer.place([claim.link for claim in linked if claim.link], self._anchors)
+            for claim in linked:
+                assert claim.link
+                self._settle(claim, placed := places[claim.link.claim_id])
+                for use in [by_marker[placed.marker]] if placed.marker else self._pointers(claim, note, placer, uses):
+                    self._attach(claim, note, use)
         for use in uses:
             if not use.claims and (bare := self._unlinked(note, use)):
                 use.claims.append(bare)
@@ -132,27 +156,58 @@ class Survey:
 
     def uses_without_links(self, note: Note) -> list[Use]:
         """For text that is not one of the notes."""
-        return self._uses(note, [])
+        uses = self._uses(note, [])
+        self._hold_quotations([(note, uses)], [])
+        return uses
 
-    def _attach(self, claim: Claim, note: Note, near: list[Use], uses: list[Use]) -> None:
+    def _settle(self, claim: Claim, placed: Placed) -> None:
         assert claim.link
-        if claim.kind == "passage":
-            keys = {source.key for source in self.state.sources_of(claim.citation)} if claim.citation else set()
-            found = [use for use in near if self._points_at(use, claim.citation, keys)]
-        else:
-            found = [use for use in near if _is_footnote(note, use.marker, claim.link.definition)][:1]
-            if not found:
-                _outdate(claim, "its footnote has changed since it was linked")
-                # It is still shown at its footnote, as out of date.
-                same = (use for use in uses if _is_footnote(note, use.marker, claim.link.definition))
-                named = (use for use in near if (use.marker.kind, use.marker.name) == ("footnote", claim.link.footnote))
-                found = [*same, *named][:1]
-        for use in found:
-            use.claims.append(claim)
-            claim.marker, claim.source = claim.marker or use.marker, claim.source or self._source(use)
-            claim.line = claim.line if claim.span else use.marker.line
-            if (named_source := self._source(use)) and named_source.withdrawn:
-                _set(claim, "failing", f"its source {named_source.key} is withdrawn")
+        anchor, claim.span = self._anchors[claim.link.claim_id], placed.span
+        if not placed.span and anchor.status not in ("changed", "ambiguous"):
+            _outdate(claim, f"its note is {anchor.status}")
+        elif placed.change:
+            _outdate(claim, placed.change)
+
+    def _pointers(self, claim: Claim, note: Note, placer: Placer, uses: list[Use]) -> list[Use]:
+        """Those that a linked passage speaks for."""
+        if claim.kind != "passage" or not claim.span:
+            return []
+        keys = {source.key for source in self.state.sources_of(claim.citation)} if claim.citation else set()
+        near = placer.near(claim.span)
+        found = (
+            at for at in placer.near(note.sentences_around(claim.span)) if at in near or uses[at].marker.kind == "cite"
+        )
+        return [uses[at] for at in found if self._points_at(uses[at], claim.citation, keys)]
+
+    def _attach(self, claim: Claim, note: Note, use: Use) -> None:
+        assert claim.link
+        use.claims.append(claim)
+        named, definition = self._source(use), note.definitions.get(use.marker.name)
+        claim.marker = claim.marker or use.marker
+        claim.line = claim.line if self._anchors[claim.link.claim_id].current else use.marker.line
+        if claim.kind == "footnote" and claim.citation and definition:
+            claim.other_source = naming(self.state, definition, claim.citation) == "other"
+        claim.source = named if named or claim.other_source else claim.source
+        if named and named.withdrawn:
+            _set(claim, "failing", f"its source {named.key} is withdrawn")
+        elif claim.other_source and not claim.reason:
+            claim.reason = OTHER_SOURCE
+
+    def _hold_quotations(self, notes: Sequence[tuple[Note, list[Use]]], linked: Sequence[Claim]) -> None:
+        passages = defaultdict(list)
+        for claim in linked:
+            if claim.kind == "passage" and claim.link and claim.link.receipt.fingerprint.form != "code":
+                passages[claim.path].append(claim)
+        sentences = []
+        for note, uses in notes:
+            if passages[note.path] or any(claim.citation for use in uses for claim in use.claims):
+                sentences += presented(Quoted(note, self._titles), uses, passages[note.path])
+        for claim, doubt in doubts(sentences, self._evidence):
+            if claim.doubt == "absent" or (doubt != "absent" and claim.state != "checked"):
+                continue
+            claim.doubt, claim.unquoted = doubt, claim.unquoted or (claim.state, claim.reason)
+            if claim.state != "failing":
+                _set(claim, "failing" if doubt == "absent" else "not_checked", _DOUBTS[doubt])
 
     def _points_at(self, use: Use, citation: Citation | None, keys: set[str]) -> bool:
         if use.marker.kind == "cite":
@@ -175,7 +230,8 @@ class Survey:
         marker = use.marker
         claim = Claim(marker.kind, note.path, marker.line, marker=marker, source=self._source(use))
         if marker.kind == "cite":
-            return self.standing_on(claim, citation) if (citation := self.cited(marker)) else None
+            citation = self.cited(marker)
+            return self.standing_on(claim, citation, self._evidence_of(citation, note, marker)) if citation else None
         if marker.kind == "fact":
             fact = self.state.facts.get(marker.name.lower())
             return self.of_fact(fact, claim) if fact else None
@@ -183,13 +239,11 @@ class Survey:
             return _set(claim, "failing", f"its source {claim.source.key} is withdrawn")
         return _set(claim, "not_checked", "no receipt stands behind it") if claim.source or use.link else None
 
-
-def _is_footnote(note: Note, marker: Marker, definition: str | None) -> bool:
-    return (
-        marker.kind == "footnote"
-        and marker.name in note.definitions
-        and note.definitions[marker.name].hash == definition
-    )
+    def _evidence_of(self, citation: Citation, note: Note, marker: Marker) -> str | None:
+        if citation.id not in self._written_against:
+            self._written_against[citation.id] = written_against(citation)
+        earlier = self._written_against[citation.id]
+        return earlier.get(sentence_hash(citation, note, marker)) if earlier else None
 
 
 def _set(claim: Claim, state: ClaimState, reason: str | None = None) -> Claim:

@@ -3,9 +3,11 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from ..findings import Finding
 from .bibliography import corrections
-from .claims import Claim, Survey
+from .claims import OTHER_SOURCE, Claim, Survey
 from .note import Note
 from .parse import front_matter_keys, link_in
 
@@ -29,7 +31,7 @@ def writing_findings(
         _Found("note_unreadable", why, "Save it as UTF-8, or exclude it.", path, 1) for path, why in unreadable.items()
     ]
     found += [each for note in survey.notes.values() for each in _of_note(survey, note)]
-    found += [each for claim in survey.claims for each in _of_claim(claim)]
+    found += [each for claim in survey.claims for each in _of_claim(survey, claim)]
     found += _of_records(survey, homes)
     return [
         Finding(each.code, level, each.message, each.hint, each.citation_id, each.path, each.line)
@@ -73,22 +75,38 @@ def _of_note(survey: Survey, note: Note) -> Iterator[_Found]:
         yield _Found("front_matter_missing", message, "Say how good its evidence is, and for how long.", path, lines[0])
 
 
-def _of_claim(claim: Claim) -> Iterator[_Found]:
+def _of_claim(survey: Survey, claim: Claim) -> Iterator[_Found]:
     place = (claim.path, claim.line, claim.citation.id if claim.citation else None)
+    name = f"Claim {claim.link.claim_id}" if claim.link else "A claim"
+    if claim.link and claim.other_source:
+        hint = (
+            "Name that work in the footnote; or if the file is a copy of the footnote's work, say so with "
+            f"`c2s source amend KEY --artifact FILE`; or run `c2s unlink {claim.link.claim_id}`."
+        )
+        yield _Found("claim_other_source", f"{name} may mislead: {OTHER_SOURCE}.", hint, *place)
+    if claim.doubt == "absent" and claim.citation:
+        # Without a citation's ID it belongs to its note's shard, so no shard has to read another's notes.
+        message = f"{name} quotes words that are not in its evidence, citation {claim.citation.id}."
+        hint = "Correct the quotation, cite all the words that it quotes, or take away its quotation marks."
+        yield _Found("claim_misquotes", message, hint, claim.path, claim.line)
+    if claim.unquoted:
+        claim = replace(claim, state=claim.unquoted[0], reason=claim.unquoted[1])
     if claim.fact and claim.state in ("failing", "out_of_date"):
         message = f"The fact {claim.fact.name} no longer holds: {claim.reason}."
         yield _Found(
             "fact_unsupported", message, "Look at its evidence, and record it again with `c2s fact set`.", *place
         )
         return
-    name = f"Claim {claim.link.claim_id}" if claim.link else "A claim"
     if claim.state == "failing":
         way = f"run `c2s unlink {claim.link.claim_id}`" if claim.link else "change the note"
         yield _Found(
             "claim_unsupported", f"{name} is not supported: {claim.reason}.", f"Mend its evidence, or {way}.", *place
         )
-    elif claim.link and claim.state == "out_of_date":
-        hint = f"Judge it again with `c2s link`, or run `c2s unlink {claim.link.claim_id}`."
+    elif claim.state == "out_of_date":
+        command = survey.confirmation(claim) or "c2s link"
+        hint = f"If the sentence still holds, confirm it with `{command}`. If not, edit it."
+        if claim.link:
+            hint = f"Judge it again with `{command}`, or run `c2s unlink {claim.link.claim_id}`."
         yield _Found("claim_out_of_date", f"{name} is out of date: {claim.reason}.", hint, *place)
     elif claim.link and claim.link.judgement == "contradicts":
         yield _Found("claim_contradicted", f"{name} was judged to be contradicted by its evidence.", "", *place)
@@ -131,7 +149,7 @@ def _of_records(survey: Survey, homes: Mapping[str, tuple[str, int]]) -> Iterato
     cited = {claim.fact.name.lower() for claim in survey.claims if claim.fact}
     for name, fact in state.facts.items():
         if name not in cited:
-            yield from _of_claim(survey.of_fact(fact, Claim("fact", *homes[f"fact {name}"])))
+            yield from _of_claim(survey, survey.of_fact(fact, Claim("fact", *homes[f"fact {name}"])))
 
 
 def _urls(note: Note) -> Iterator[str]:

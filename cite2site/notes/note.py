@@ -1,7 +1,7 @@
 """What a note holds that matters here. Offsets are those of its canonical text."""
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
@@ -15,14 +15,19 @@ MarkerKind = Literal["src", "cite", "fact", "footnote"]
 # No space may follow the colon: some chat programs write "[cite: 12]" into their answers.
 MARKER = re.compile(r"\[(?:\^([^\]\[\s]+)|(?i:src|cite):[^\]\[\s][^\]\[\n]{0,200})\]")
 POINTER = re.compile(r"(?<![\w])(src|cite):([^\]\s,;]+)", re.IGNORECASE)
-_MARKERS = re.compile(f"(?: ?{MARKER.pattern})*")
-_RUN = re.compile(f"(?: ?{MARKER.pattern})+")
+_SPACED = rf"(?: |\n[ \t>]{{0,40}})?{MARKER.pattern}"
+_MARKERS = re.compile(f"(?:{_SPACED})*")
+MARKER_RUN = re.compile(f"(?:{_SPACED})+")
+_PARAGRAPH_BREAK = re.compile(
+    r"(?:\A|\n[ \t>]*(?:\n|(?=[-*+] |\d{1,9}[.)] |#+ |\|))|(?m:^[ \t]*(?:#+ |---|===|```|~~~|!!!|\?\?\?).*\n))"
+    r"(?:[\s>]|[-*+] |\d{1,9}[.)] |\[\^[^\]\s]+\]:)*"
+)
 LONGEST_CLAIM = 10_000
 """On either side of a marker, where no sentence ends sooner."""
 _SHORTENED = "Mrs|Fig|Vol|Art|Sec|Inc|Ltd|Gen|Sen|Rep|Gov"
 _SENTENCE_END = re.compile(
     rf"(?:(?<!\b[A-Za-z])(?<!\b[A-Z][a-z])(?<!\b(?:vs|al|cf|pp))(?<!\b(?:{_SHORTENED}))(?<!Prof)\.|[!?])[\"'”’)*_]*(?P<markers>{_MARKERS.pattern})"
-    rf"(?:\s+(?![a-z\s])|\s*$)|[。！？](?P<more>{_MARKERS.pattern})"
+    rf"(?:\s+(?:>[ >]*+)?+(?![a-z\s])|\s*$)|[。！？](?P<more>{_MARKERS.pattern})"
 )
 
 
@@ -69,21 +74,46 @@ class Note(Struct):
     front_matter: str = ""
     _stops: dict[Span, list[tuple[int, int, int]]] = {}
     """For each end of a sentence in a paragraph: where its markers end, where they begin, and the next sentence."""
+    _paragraphs: list[Span] = []
 
     def claim_at(self, marker: Marker) -> Span:
         """The sentence that a marker stands in or after, without the markers at its end, which get renumbered."""
-        start, end = marker.block
-        if (stops := self._stops.get(marker.block)) is None:
-            stops = self._stops[marker.block] = []
+        return self._sentence(marker.block, marker.start, marker.end)
+
+    def paragraphs(self, span: Span) -> list[Span]:
+        """Those that a passage touches. It needs no parser, so it serves for any text."""
+        if not self._paragraphs:
+            cuts = [*(at for gap in _PARAGRAPH_BREAK.finditer(self.text) for at in gap.span()), len(self.text)]
+            self._paragraphs = list(zip(cuts[1::2], cuts[2::2], strict=True))
+        first = bisect_right(self._paragraphs, span[0], key=lambda block: block[1])
+        return self._paragraphs[first : bisect_left(self._paragraphs, (span[1],))]
+
+    def sentences(self, block: Span, span: Span) -> Span:
+        """The sentences of a paragraph that a passage touches."""
+        start, end = max(span[0], block[0]), min(span[1], block[1])
+        return self._sentence(block, start, start + 1)[0], self._sentence(block, end - 1, end)[1]
+
+    def sentences_around(self, span: Span) -> Span:
+        if not (blocks := self.paragraphs(span)):
+            return span
+        return min(span[0], self.sentences(blocks[0], span)[0]), max(span[1], self.sentences(blocks[-1], span)[1])
+
+    def _sentence(self, block: Span, first: int, last: int) -> Span:
+        start, end = block
+        if (stops := self._stops.get(block)) is None:
+            stops = self._stops[block] = []
             for stop in _SENTENCE_END.finditer(self.text, start, end):
                 group = "markers" if stop["markers"] is not None else "more"
                 stops.append((stop.end(group), stop.start(group), stop.end()))
-        at = bisect_left(stops, (marker.end,))
+        at = bisect_left(stops, (last,))
         start, end = stops[at - 1][2] if at else start, stops[at][1] if at < len(stops) else end
-        start = max(start, min(marker.start, end) - LONGEST_CLAIM)
-        words = self.text[start : min(end, marker.end + LONGEST_CLAIM)]
+        start, end = max(start, min(first, end) - LONGEST_CLAIM), min(end, last + LONGEST_CLAIM)
+        if self.text.startswith("|", block[0]):  # a table's row
+            start, below = max(start, self.text.rfind("\n", start, first) + 1), self.text.find("\n", last, end)
+            end = end if below < 0 else below
+        words = self.text[start:end]
         last = len(words.rstrip(" \n.!?:;。"))
-        words = words[: next((run.start() for run in _RUN.finditer(words) if run.end() >= last), None)]
+        words = words[: next((run.start() for run in MARKER_RUN.finditer(words) if run.end() >= last), None)]
         return start + len(words) - len(words.lstrip()), start + len(words.rstrip())
 
     def reach(self, end: int) -> int:
@@ -95,5 +125,5 @@ class Note(Struct):
 
 def reading(markdown: str) -> str:
     """Some of a note, without its markers and its commonest markup."""
-    words = re.sub(r"!?\[([^\]\[]*)\]\((?:[^)\]]|\](?!\())*+\)", r"\1", re.sub(f" ?{MARKER.pattern}", "", markdown))
+    words = re.sub(r"!?\[([^\]\[]*)\]\((?:[^)\]]|\](?!\())*+\)", r"\1", re.sub(_SPACED, "", markdown))
     return " ".join(re.sub(r"[*`]|\b_|_\b", "", words).split())

@@ -61,7 +61,7 @@ def survey_of(session: Session, buffers: Buffers, only: str | None = None) -> Su
             notes += filter(None, [read_note(session, name)])
     named = {marker.name.lower() for note in notes for marker in note.markers if marker.kind == "fact"}
     state.facts = {name: state.facts[name] for name in named & state.facts.keys()}
-    return Survey(state, session.policy.check, Outcomes(session, buffers), anchors, notes)
+    return Survey(state, session.policy.check, Outcomes(session, buffers), anchors, notes, buffers)
 
 
 def _exists(session: Session, name: str) -> bool:

@@ -3,6 +3,8 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from copy import copy
 from functools import cached_property
 from typing import NamedTuple, get_args
 
@@ -15,18 +17,25 @@ from ..anchoring.select import trimmed
 from ..answers import LinkBatchAnswer, Linked, Rejected, UnlinkAnswer
 from ..errors import C2SError
 from ..ledger.events import ClaimLinked, ClaimUnlinked, Confidence, Judgement, new_key
-from ..ledger.receipt import Receipt
-from ..notes.claims import as_citations
-from ..notes.note import Definition, Note
+from ..ledger.receipt import Receipt, is_url
+from ..notes.claims import Survey, as_citations
+from ..notes.note import MARKER, Definition, Marker, Note
 from ..notes.parse import link_in, parse_note
+from ..notes.placing import Placed, Placer, occurrence_of
+from ..notes.pointing import pointers_at
+from ..notes.quotations import Source
+from ..notes.quoting import Quoted, Titles, quotation_hash
+from ..notes.works import naming
+from ..replay.outcome import Outcome, Unreadable
 from ..replay.projection import resolve
+from ..replay.state import Citation
 from ..requests import BatchMode, CiteRequest, LinkRequest, Selection
 from .cite import Citing, all_or_nothing
 from .fetching import fetch_named
 from .reading import Reading
 from .session import Session
 from .sources import fresh_key, tidy
-from .survey import survey
+from .survey import Replayed, survey
 
 
 class LinkRow(NamedTuple):
@@ -39,6 +48,7 @@ class _Claim(NamedTuple):
     receipt: Receipt
     text: str
     footnote: Definition | None
+    marker: Marker | None
 
 
 class _Page:
@@ -47,54 +57,99 @@ class _Page:
     def __init__(self, session: Session, path: str) -> None:
         self.reading = Reading(session.files, path, None, {})
         self._session = session
-        self._linked: dict[tuple[int, int] | str, list[str]] | None = None
+        self._known: dict[object, dict[str, Placed]] = defaultdict(dict)
+        """The linked claims, by citation and by marker or span."""
 
     @cached_property
     def note(self) -> Note:
-        return parse_note(self.reading.artifact, self.reading.document.text)
+        path, text = self.reading.artifact, self.reading.document.text
+        return parse_note(path, text) if MARKER.search(text) else Note(path, text)
+
+    @cached_property
+    def quoted(self) -> Quoted:
+        return Quoted(self.note, Titles(self._session.state))
+
+    @cached_property
+    def _footnotes(self) -> dict[str, list[Marker]]:
+        found = defaultdict(list)
+        for marker in self.note.markers:
+            found[marker.name if marker.kind == "footnote" else ""].append(marker)
+        return found
 
     def claim(self, request: LinkRequest) -> _Claim:
-        selection, footnote = Selection(quote=request.claim, lines=request.lines, occurrence=request.occurrence), None
-        if request.footnote is None:
-            if not selection.is_given:
-                raise C2SError("selection_invalid", "No claim is named.", "Give its --footnote, --quote or --lines.")
+        selection = Selection(quote=request.claim, lines=request.lines, occurrence=request.occurrence)
+        footnote, marker = None, None
+        if request.footnote is not None:
+            label = request.footnote.strip().removeprefix("[").removeprefix("^").removesuffix("]")
+            region, marker = self._footnote(label, selection)
+            footnote = self.note.definitions[label]
+        elif selection.is_given:
             region = self.reading.select(selection)
         else:
-            label = request.footnote.strip().removeprefix("[").removeprefix("^").removesuffix("]")
-            region, footnote = self._footnote(label, selection)
+            region, marker = self._pointer(request.citation, selection)
         (receipt,) = self.reading.receipts([(region, selection)])
-        return _Claim(receipt, self.reading.text(region), footnote)
+        return _Claim(receipt, self.reading.text(region), footnote, marker)
 
-    def _footnote(self, label: str, selection: Selection) -> tuple[Region, Definition]:
-        note, path = self.note, self.reading.artifact
-        markers = [marker for marker in note.markers if (marker.kind, marker.name) == ("footnote", label)]
+    def _footnote(self, label: str, selection: Selection) -> tuple[Region, Marker]:
+        note, path, markers = self.note, self.reading.artifact, self._footnotes[label]
         if label not in note.definitions or not markers:
             what = "defines" if label not in note.definitions else "uses"
             raise C2SError("footnote_not_found", f"{path} never {what} the footnote [^{label}].", "Give its label.")
-        if selection.is_given:
-            region = self.reading.select(selection)
-            if not any(region.start <= marker.start < note.reach(region.end) for marker in markers):
-                raise C2SError("footnote_not_found", f"[^{label}] is not in or after those words.", "Select up to it.")
-            return region, note.definitions[label]
-        number = selection.occurrence or 1
-        if not 1 <= number <= len(markers):
-            raise C2SError("occurrence_invalid", f"[^{label}] is used {len(markers)} time(s).", "Count from 1.")
-        if len(markers) > 1 and selection.occurrence is None:
-            told = (
-                f"{path}: [^{label}] is used {len(markers)} times. The first was linked; --occurrence chooses another."
-            )
-            self.reading.warnings.append(told)
-        return trimmed(self.reading.passages, Region(*note.claim_at(markers[number - 1]))), note.definitions[label]
+        if not selection.is_given:
+            return self._sentence(f"[^{label}]", markers, selection.occurrence)
+        region = self.reading.select(selection)
+        if not (near := [marker for marker in markers if region.start <= marker.start < note.reach(region.end)]):
+            raise C2SError("footnote_not_found", f"[^{label}] is not in or after those words.", "Select up to it.")
+        return region, near[0]
 
-    def linked(self, key: tuple[int, int] | str) -> list[str]:
-        """The claims at a span. One whose words have changed is filed under its footnote's hash."""
-        if self._linked is None:
-            session, path, self._linked = self._session, self.reading.artifact, defaultdict(list)
-            claims = as_citations(session.state.claims.values()).get(path, [])
-            for claim, outcome in zip(claims, resolve(path, self.reading.document, claims, session.files), strict=True):
-                now, definition = outcome.current, session.state.claims[claim.id].definition
-                self._linked[(now.start, now.end) if now else definition or ""].append(claim.id)
-        return self._linked[key]
+    def _pointer(self, ref: str | None, selection: Selection) -> tuple[Region, Marker]:
+        state = self._session.state
+        if not (markers := pointers_at(state, state.find(ref), self.note) if ref else []):
+            raise C2SError("selection_invalid", "No claim is named.", "Give its --footnote, --quote or --lines.")
+        return self._sentence(f"[cite:{markers[0].name}]", markers, selection.occurrence)
+
+    def _sentence(self, name: str, markers: list[Marker], occurrence: int | None) -> tuple[Region, Marker]:
+        if not 1 <= (number := occurrence or 1) <= len(markers):
+            raise C2SError("occurrence_invalid", f"{name} is used {len(markers)} time(s).", "Count from 1.")
+        if len(markers) > 1 and occurrence is None:
+            told = f"{name} is used {len(markers)} times. The first was linked; --occurrence chooses another."
+            self.reading.warnings.append(f"{self.reading.artifact}: {told}")
+        start, end = self.note.claim_at(marker := markers[number - 1])
+        # A pointer that stands alone, as under a block quote, is its own sentence.
+        region = Region(start, end) if start < end or marker.kind != "cite" else Region(marker.start, marker.end)
+        return trimmed(self.reading.passages, region), marker
+
+    def anchors(self, links: Sequence[ClaimLinked]) -> dict[str, Outcome]:
+        path = self.reading.artifact
+        claims = as_citations(links).get(path, [])
+        outcomes = resolve(path, self.reading.document, claims, self._session.files)
+        return {claim.id: outcome for claim, outcome in zip(claims, outcomes, strict=True)}
+
+    def load(self, links: Sequence[ClaimLinked]) -> None:
+        """Find the claims that the note has, so that linking one again replaces it."""
+        places = Placer(self.note).place(links, self.anchors(links)) if links else {}
+        for link in links:
+            self.file(link, places[link.claim_id])
+
+    def file(self, link: ClaimLinked, placed: Placed) -> None:
+        keys: list[object] = [placed.span] if link.footnote is None else [placed.marker]
+        if link.footnote is None and placed.change:
+            # Its sentence has changed. One whose words are gone is known by the pointer that it was made at.
+            keys.append(self.note.sentences_around(placed.span) if placed.span else occurrence_of(link))
+        for key in keys:
+            self._known[link.citation_id, key][link.claim_id] = placed
+
+    def earlier(self, claim: _Claim, event: ClaimLinked) -> tuple[str, Placed] | None:
+        span, state = (claim.receipt.place.start, claim.receipt.place.end), self._session.state
+        keys: list[object] = [claim.marker]
+        if not claim.footnote:
+            keys = [span, self.note.sentences_around(span), claim.marker and occurrence_of(event)]
+        found = [pair for key in filter(None, keys) for pair in self._known[event.citation_id, key].items()]
+        # One that this operation has linked again stands where it was linked.
+        found = [
+            (key, placed) for key, placed in found if placed.span == span or (placed.change and state.claims[key].id)
+        ]
+        return min(found, key=lambda pair: pair[1].span != span, default=None)
 
 
 class Linking:
@@ -105,6 +160,9 @@ class Linking:
         self._pages: dict[str, _Page] = {}
         self._claims: dict[int, _Claim | C2SError] = {}
         self._quotes: dict[int, CiteRequest] = {}
+        self._linked: dict[str, dict[str, ClaimLinked]] = defaultdict(dict)
+        self._unread: set[str] = set()
+        self._warnings: list[str] = []
         for index, row in enumerate(rows):
             try:
                 if isinstance(row.request, C2SError):
@@ -141,6 +199,11 @@ class Linking:
 
     def record(self) -> Iterator[Linked | Rejected]:
         citing, order = Citing(self._session, list(self._quotes.values())), {n: at for at, n in enumerate(self._quotes)}
+        links = defaultdict(list)
+        for link in self._session.state.claims.values():
+            links[link.receipt.place.artifact].append(link)
+        for path, page in self._pages.items():
+            page.load(links[path])
         for index, (number, row_id, request) in enumerate(self._rows):
             try:
                 if isinstance(claim := self._claims[index], C2SError):
@@ -153,40 +216,98 @@ class Linking:
                     citation = self._session.state.standing(request.citation or "")
                 event = ClaimLinked("", citation.id, claim.receipt, citation.receipt.fingerprint.digest)
                 judge = tidy(request.judged_by or "") or None
-                yield self._link(
-                    row_id, claim, replace(event, judgement=judgement, confidence=confidence, judged_by=judge)
-                )
+                event = replace(event, judgement=judgement, confidence=confidence, judged_by=judge)
+                yield self._link(row_id, claim, citation, event)
             except C2SError as error:
                 yield Rejected(row_id, number, error.code, error.message, error.hint, error.details)
+        self._warnings += [*citing.warnings, *self._doubts()]
 
-    def _link(self, row_id: str, claim: _Claim, event: ClaimLinked) -> Linked:
+    def _link(self, row_id: str, claim: _Claim, citation: Citation, event: ClaimLinked) -> Linked:
         session, place = self._session, claim.receipt.place
         page = self._pages[place.artifact]
         if claim.footnote:
             event.footnote, event.definition = claim.footnote.label, claim.footnote.hash
-        here = page.linked((place.start, place.end))
-        stale = page.linked(event.definition) if event.definition else []
-        earlier = (session.state.claims[key] for key in (*here, *stale))
-        old = next(
-            (each for each in earlier if each.citation_id == event.citation_id and _same_footnote(each, event)), None
-        )
+            self._warn_of_source(claim.footnote, citation, f"{place}")
+        earlier = page.earlier(claim, event)
+        old = session.state.claims[earlier[0]] if earlier else None
         event.claim_id = old.claim_id if old else fresh_key(session)
-        fresh = old and old.claim_id in here and (old.evidence, old.definition) == (event.evidence, event.definition)
-        verdict = (event.judgement, event.confidence, event.judged_by)
-        if not (old and fresh and verdict in ((None, None, None), (old.judgement, old.confidence, old.judged_by))):
+        same = False
+        if old and earlier and not earlier[1].change and old.evidence == event.evidence:
+            if not event.judgement and not session.state.disputed(old.claim_id):
+                judge = old.judged_by or (old.actor.id if old.judgement and old.actor else None)
+                kept = replace(event, judgement=old.judgement, confidence=old.confidence, judged_by=judge)
+                same, event = True, kept
+            else:
+                same = _verdict(old) == _verdict(event) and not session.state.disputed(old.claim_id)
+        event.quotations = self._quotations(page, claim, citation, event, old)
+        if not (old and same and old.quotations == event.quotations):
             session.add(event)
             session.keep(claim.receipt, claim.text)
-            stale[:] = [key for key in stale if key != event.claim_id]
-            here.append(event.claim_id)
+            page.file(event, Placed((place.start, place.end), claim.marker))
+        self._linked[place.artifact][event.claim_id] = session.state.claims[event.claim_id]
         return Linked(row_id, event.claim_id, event.citation_id, old is not None, place, claim.text)
+
+    def _warn_of_source(self, footnote: Definition, citation: Citation, place: str) -> None:
+        if (named := naming(self._session.state, footnote, citation)) in ("other", "unclear"):
+            verb = "does not name" if named == "other" else "does not seem to name"
+            told = f"[^{footnote.label}] {verb} the work that its evidence is from, {citation.artifact}."
+            self._warnings.append(f"{place}: {told}")
+
+    def _quotations(
+        self, page: _Page, claim: _Claim, citation: Citation, event: ClaimLinked, old: ClaimLinked | None
+    ) -> tuple[str, ...]:
+        """The hashes of those that a web page has. A file is read afresh by every check."""
+        if not is_url(citation.artifact):
+            return ()
+        place = claim.receipt.place
+        quotations = page.quoted.at(claim.marker) if claim.marker else page.quoted.around((place.start, place.end))
+        hashes = {quotation_hash(citation, each.words): each.words for each in quotations}
+        found = hashes.keys() & (old.quotations if old else ())
+        if hashes and (words := self._page_words(citation)):
+            source, passing = Source(words), ("faithful", "doubtful") if event.judgement else ("faithful",)
+            found = {key for key, quoted in hashes.items() if source.compare(quoted) in passing}
+        elif hashes:
+            self._unread.add(citation.id)
+        return tuple(sorted(found))
+
+    def _page_words(self, citation: Citation) -> str | None:
+        session, key = self._session, citation.receipt.content_hash
+        if isinstance(words := session.texts.get(key) or session.files.quotes.get(key), str):
+            return words
+        with suppress(Unreadable):
+            document = session.files.document(citation.artifact, (citation.recheck or citation).receipt)
+            return resolve(citation.artifact, document, [citation], session.files)[0].text
+        return None
+
+    def _doubts(self) -> Iterator[str]:
+        """What `check` will say of the quotations of the claims that were linked."""
+        session, state, anchors, notes = self._session, copy(self._session.state), dict[str, Outcome](), []
+        links = defaultdict(list)
+        for link in state.claims.values():
+            links[link.receipt.place.artifact].append(link)
+        for path, linked in self._linked.items():
+            page = self._pages[path]
+            spans = ((each.receipt.place.start, each.receipt.place.end) for each in linked.values())
+            if any(map(page.quoted.around, spans)):
+                anchors |= page.anchors(links[path])
+                notes.append(page.note)
+        state.claims = {key: state.claims[key] for key in anchors}
+        for claim in Survey(state, session.policy.check, Replayed(session), anchors, notes, session.files).claims:
+            if claim.doubt and claim.link and claim.link.claim_id in self._linked[claim.path]:
+                reason = claim.reason
+                if claim.link.citation_id in self._unread:
+                    reason = "the page that it quotes is not kept here; run `c2s recheck`, and link it again"
+                elif claim.doubt == "unrecorded":
+                    reason = "its quotation is not in its evidence"
+                yield f"{claim.path}:{claim.line}: the claim is not checked, as {reason}."
 
     @property
     def warnings(self) -> list[str]:
-        return [warning for page in self._pages.values() for warning in page.reading.warnings]
+        return [*(warning for page in self._pages.values() for warning in page.reading.warnings), *self._warnings]
 
 
-def _same_footnote(old: ClaimLinked, new: ClaimLinked) -> bool:
-    return old.footnote == new.footnote or old.definition == new.definition
+def _verdict(link: ClaimLinked) -> object:
+    return link.judgement, link.confidence, link.judged_by
 
 
 def _judged(request: LinkRequest) -> tuple[Judgement | None, Confidence | None]:

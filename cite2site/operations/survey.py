@@ -34,11 +34,14 @@ def named_notes(session: Session, paths: Sequence[str]) -> list[str]:
     return list(dict.fromkeys(found))
 
 
+def text_of(session: Session, name: str) -> str:
+    text = session.buffers.get(name, session.files.markdown.get(name))
+    return note_text(name, session.files.roots.path_of(name)) if text is None else text
+
+
 def read_note(session: Session, name: str, footnotes: bool = True) -> Note | None:
     """None for one that has no pointer, which is then not parsed."""
-    text = session.buffers.get(name, session.files.markdown.get(name))
-    text = note_text(name, session.files.roots.path_of(name)) if text is None else text
-    if not may_hold_markers(text):
+    if not may_hold_markers(text := text_of(session, name)):
         return None
     wanted = _POINTER.search(text) or (footnotes and "[^" in text) or _SOURCES.search(text)
     return parse_note(name, text) if wanted else None
@@ -49,6 +52,7 @@ def survey(
     names: Iterable[str] | None = None,
     outcomes: Mapping[str, Outcome] | None = None,
     unreadable: dict[str, str] | None = None,
+    part: Part | None = None,
 ) -> Survey:
     """Without `outcomes`, only the citations that claims stand on are replayed. Plain footnotes are then read too."""
     state = session.state
@@ -64,10 +68,11 @@ def survey(
                 unreadable[name] = why.message
             elif names is not None:
                 raise
-    return Survey(state, session.policy.check, _Replayed(session) if outcomes is None else outcomes, anchors, notes)
+    outcomes = Replayed(session) if outcomes is None else outcomes
+    return Survey(state, session.policy.check, outcomes, anchors, notes, session.files, part)
 
 
-class _Replayed(dict[str, Outcome]):
+class Replayed(dict[str, Outcome]):
     """Replays an artifact when one of its citations is first asked about."""
 
     def __init__(self, session: Session) -> None:
@@ -83,13 +88,14 @@ def findings(session: Session, outcomes: Mapping[str, Outcome], part: Part | Non
     """With a part, `outcomes` are its own, and only the findings that belong to it are to be believed."""
     state, names = session.state, None
     if part:
-        # Another part's note concerns this one only through a record, or a pointer at a citation that fails.
+        # Another part's note concerns this one only through a record, or a pointer at a citation that fails or changed.
         records = state.sources.by_key or state.claims or state.facts
-        if not records and all(outcome.status == "resolved" for outcome in outcomes.values()):
+        reworded = any(event.outdates for key in outcomes for event in state.citations[key].acceptances)
+        if not (records or reworded) and all(outcome.status == "resolved" for outcome in outcomes.values()):
             names = filter(part, note_names(session.folder))
         outcomes = defaultdict(lambda: Outcome("unavailable"), outcomes)
     unreadable: dict[str, str] = {}
-    found = survey(session, names, outcomes, unreadable)
+    found = survey(session, names, outcomes, unreadable, part)
     homes = {}
     if session.state.sources.by_key or session.state.sources.orphans or session.state.facts:
         for segment in session.ledger.parts:

@@ -106,7 +106,8 @@ class Cards:
             )
         if use.link and own_words:
             return use.link.url, Reference(number, use.link.title, "checked", url=use.link.url)
-        if cited := next((each.claim.citation_id for each in evidence if each.claim.citation_id), None):
+        own = (each.claim for each, claim in zip(evidence, use.claims, strict=True) if not claim.other_source)
+        if cited := next((claim.citation_id for claim in own if claim.citation_id), None):
             artifact = state.citations[cited].artifact
             url = artifact if is_url(artifact) else None
             return artifact, Reference(number, url or basename(artifact), "checked", url=url)

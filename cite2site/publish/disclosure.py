@@ -144,7 +144,9 @@ class Disclosure:
         )
         record = disclose_claim(claim, survey, words)
         secret = claim.citation and self.terms(claim.citation, survey.outcomes[claim.citation.id]).hidden
-        if secret or (claim.source and self.source_terms(claim.source).hidden):
+        # The evidence may be from another work than the one that the claim names.
+        works = [claim.source, *(survey.state.sources_of(claim.citation)[:1] if claim.citation else ())]
+        if secret or any(work and self.source_terms(work).hidden for work in works):
             return replace(record, **dict.fromkeys(_OF_EVIDENCE))
         return record
 

@@ -1,0 +1,156 @@
+"""Hold each claim's quotations against the citations of its sentence. It uses only what a clone has too."""
+
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from functools import cached_property
+from itertools import groupby
+from typing import Literal
+
+from cite2site_adapters import Document, Span
+from cite2site_adapters.protocol import touched
+
+from ..anchoring.fingerprint import keyed_hash
+from ..anchoring.forms import digest
+from ..ledger.receipt import is_url
+from ..replay.outcome import Evidence, Unreadable
+from ..replay.projection import resolve
+from ..replay.state import Citation, State
+from .claim import Claim, Doubt, Use
+from .note import Marker, Note
+from .quotations import Quotation, Source, block_quotations, inline_quotations, spellings, title_key
+
+
+def quotation_hash(citation: Citation, words: str) -> str:
+    """It holds only for the words that the citation has now."""
+    return keyed_hash("quotation", citation.receipt.fingerprint.digest, words)
+
+
+class Titles:
+    """Those of the recorded works, which are not quotations."""
+
+    def __init__(self, state: State) -> None:
+        self._sources = state.sources
+
+    @cached_property
+    def _keys(self) -> set[str]:
+        return {title_key(source.fields.title or "") for source in self._sources.by_key.values()}
+
+    def __contains__(self, key: object) -> bool:
+        return key in self._keys
+
+
+class Quoted:
+    """The quotations of one note."""
+
+    def __init__(self, note: Note, titles: Titles) -> None:
+        self._note, self._titles = note, titles
+        self._blocks = block_quotations(note.text)
+        self._inline: dict[Span, list[Quotation]] = {}
+
+    def at(self, marker: Marker) -> list[Quotation]:
+        if not self._blocks and not self._in_paragraph(marker.block):
+            return []
+        start, end = self._note.claim_at(marker)
+        return self._within(marker.block, start, max(end, marker.start + 1))
+
+    def around(self, span: Span) -> list[Quotation]:
+        """Those of the sentences that a passage touches."""
+        note = self._note
+        return [each for block in note.paragraphs(span) for each in self._within(block, *note.sentences(block, span))]
+
+    def _in_paragraph(self, block: Span) -> list[Quotation]:
+        if block not in self._inline:
+            self._inline[block] = inline_quotations(self._note.text, block, self._titles)
+        return self._inline[block]
+
+    def _within(self, block: Span, start: int, end: int) -> list[Quotation]:
+        found = [*_overlapping(self._blocks, start, end), *_overlapping(self._in_paragraph(block), start, end)]
+        return list(dict.fromkeys(found))
+
+
+def _overlapping(quotations: list[Quotation], start: int, end: int) -> list[Quotation]:
+    first = bisect_right(quotations, start, key=lambda each: each.end)
+    return quotations[first : bisect_left(quotations, end, key=lambda each: each.start)]
+
+
+_Sentence = tuple[Quotation, list[Claim], bool]
+"""A quotation, the claims that present it, and whether it can only be from their citations."""
+
+
+def presented(quoted: Quoted, uses: Sequence[Use], passages: Iterable[Claim]) -> list[_Sentence]:
+    claims: dict[Quotation, list[Claim]] = defaultdict(list)
+    markers: dict[Quotation, list[Use]] = defaultdict(list)
+    chosen = set()
+    for use in uses:
+        for quotation in quoted.at(use.marker):
+            markers[quotation].append(use)
+            claims[quotation] += [claim for claim in use.claims if claim.citation]
+    for claim in passages:
+        for quotation in quoted.around(claim.span) if claim.span and claim.citation else ():
+            claims[quotation].append(claim)
+            if claim.span and not claim.marker and quotation.start < claim.span[1] and claim.span[0] < quotation.end:
+                chosen.add(quotation)
+    return [(each, own, each in chosen or _is_cited(each, markers[each])) for each, own in claims.items() if own]
+
+
+def _is_cited(quotation: Quotation, uses: list[Use]) -> bool:
+    """Whether a citation stands behind the markers that follow it, or else behind any before it."""
+    run = [use for use in uses if use.marker.end > quotation.end]
+    apart = (at for at in range(1, len(run)) if run[at].marker.start > run[at - 1].marker.end + 1)
+    return any(claim.citation for use in run[: next(apart, None)] or uses for claim in use.claims)
+
+
+def doubts(sentences: Sequence[_Sentence], evidence: Evidence) -> Iterable[tuple[Claim, Doubt]]:
+    # A shard holds no true outcome of another shard's citation, so all that are needed are read here.
+    sources = _read({c.citation.id: c.citation for _, claims, _ in sentences for c in claims if c.citation}, evidence)
+    for quotation, claims, certain in sentences:
+        verdicts = {_verdict(quotation.words, claim, sources) for claim in claims}
+        if "faithful" not in verdicts:
+            mildest: tuple[Doubt, ...] = ("doubtful", "unrecorded", "unread")
+            doubt = next((each for each in mildest if each in verdicts), "absent" if certain else "unplaced")
+            yield from ((claim, doubt) for claim in claims)
+
+
+def _verdict(words: str, claim: Claim, sources: Mapping[str, list[Source]]) -> Doubt | Literal["faithful"]:
+    citation, link = claim.citation, claim.link
+    assert citation
+    if is_url(citation.artifact):
+        recorded = link and quotation_hash(citation, words) in link.quotations
+        whole = citation.receipt.fingerprint.digest in map(digest, spellings(words))
+        return "faithful" if recorded or whole else "unrecorded"
+    if citation.id not in sources:
+        return "unread"
+    verdicts = {source.compare(words) for source in sources[citation.id]}
+    judged = bool(link and link.judgement and not claim.outdated)
+    if "faithful" in verdicts or (judged and "doubtful" in verdicts):
+        return "faithful"
+    return "doubtful" if "doubtful" in verdicts else "absent"
+
+
+def _read(citations: Mapping[str, Citation], evidence: Evidence) -> dict[str, list[Source]]:
+    """The words of those that stand in a file, each file being read once."""
+
+    def reading(citation: Citation) -> tuple[str, str, list[tuple[str, str]]]:
+        return citation.artifact, citation.receipt.adapter, sorted((citation.receipt.options or {}).items())
+
+    found = {}
+    standing = (each for each in citations.values() if not each.retracted and not is_url(each.artifact))
+    for (artifact, _, _), members in groupby(sorted(standing, key=reading), reading):
+        group = list(members)
+        with suppress(Unreadable):
+            document = evidence.document(artifact, group[0].receipt)
+            for citation, outcome in zip(group, resolve(artifact, document, group, evidence), strict=True):
+                if (place := outcome.current) and outcome.text:
+                    texts = [outcome.text, *_across_pages(document, (place.start, place.end), outcome.text)]
+                    found[citation.id] = [Source(text, document.typeset) for text in dict.fromkeys(texts)]
+    return found
+
+
+def _across_pages(document: Document, span: Span, text: str) -> Iterable[str]:
+    """A passage without its running heads, and without its footnotes too."""
+    margins, footnotes = touched(document.margins, *span), touched(document.footnotes, *span)
+    for skipped in (margins, sorted([*margins, *footnotes])) if document.text[slice(*span)] == text else ():
+        cuts = [span[0], *(at for each in skipped for at in each), span[1]]
+        yield "\n".join(document.text[start:end] for start, end in zip(cuts[::2], cuts[1::2], strict=True))
