@@ -1,27 +1,83 @@
 """Make a small PDF."""
 
 import io
+import re
+from typing import NamedTuple
 
 from PIL import Image
 from reportlab.lib.utils import ImageReader
+from reportlab.pdfbase.pdfmetrics import stringWidth
 from reportlab.pdfgen.canvas import Canvas
 
 
+class Line(NamedTuple):
+    """A line that is not plain body text. In its words, ^{1} is raised and ~{this} is what `rule` or `mode` is for."""
+
+    words: str = ""
+    size: float = 11
+    y: float | None = None
+    """Where it and the lines after it stand, if not under the line before."""
+    x: float = 60
+    rule: float | None = None
+    """The height of a line that is drawn along the words, in ems."""
+    mode: int = 0
+    annotation: str | None = None
+    bookmark: tuple[str, int] | None = None
+
+
+def separator(y, x=60):
+    return Line("~{" + " " * 40 + "}", 8, y, x, rule=0)
+
+
 def pdf(*pages, head=None, labels=None, **settings):
-    """A page is its lines, or the colour of a scan."""
+    """A page is its lines, or the colour of a scan, or a scan's colour followed by the lines that OCR read in it."""
     out = io.BytesIO()
     canvas = Canvas(out, **settings)
     for number, page in enumerate(pages, 1):
-        if isinstance(page, str):
-            canvas.drawImage(ImageReader(Image.new("RGB", (20, 20), page)), 0, 0, 595, 842)
+        if isinstance(page, str | tuple):
+            colour, *lines = [page] if isinstance(page, str) else page
+            canvas.drawImage(ImageReader(Image.new("RGB", (20, 20), colour)), 0, 0, 595, 842)
         else:
-            lines = [head, *page, f"Page {number} of {len(pages)}"] if head else page
-            for index, line in enumerate(lines):
-                canvas.setFont("Helvetica", 11)
-                canvas.drawString(60, 780 - 14 * index, line)
+            lines = [Line(head, y=812), *page, Line(f"Page {number} of {len(pages)}", y=30)] if head else page
+        y = 780
+        for index, each in enumerate(lines):
+            line = Line(each) if isinstance(each, str) else each
+            _draw(canvas, line, at := line.y or y)
+            y = y if head and not index else at - (line.size + 3)
+            if line.bookmark:
+                canvas.bookmarkPage(key := f"{number}.{index}")
+                canvas.addOutlineEntry(line.bookmark[0], key, line.bookmark[1])
         if labels and number == 1:
             canvas.addPageLabel(0, "ROMAN_LOWER")
             canvas.addPageLabel(labels, "ARABIC")
         canvas.showPage()
     canvas.save()
     return out.getvalue()
+
+
+def _draw(canvas, line, y):
+    x = line.x
+    for piece in filter(None, re.split(r"([~^]\{.*?\})", line.words)):
+        raised, chosen = piece.startswith("^{"), piece.startswith("~{")
+        words, size = piece[2:-1] if raised or chosen else piece, line.size * (0.7 if raised else 1)
+        end = x + stringWidth(words, "Helvetica", size)
+        if words.strip():
+            canvas.saveState()
+            canvas.setFont("Helvetica", size)
+            canvas.drawString(x, y + 0.35 * line.size * raised, words, mode=line.mode if chosen else None)
+            canvas.restoreState()
+        if chosen and line.rule is not None:
+            canvas.setLineWidth(0.5)
+            canvas.line(x, y + line.rule * size, end, y + line.rule * size)
+        if chosen and line.annotation:
+            canvas.highlightAnnotation("", (x, y - 0.2 * size, end, y + 0.9 * size))
+            _retype(canvas, line.annotation)
+        x = end
+
+
+def _retype(canvas, subtype):
+    """ReportLab makes highlights only, and the other marks on text differ from them in name alone."""
+    annotation = canvas._doc.idToObject[canvas._annotationrefs[-1].name]
+    fields = annotation.Dict()
+    fields.dict["Subtype"] = f"/{subtype}"
+    annotation.Dict = lambda: fields

@@ -2,13 +2,17 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from copy import copy
+from functools import cached_property
 
-from .blocks import FormatAdapter, clean
+from .blocks import FormatAdapter
+from .bookmarks import find_headings
 from .image import stand_in
 from .isolation import isolated
-from .margins import find_margins
-from .protocol import AdapterError, Document, Options, Region, Span
+from .margins import find_margins, set_apart
+from .pdf_page import Page, find_footnotes
+from .protocol import AdapterError, Document, Heading, Inactive, Options, Region, Span, touched
 from .signatures import not_a
 
 # An address is published, and a label could be any words.
@@ -22,24 +26,57 @@ class PdfDocument(Document):
     def __init__(self, data: bytes, options: Options) -> None:
         if b"%PDF-" not in data[:1024]:
             raise not_a("a PDF", data)
-        self.extractor, found = isolated(f"{__package__}.pdfium", data)
-        # PDFium gives a line-end hyphen, real or not, as one character without the line end.
-        texts = [clean(text.replace("\ufffe", "-\n").replace("\x02", "-\n")).strip() for text, _, _ in found]
-        texts = [text and f"{text}\n" for text in texts]
-        self._labels = [label if _LABEL.fullmatch(label) else "" for _, label, _ in found]
-        self._all_labels = [label for _, label, _ in found]
-        pages, breaks, margins, pictures, at = [], [], [], [], 0
-        for text, spans, (_, _, picture) in zip(texts, find_margins(texts, self._labels), found, strict=True):
+        self.extractor, found, self._bookmarks = isolated(f"{__package__}.pdfium", data)
+        pages = [Page(*fields) for fields in found]
+        self._labels = [page.label if _LABEL.fullmatch(page.label) else "" for page in pages]
+        self._all_labels = [page.label for page in pages]
+        texts, breaks, pictures, at = [], [], [], 0
+        for page in pages:
             breaks.append(at)
-            margins += [(at + start, at + end) for start, end in spans]
-            if picture:
-                pictures.append((at + len(text), at + len(text + stand_in(picture))))
-                text += f"{stand_in(picture)}\n"
-            pages.append(text)
+            text = page.text
+            if page.picture:
+                pictures.append((at + len(text), at + len(text + stand_in(page.picture))))
+                text += f"{stand_in(page.picture)}\n"
+            texts.append(text)
             at += len(text)
-        self.text, self.breaks, self.margins, self.pictures = "".join(pages), breaks, margins, pictures
+        self.text, self.breaks, self.pictures = "".join(texts), breaks, pictures
+        self._repeated = find_margins([page.text for page in pages], self._labels)
+        margins = set_apart(pages, self._repeated)
+        self.margins, self.footnotes = self._joined(margins), self._joined(find_footnotes(pages, margins))
+        self._inactive = [
+            Inactive(at + start, at + end, kind)
+            for at, page in zip(breaks, pages, strict=True)
+            for start, end, kind in page.inactive
+        ]
         self.extent = f"{len(pages)} page{'s' * (len(pages) != 1)}"
         self._pictured = {self._page(start) for start, _ in pictures}
+
+    def _joined(self, by_page: Iterable[Sequence[Span]]) -> list[Span]:
+        return [(at + start, at + end) for at, spans in zip(self.breaks, by_page, strict=True) for start, end in spans]
+
+    @cached_property
+    def former(self) -> Document:
+        """Format 1 took every repeated first or last line for a margin, wherever it stood."""
+        if (margins := self._joined(self._repeated)) == self.margins:
+            return self
+        former = copy(self)
+        former.margins = margins
+        return former
+
+    def headings(self) -> Sequence[Heading]:
+        return self._headings
+
+    @cached_property
+    def _headings(self) -> list[Heading]:
+        return find_headings(self, self._bookmarks)
+
+    def inactive(self, start: int, end: int) -> Sequence[Inactive]:
+        return touched(self._inactive, start, end)
+
+    def around(self, kind: str, start: int, end: int) -> Span | None:
+        if kind != "page" or not self.breaks:
+            return None
+        return self._span(self._page(start), self._page(max(start, end - 1)))
 
     def _page(self, offset: int) -> int:
         return max(0, bisect_right(self.breaks, min(offset, len(self.text) - 1)) - 1)
@@ -75,4 +112,4 @@ class PdfDocument(Document):
         raise AdapterError("range_invalid", f"There is no one page {value}: the file has {len(self.breaks)}.", hint)
 
 
-ADAPTER = FormatAdapter("pdf", "pdf", PdfDocument)
+ADAPTER = FormatAdapter("pdf", "pdf", PdfDocument, version="2", former_version="1")

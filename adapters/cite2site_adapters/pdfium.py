@@ -1,37 +1,94 @@
 """A PDF's pages through PDFium. It runs only in an isolated worker."""
 
 import ctypes
+from collections.abc import Iterator
+from contextlib import suppress
 from hashlib import sha256
 from typing import Any
 
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
-from .protocol import damaged, encrypted
+from .blocks import clean
+from .pdf_inactive import find_inactive
+from .pdf_layout import Layout
+from .pdf_notes import find_notes
+from .pdf_page import Page
+from .protocol import Span, damaged, encrypted
 
 # A scan often carries a stamp or a page number as text.
 _STAMP = 200
 _COVERS = 0.8
 
 
-def extract(data: bytes) -> tuple[str, list[tuple[str, str, str | None]]]:
-    """PDFium's build, and for each page its text, its printed label, and the hash of its content if it is a picture."""
+def extract(data: bytes) -> tuple[str, list[tuple[Any, ...]], list[tuple[int, int, str]]]:
+    """PDFium's build, the fields of each `Page`, and each bookmark's page, level and title."""
     try:
         with pdfium.PdfDocument(data) as document:
-            return f"pdfium{pdfium.PDFIUM_INFO.build}", [_page(document, index) for index in range(len(document))]
+            pages = [tuple(_page(document, index)) for index in range(len(document))]
+            return f"pdfium{pdfium.PDFIUM_INFO.build}", pages, list(_bookmarks(document))
     except pdfium.PdfiumError as error:
         locked = getattr(error, "err_code", None) in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY)
         raise encrypted() if locked else damaged("a PDF") from None
 
 
-def _page(document: Any, index: int) -> tuple[str, str, str | None]:
+def _page(document: Any, index: int) -> Page:
     page = document[index]
-    text = page.get_textpage().get_text_range()
+    textpage = page.get_textpage()
+    given = textpage.get_text_range()
     picture = None
-    if not text.strip() or (len(text) < _STAMP and _is_scan(page)):
+    if not given.strip() or (len(given) < _STAMP and _is_scan(page)):
         picture = _content_hash(page)
+    found = Page("", document.get_page_label(index), picture)
+    if text := _canonical(given).strip():
+        found = _laid_out(found._replace(text=f"{text}\n"), Layout(page, textpage, given))
     page.close()
-    return text, document.get_page_label(index), picture
+    return found
+
+
+def _canonical(text: str) -> str:
+    # PDFium gives a line-end hyphen, real or not, as one character without the line end.
+    return clean(text.replace("\ufffe", "-\n").replace("\x02", "-\n"))
+
+
+def _laid_out(page: Page, layout: Layout) -> Page:
+    """The page with what its layout shows, at the offsets of its canonical text."""
+    (feet, marks), inactive = find_notes(layout), find_inactive(layout)
+    spans = [*marks, *inactive, *(span for foot in feet for span in (foot.carried, *foot.notes) if span)]
+    wanted = {at for span in spans for at in span[:2]} | {at for foot in feet for at in foot.below}
+    whole = _canonical(layout.text)
+    moved, done, at = {}, 0, len(whole.lstrip()) - len(whole)
+    for offset in sorted(wanted):
+        at, done = at + len(_canonical(layout.text[done:offset])), offset
+        moved[offset] = min(max(at, 0), len(page.text) - 1)
+
+    def lines(start: int, end: int) -> Span:
+        return moved[start], page.text.index("\n", moved[end]) + 1
+
+    return page._replace(
+        height=layout.frame.top - layout.frame.bottom,
+        baselines=[line.y - layout.frame.bottom for line in layout.lines],
+        size=layout.body_size,
+        feet=[
+            (
+                carried and lines(*carried),
+                [lines(*note) for note in notes],
+                size,
+                unfinished,
+                [moved[at] for at in below],
+            )
+            for carried, notes, size, unfinished, below in feet
+        ],
+        marks=[(moved[start], moved[end]) for start, end in marks],
+        inactive=[(moved[start], moved[end], kind) for start, end, kind in inactive if moved[start] < moved[end]],
+    )
+
+
+def _bookmarks(document: Any) -> Iterator[tuple[int, int, str]]:
+    for bookmark in document.get_toc():
+        with suppress(UnicodeError):
+            if (target := bookmark.get_dest()) and (page := target.get_index()) is not None:
+                yield page, bookmark.level + 1, bookmark.get_title()
 
 
 def _is_scan(page: Any) -> bool:

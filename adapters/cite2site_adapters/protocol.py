@@ -118,7 +118,9 @@ class Document:
     margins: Sequence[Span] = ()
     """Running heads and page numbers, in order. A passage reads across them."""
     footnotes: Sequence[Span] = ()
-    """The notes at the foot of pages and columns, in order. A quote may pass over them, and they then belong to it."""
+    """The notes at the foot of pages and columns, each with its line end, and note marks, without one. In order.
+
+    A quote may pass over them, and they then belong to it."""
     breaks: Sequence[int] = ()
     """Where pages begin."""
     pictures: Sequence[Span] = ()

@@ -4,13 +4,13 @@ This only selects. What is cited, and compared ever after, is the source's own w
 """
 
 import re
-from bisect import bisect_right
+from weakref import WeakKeyDictionary
 
-from cite2site_adapters import Span
+from cite2site_adapters import Document, Span
 from cite2site_adapters.protocol import touched
 
 from .passages import Passages
-from .stream import loosen
+from .stream import Stream, loosen
 
 _HYPHENS = "-\u2010\u2011\xad"
 _ALIKE = {
@@ -20,29 +20,98 @@ _ALIKE = {
     },
     "-": "-\u2010\u2011\u2013\u2212⁻₋",
 }
-_MARK = r"[\d⁰¹²³⁴⁵⁶⁷⁸⁹]{0,3}"
 _MOST_PLACES = 1000
-# Either part of a quote that a page break cuts must be long enough to be no accident.
-_LEAST_PART = 8
+_streams: "WeakKeyDictionary[Passages, dict[tuple[bool, bool], Stream]]" = WeakKeyDictionary()
 
 
 def loose_places(passages: Passages, words: str, marked: bool = False) -> list[Span]:
     """Where the words stand if spaces, raised figures and line-end hyphens may differ. In stream positions.
 
-    `marked` also lets a footnote's mark cling to a word.
+    `marked` is for words that leave out the marks of notes.
     """
-    pattern, hyphens = _pattern(words, passages.document.hyphenated, marked)
+    if marked:
+        return _places_without(passages, words, notes=False, marks=True)
+    return _places(passages.document, passages.stream, words)
+
+
+def across_a_break(passages: Passages, words: str) -> list[Span]:
+    """Where the words stand with footnotes in their midst, at the foot of a page or column. In stream positions."""
+    return _places_without(passages, words, notes=True, marks=False) or _places_without(
+        passages, words, notes=True, marks=True
+    )
+
+
+def skipped(passages: Passages, quote: str, span: Span) -> list[str]:
+    """The running heads, page numbers, footnotes and note marks that a quote passed over in the span it selected."""
+    document = passages.document
+    if not (touched(document.margins, *span) or touched(document.footnotes, *span)):
+        return []
+    words = loosen(quote, document.hyphenated)
+    if not words or _reads(document, words, span, []):
+        return []
+    for notes, marks in ((False, False), (False, True), (True, False), (True, True)):
+        passed = [each for each in _passed(document, span, notes, marks) if span[0] <= each[0] and each[1] <= span[1]]
+        if _reads(document, words, span, passed):
+            break
+    return [document.text[start:end].strip() for start, end in passed]
+
+
+def _passed(document: Document, span: Span, notes: bool, marks: bool) -> list[Span]:
+    """The margins in a source span, with the footnotes or the marks if they are asked for."""
     found: list[Span] = []
-    for match in pattern.finditer(passages.text):
+    mark = None
+    for start, end in touched(document.footnotes, *span):
+        if document.text[end - 1] != "\n":
+            mark = start, end
+            found += [mark] if marks else []
+        elif notes and mark and mark[1] == start:
+            # A note goes together with its own mark.
+            found[len(found) - marks :] = [(mark[0], end)]
+        elif notes:
+            found.append((start, end))
+    return sorted([*found, *touched(document.margins, *span)])
+
+
+def _reads(document: Document, words: str, span: Span, passed: list[Span]) -> bool:
+    """Whether the words are all that a source span has, apart from what they pass over."""
+    there = Stream(document.text[slice(*span)], span[0], document.hyphenated, passed).text.strip(" \0")
+    return there == words or bool(_pattern(words, document.hyphenated)[0].fullmatch(there))
+
+
+def _places_without(passages: Passages, words: str, notes: bool, marks: bool) -> list[Span]:
+    document = passages.document
+    if not document.footnotes or not passages.whole:
+        return []
+    streams = _streams.setdefault(passages, {})
+    if (notes, marks) not in streams:
+        passed = _passed(document, (0, len(document.text)), notes, marks)
+        streams[notes, marks] = Stream(document.text, 0, document.hyphenated, passed)
+    stream = streams[notes, marks]
+    spans = (_with_marks(document, *stream.to_source(*place)) for place in _places(document, stream, words))
+    return [passages.stream.from_source(*span) for span in spans]
+
+
+def _with_marks(document: Document, start: int, end: int) -> Span:
+    """A mark that clings to either end is taken in, or the passage would seem to split a word."""
+    for first, last in touched(document.footnotes, start - 1, end + 1):
+        if document.text[last - 1] != "\n":
+            start, end = min(start, first), max(end, last)
+    return start, end
+
+
+def _places(document: Document, stream: Stream, words: str) -> list[Span]:
+    pattern, hyphens = _pattern(words, document.hyphenated)
+    found: list[Span] = []
+    for match in pattern.finditer(stream.text):
         dropped = (match.start(group) for group in range(1, hyphens + 1) if not match[group])
-        if all(_was_hyphen(passages, at) for at in dropped):
+        if all(_was_hyphen(document, stream, at) for at in dropped):
             found.append(match.span())
         if len(found) > _MOST_PLACES:
             break
     return found
 
 
-def _pattern(words: str, hyphenated: bool, marked: bool) -> tuple[re.Pattern[str], int]:
+def _pattern(words: str, hyphenated: bool) -> tuple[re.Pattern[str], int]:
     marks = [match.start() for match in re.finditer("[^ ]", words)]
     pieces, hyphens = [], 0
     for before, at, after in zip([marks[0], *marks], marks, [*marks[1:], marks[-1]], strict=False):
@@ -54,59 +123,11 @@ def _pattern(words: str, hyphenated: bool, marked: bool) -> tuple[re.Pattern[str
         one = f"[{re.escape(_ALIKE[char])}]" if char in _ALIKE else re.escape(char)
         if hyphenated and char in _HYPHENS and words[before].isalpha() and words[after].isalpha():
             one, hyphens = f"({one}?)", hyphens + 1
-        if marked and at == before and char.isalpha():
-            one = _MARK + one
-        if marked and not words[at + 1 : at + 2].strip() and not re.search(r"\d", words[max(0, at - 1) : at + 1]):
-            one += _MARK + r"(?:\[\w{1,3}\])*" * (at != after)
         pieces.append(one)
     return re.compile("".join(pieces)), hyphens
 
 
-def _was_hyphen(passages: Passages, at: int) -> bool:
+def _was_hyphen(document: Document, stream: Stream, at: int) -> bool:
     """Whether the stream dropped a line-end hyphen here."""
-    end = passages.stream.to_source(at - 1, at)[1]
-    return passages.document.text[end : end + 1] in _HYPHENS and end < len(passages.document.text)
-
-
-def across_a_break(passages: Passages, words: str) -> list[Span]:
-    """The words, cut in two by a page break and what stands around it, such as footnotes. In stream positions."""
-    if not passages.document.breaks or len(words) < 2 * _LEAST_PART:
-        return []
-    # The longest opening that stands anywhere shows where the cut is.
-    low, high = 0, len(words) - _LEAST_PART
-    while low < high:
-        middle = (low + high + 1) // 2
-        low, high = (middle, high) if loose_places(passages, words[:middle]) else (low, middle - 1)
-    document, found = passages.document, []
-    for cut in range(low, max(_LEAST_PART, low - 40) - 1, -1):
-        if words[cut - 1] == " ":
-            continue
-        heads = [(span, passages.stream.to_source(*span)[1]) for span in loose_places(passages, words[:cut])]
-        heads = [(span, end) for span, end in heads if re.compile(r"-? *\n").match(document.text, end)]
-        for tail in loose_places(passages, words[cut:].lstrip(" -") or words) if heads else ():
-            start = passages.stream.to_source(*tail)[0]
-            for head, end in heads:
-                pages = bisect_right(document.breaks, start) - bisect_right(document.breaks, end)
-                if pages == 1 and document.text[start - 1] == "\n":
-                    found.append((head[0], tail[1]))
-        if found:
-            break
-    return found
-
-
-def skipped(passages: Passages, quote: str, span: Span) -> list[str]:
-    """The running heads, page numbers and footnotes that a quote passed over within the source span it selected."""
-    document = passages.document
-    margins, notes = touched(document.margins, *span), touched(document.footnotes, *span)
-    words = loosen(quote, document.hyphenated) if margins or notes else ""
-    if not words or _reads(passages.with_margins, words, span):
-        return []
-    passed = margins if _reads(passages, words, span) else sorted([*margins, *notes])
-    return [document.text[start:end].strip() for start, end in passed if span[0] < start and end < span[1]]
-
-
-def _reads(passages: Passages, words: str, span: Span) -> bool:
-    """Whether the words are all that this stream has in a source span."""
-    there = passages.text[slice(*passages.stream.trim(*passages.stream.from_source(*span)))]
-    patterns = (_pattern(words, passages.document.hyphenated, marked)[0] for marked in (False, True))
-    return there == words or any(pattern.fullmatch(there) for pattern in patterns)
+    end = stream.to_source(at - 1, at)[1]
+    return document.text[end : end + 1] in _HYPHENS and end < len(document.text)

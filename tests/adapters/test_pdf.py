@@ -4,7 +4,7 @@ import sys
 
 import pytest
 from adapter_contract import AdapterContract
-from pdf_maker import pdf
+from pdf_maker import Line, pdf
 from PIL import Image
 from reportlab.lib.pdfencrypt import StandardEncryption
 
@@ -106,9 +106,10 @@ def test_a_total_at_the_foot_of_each_page_is_not_a_running_foot(project):
 
 
 def test_a_typed_quote_may_skip_the_footnotes_at_a_page_break_and_no_other_lines(project):
-    answer = cited(project, pdf([*SPLIT[0], "1 A footnote stands here."], SPLIT[1]), "--quote", LEVY)
-    assert answer["text"] == "The levy rises to nine per\n1 A footnote stands here.\ncent from the first of May."
-    project.write("b.pdf", pdf([*SPLIT[0], "1 A footnote stands here.", *SPLIT[1]], FILLER[1]))
+    first = ["Some words stand first.^{1}", SPLIT[0][1]]
+    answer = cited(project, pdf([*first, Line("^{1}A footnote stands here.", 8, 70)], SPLIT[1]), "--quote", LEVY)
+    assert answer["text"] == "The levy rises to nine per\n1A footnote stands here.\ncent from the first of May."
+    project.write("b.pdf", pdf([*first, "1 A footnote stands here."], SPLIT[1]))
     assert project.refused("cite-selection", "--artifact", "b.pdf", "--quote", LEVY)["code"] == "quote_not_found"
 
 
@@ -198,7 +199,9 @@ def test_each_of_many_files_is_extracted_once_and_an_uncited_one_never(project, 
 
 def test_another_version_of_the_extractor_is_reported_as_such(project, monkeypatch):
     citation = cited(project, pdf(BROKEN), "--quote", "on the north-east side.")["citation_id"]
-    monkeypatch.setattr("cite2site_adapters.pdf.isolated", lambda *_: ("next", [("on the north east side.", "", None)]))
+    monkeypatch.setattr(
+        "cite2site_adapters.pdf.isolated", lambda *_: ("next", [("on the north east side.\n", "", None)], [])
+    )
     assert project.check() == (1, ["citation_changed", "reader_changed"])
     assert "another version" in project.records()[citation]["reason"]
 
@@ -215,7 +218,7 @@ def test_a_command_on_text_loads_no_other_formats_library(project):
 
 
 def test_a_typed_quote_may_leave_out_footnote_marks_and_never_a_digit_of_a_figure(project):
-    lines = ["2The levy,14 as agreed, rises to 95 in May.3"]
+    lines = ["^{2}The levy,^{14} as agreed, rises to 95 in May.^{3}"]
     assert (
         cited(project, pdf(lines), "--quote", "The levy, as agreed, rises")["text"] == "2The levy,14 as agreed, rises"
     )

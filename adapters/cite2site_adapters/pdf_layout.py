@@ -1,0 +1,164 @@
+"""Where a PDF page's lines and rules stand. It runs only in an isolated worker.
+
+Each question to PDFium has a cost, so a line is placed by one of its characters, and the rest is asked on demand.
+Offsets are those of the page's text as PDFium gives it. Lengths are in points, and heights rise up the page.
+"""
+
+import ctypes
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import accumulate
+from math import atan2, hypot, pi
+from statistics import median_high
+from typing import Any, NamedTuple
+
+import pypdfium2 as pdfium
+from pypdfium2 import raw
+
+_LINE_END = re.compile("\r\n|[\r\n\ufffe\x02]")
+# A letter within a word is seldom raised or lowered.
+_PLAIN = re.compile(r"[^\W\d_]{3}")
+_INK = re.compile(r"[^\s\0-\x1f\x7f-\x9f\ufeff\ufffe\uffff]")
+_SAMPLES = 5
+_THICKEST_RULE = 3
+_DEEPEST_FORM = 8
+
+
+class Box(NamedTuple):
+    left: float
+    bottom: float
+    right: float
+    top: float
+
+
+class Line(NamedTuple):
+    start: int
+    end: int
+    sample: int
+    """The character that stands for it."""
+    x: float
+    y: float
+
+
+class Drawn(NamedTuple):
+    rules: list[Box]
+    """Horizontal ones, those that touch joined, from the foot up."""
+    images: list[Box]
+    invisible: bool
+    """Whether some text is set and not painted."""
+
+
+class Layout:
+    def __init__(self, page: Any, textpage: Any, text: str) -> None:
+        self.page, self.text, self._textpage = page, text, textpage.raw
+        self._x, self._y, self._matrix = ctypes.c_double(), ctypes.c_double(), raw.FS_MATRIX()
+        # PDFium counts characters that it leaves out of the text, and counts the text in UTF-16.
+        wide = len(text.encode("utf-16-le", "surrogatepass")) != 2 * len(text)
+        self._units = list(accumulate((1 + (char > "\uffff") for char in text), initial=0)) if wide else None
+        self._aligned = not wide and len(text) == textpage.count_chars()
+        self._turns = 0
+        if middle := _PLAIN.search(text, len(text) // 2) or _INK.search(text):
+            raw.FPDFText_GetMatrix(self._textpage, self._index(middle.start()), self._matrix)
+            self._turns = round(atan2(self._matrix.b, self._matrix.a) / (pi / 2)) % 4
+        self.frame = self.upright(*page.get_bbox())
+        self.lines: list[Line] = []
+        """Those that are not blank, in the order of the text."""
+        start = 0
+        for end, after in [*(match.span() for match in _LINE_END.finditer(text)), (len(text), 0)]:
+            if found := _PLAIN.search(text, start, end) or _INK.search(text, start, end):
+                sample = found.end() - 1
+                self.lines.append(Line(start, end, sample, *self.origin(sample)))
+            start = after
+
+    def _index(self, at: int) -> int:
+        if self._aligned:
+            return at
+        return int(raw.FPDFText_GetCharIndexFromTextIndex(self._textpage, self._units[at] if self._units else at))
+
+    def _turned(self, x: float, y: float) -> tuple[float, float]:
+        for _ in range(self._turns):
+            x, y = y, -x
+        return x, y
+
+    def upright(self, left: float, bottom: float, right: float, top: float) -> Box:
+        """A box of the page, turned so that the text runs from left to right."""
+        (left, bottom), (right, top) = self._turned(left, bottom), self._turned(right, top)
+        return Box(min(left, right), min(bottom, top), max(left, right), max(bottom, top))
+
+    def origin(self, at: int) -> tuple[float, float]:
+        raw.FPDFText_GetCharOrigin(self._textpage, self._index(at), self._x, self._y)
+        return self._turned(self._x.value, self._y.value) if self._turns else (self._x.value, self._y.value)
+
+    def size(self, at: int) -> float:
+        index = self._index(at)
+        raw.FPDFText_GetMatrix(self._textpage, index, self._matrix)
+        return abs(float(raw.FPDFText_GetFontSize(self._textpage, index))) * hypot(self._matrix.c, self._matrix.d)
+
+    def box(self, at: int) -> Box:
+        left, right, bottom, top = (ctypes.c_double() for _ in range(4))
+        raw.FPDFText_GetCharBox(self._textpage, self._index(at), left, right, bottom, top)
+        return self.upright(left.value, bottom.value, right.value, top.value)
+
+    def is_invisible(self, at: int) -> bool:
+        each = raw.FPDFText_GetTextObject(self._textpage, self._index(at))
+        return bool(raw.FPDFTextObj_GetTextRenderMode(each) == raw.FPDF_TEXTRENDERMODE_INVISIBLE)
+
+    def reach(self, line: Line) -> tuple[float, float]:
+        """From its left end to its right."""
+        words = self.text[line.start : line.end]
+        first, last = self.box(line.end - len(words.lstrip())), self.box(line.start + len(words.rstrip()) - 1)
+        return min(first.left, last.left), max(first.right, last.right)
+
+    def usual_size(self, lines: list[Line]) -> float:
+        """The type of some lines, from a few of the longer ones."""
+        half = max((line.end - line.start for line in lines), default=0) / 2
+        long = [line for line in lines if line.end - line.start >= half]
+        return median_high([self.size(line.sample) for line in long[:: len(long) // _SAMPLES + 1]] or [0])
+
+    @cached_property
+    def body_size(self) -> float:
+        """From the top of the page, since notes may fill most of it."""
+        top = self.frame.top - 0.4 * (self.frame.top - self.frame.bottom)
+        return self.usual_size([line for line in self.lines if line.y > top])
+
+    @cached_property
+    def drawn(self) -> Drawn:
+        thin, images, invisible = [], [], False
+        page = self.page.raw
+        objects = (raw.FPDFPage_GetObject(page, index) for index in range(raw.FPDFPage_CountObjects(page)))
+        for kind, bounds in _shapes(objects, None, 0):
+            if kind == raw.FPDF_PAGEOBJ_TEXT:
+                invisible = True
+            elif (box := self.upright(*bounds)).top - box.bottom <= min(_THICKEST_RULE, box.right - box.left):
+                thin.append(box)
+            elif kind == raw.FPDF_PAGEOBJ_IMAGE:
+                images.append(box)
+        rules: list[Box] = []
+        for box in sorted(thin, key=lambda box: (round(box.bottom + box.top, 1), box.left)):
+            last = rules[-1] if rules else None
+            if last and abs(last.bottom - box.bottom) < 0.1 and last.left <= box.left <= last.right + 0.5:
+                rules[-1] = last._replace(right=max(last.right, box.right))
+            else:
+                rules.append(box)
+        return Drawn(rules, images, invisible)
+
+
+def _shapes(objects: Iterator[Any], outer: Any, depth: int) -> Iterator[tuple[int, tuple[float, ...]]]:
+    """The kind and bounds of all but visible text. `outer` is the matrix of the forms that they stand in."""
+    left, bottom, right, top = (ctypes.c_float() for _ in range(4))
+    for each in objects:
+        mode = raw.FPDFTextObj_GetTextRenderMode(each)
+        if mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE:
+            yield raw.FPDF_PAGEOBJ_TEXT, ()
+        elif mode != raw.FPDF_TEXTRENDERMODE_UNKNOWN:
+            continue
+        elif (kind := raw.FPDFPageObj_GetType(each)) != raw.FPDF_PAGEOBJ_FORM:
+            if raw.FPDFPageObj_GetBounds(each, left, bottom, right, top):
+                bounds = left.value, bottom.value, right.value, top.value
+                yield kind, outer.on_rect(*bounds) if outer else bounds
+        elif depth < _DEEPEST_FORM:
+            raw.FPDFPageObj_GetMatrix(each, own := raw.FS_MATRIX())
+            matrix = pdfium.PdfMatrix.from_raw(own)
+            inner = (raw.FPDFFormObj_GetObject(each, index) for index in range(raw.FPDFFormObj_CountObjects(each)))
+            yield from _shapes(inner, matrix.multiply(outer) if outer else matrix, depth + 1)
