@@ -30,7 +30,7 @@ def find_notes(layout: Layout) -> tuple[list[Foot], list[Span]]:
     """The feet of a page's columns, and its note marks."""
     feet, marks = [], set(_plain_marks(layout))
     for lines in _small_blocks(layout):
-        opened = {}
+        opened: dict[str, tuple[bool, int, Span, list[Span]]] = {}
         for line in lines:
             opening = _OPENING.match(layout.text, line.start, line.end)
             if (

@@ -54,8 +54,12 @@ def _canonical(text: str) -> str:
 def _laid_out(page: Page, layout: Layout) -> Page:
     """The page with what its layout shows, at the offsets of its canonical text."""
     (feet, marks), inactive = find_notes(layout), find_inactive(layout)
-    spans = [*marks, *inactive, *(span for foot in feet for span in (foot.carried, *foot.notes) if span)]
-    wanted = {at for span in spans for at in span[:2]} | {at for foot in feet for at in foot.below}
+    spans = [
+        *marks,
+        *(each[:2] for each in inactive),
+        *(span for foot in feet for span in (foot.carried, *foot.notes) if span),
+    ]
+    wanted = {at for span in spans for at in span} | {at for foot in feet for at in foot.below}
     whole = _canonical(layout.text)
     moved, done, at = {}, 0, len(whole.lstrip()) - len(whole)
     for offset in sorted(wanted):
