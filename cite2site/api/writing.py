@@ -99,7 +99,7 @@ class Writing(Base):
         confidence: float | str | None = None,
         judged_by: str | None = None,
     ) -> answers.LinkAnswer:
-        """Stand a passage or a footnote of a note on a citation. Linking it again replaces the judgement."""
+        """Stand a passage, a footnote, or else a `[cite:]` sentence on a citation. A new judgement replaces the old."""
         request = LinkRequest(
             page=os.fspath(note),
             citation=ref,

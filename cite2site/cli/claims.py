@@ -38,6 +38,7 @@ def link(
 ) -> None:
     """Stand a claim in your own writing on a citation.
 
+    With no --footnote, --quote or --lines, the claim is the sentence at the citation's pointer in the note.
     A request's rows have page; footnote, claim or lines; citation, or source and quote; and judgement.
 
     \b

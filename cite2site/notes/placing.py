@@ -8,8 +8,6 @@ from functools import cached_property, lru_cache
 from itertools import combinations, islice
 from typing import NamedTuple
 
-import msgspec
-
 from cite2site_adapters import Span
 
 from ..anchoring.fingerprint import Which, context, side_matches
@@ -17,6 +15,7 @@ from ..anchoring.forms import digest
 from ..anchoring.probes import probe16, window
 from ..anchoring.stream import Stream, loosen
 from ..ledger.events import ClaimLinked
+from ..ledger.receipt import request_hash
 from ..replay.outcome import Outcome
 from .note import MARKER, Marker, Note
 
@@ -57,9 +56,8 @@ def occurrence_of(link: ClaimLinked) -> int | None:
 @lru_cache(64)
 def _unselected(path: str) -> dict[str, int]:
     """The `request_hash` of each request that names only an occurrence."""
-    requests: dict[int | None, object]
-    requests = {number: [path, None, number, {}, None, None] for number in (None, *range(1, _MOST_OCCURRENCES))}
-    return {digest(msgspec.json.encode(asked).decode())[:32]: number or 1 for number, asked in requests.items()}
+    numbers = (None, *range(1, _MOST_OCCURRENCES))
+    return {request_hash(path, {}, occurrence=number): number or 1 for number in numbers}
 
 
 class Placer:
@@ -105,7 +103,8 @@ class Placer:
             changed = False
         elif occurrence_of(link):
             changed = bool(_words(note.text[sentence[0] : span[0]] + note.text[span[1] : sentence[1]]))
-        elif "rest_changed" in anchor.flags:
+        elif "rest_changed" in anchor.flags and link.receipt.fingerprint.format > 1:
+            # For format 1 the flag goes by the sides alone, which a renumbered marker changes too.
             changed = True
         else:
             changed = "new_surroundings" in anchor.flags and self._sides_changed(link, span, sentence)

@@ -210,14 +210,16 @@ class Linking:
                     raise claim
                 assert isinstance(request, LinkRequest)
                 judgement, confidence = _judged(request)
+                skipped: Sequence[str] = ()
                 if index in self._quotes:
-                    citation = citing.cite(order[index], self._quotes[index])[0]
+                    citation, _, found = citing.cite(order[index], self._quotes[index])
+                    skipped = found.skipped
                 else:
                     citation = self._session.state.standing(request.citation or "")
                 event = ClaimLinked("", citation.id, claim.receipt, citation.receipt.fingerprint.digest)
                 judge = tidy(request.judged_by or "") or None
                 event = replace(event, judgement=judgement, confidence=confidence, judged_by=judge)
-                yield self._link(row_id, claim, citation, event)
+                yield replace(self._link(row_id, claim, citation, event), skipped=skipped)
             except C2SError as error:
                 yield Rejected(row_id, number, error.code, error.message, error.hint, error.details)
         self._warnings += [*citing.warnings, *self._doubts()]

@@ -1,4 +1,7 @@
+import json
+
 import pytest
+from pdf_maker import pdf
 
 from cite2site.notes.parse import parse_note
 from cite2site.notes.quotations import Source
@@ -164,3 +167,15 @@ def test_a_quotation_of_a_web_page_has_one_state_on_every_machine(project, note,
     assert states(project) == states(clone) == ["checked", "checked", "not_checked"]
     clone.ok("link", "web", "--note", "n.md", "--occurrence", "2", "--judgement", "supports")
     assert states(clone) == ["checked", "checked", "not_checked"]
+
+
+def test_a_link_row_shows_what_its_quote_skipped_and_the_claim_may_skip_it_too(project, note):
+    levy = "The levy rises to nine per cent from the first of May."
+    pages = ["Some words stand first.", "The levy rises to nine per"], ["cent from the first of May.", "More follows."]
+    project.write("a.pdf", pdf(*pages, ["The last page."], head="Report"))
+    note(f'It says "{levy}"[^1]\n\n[^1]: A remark.\n')
+    row = {"page": "n.md", "footnote": "1", "source": "a.pdf", "quote": levy}
+    answer = project.ok("link", "--request", "-", stdin=json.dumps([row]).encode())
+    assert answer["created"][0]["skipped"] == ["Page 1 of 3", "Report"]
+    assert [warning.rpartition(": ")[2] for warning in answer["warnings"]] == ["Page 1 of 3", "Report"]
+    assert states(project) == ["checked"]

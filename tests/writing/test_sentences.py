@@ -184,3 +184,15 @@ def test_a_selected_claim_is_its_whole_sentence(project, note, tide, edited, sta
     note(edited)
     assert claims(project) == [(5, state)]
     assert (link(project, "--quote", f"{CLAIM} in spring")["claim_id"], claims(project)) == (key, [(5, "checked")])
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "state"),
+    [("Most", "No", "out_of_date"), ("[^1]", "[^4]", "checked"), (" that ", "\nthat ", "checked")],
+)
+def test_the_far_end_of_a_selected_claims_sentence_counts_and_its_markers_do_not(project, note, tide, old, new, state):
+    text = f"It is tidal. Most of the harbour pilots say[^1] that {CLAIM} in spring. Ask.\n\n[^1]: A remark.\n"
+    note(text)
+    link(project, "--quote", CLAIM)
+    note(text.replace(old, new))
+    assert [each for _, each in claims(project)] == [state]
