@@ -8,7 +8,7 @@ import ctypes
 import re
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, repeat
 from math import atan2, hypot, pi
 from statistics import median_high
 from typing import Any, NamedTuple
@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
-_LINE_END = re.compile("\r\n|[\r\n\ufffe\x02]")
+_LINE_END = re.compile("[\r\n\ufffe\x02](?:(?<=\r)\n)?")
 # A letter within a word is seldom raised or lowered.
 _PLAIN = re.compile(r"[^\W\d_]{3}")
 _INK = re.compile(r"[^\s\0-\x1f\x7f-\x9f\ufeff\ufffe\uffff]")
@@ -53,6 +53,7 @@ class Layout:
     def __init__(self, page: Any, textpage: Any, text: str) -> None:
         self.page, self.text, self._textpage = page, text, textpage.raw
         self._x, self._y, self._matrix = ctypes.c_double(), ctypes.c_double(), raw.FS_MATRIX()
+        self._sides = [ctypes.c_double() for _ in range(4)]
         # PDFium counts characters that it leaves out of the text, and counts the text in UTF-16.
         wide = len(text.encode("utf-16-le", "surrogatepass")) != 2 * len(text)
         self._units = list(accumulate((1 + (char > "\uffff") for char in text), initial=0)) if wide else None
@@ -83,6 +84,8 @@ class Layout:
 
     def upright(self, left: float, bottom: float, right: float, top: float) -> Box:
         """A box of the page, turned so that the text runs from left to right."""
+        if not self._turns and left <= right and bottom <= top:
+            return Box(left, bottom, right, top)
         (left, bottom), (right, top) = self._turned(left, bottom), self._turned(right, top)
         return Box(min(left, right), min(bottom, top), max(left, right), max(bottom, top))
 
@@ -96,7 +99,7 @@ class Layout:
         return abs(float(raw.FPDFText_GetFontSize(self._textpage, index))) * hypot(self._matrix.c, self._matrix.d)
 
     def box(self, at: int) -> Box:
-        left, right, bottom, top = (ctypes.c_double() for _ in range(4))
+        left, right, bottom, top = self._sides
         raw.FPDFText_GetCharBox(self._textpage, self._index(at), left, right, bottom, top)
         return self.upright(left.value, bottom.value, right.value, top.value)
 
@@ -125,8 +128,7 @@ class Layout:
     @cached_property
     def drawn(self) -> Drawn:
         thin, images, invisible = [], [], False
-        page = self.page.raw
-        objects = (raw.FPDFPage_GetObject(page, index) for index in range(raw.FPDFPage_CountObjects(page)))
+        objects = map(raw.FPDFPage_GetObject, repeat(self.page.raw), range(raw.FPDFPage_CountObjects(self.page.raw)))
         for kind, bounds in _shapes(objects, None, 0):
             if kind == raw.FPDF_PAGEOBJ_TEXT:
                 invisible = True
@@ -160,5 +162,5 @@ def _shapes(objects: Iterator[Any], outer: Any, depth: int) -> Iterator[tuple[in
         elif depth < _DEEPEST_FORM:
             raw.FPDFPageObj_GetMatrix(each, own := raw.FS_MATRIX())
             matrix = pdfium.PdfMatrix.from_raw(own)
-            inner = (raw.FPDFFormObj_GetObject(each, index) for index in range(raw.FPDFFormObj_CountObjects(each)))
+            inner = map(raw.FPDFFormObj_GetObject, repeat(each), range(raw.FPDFFormObj_CountObjects(each)))
             yield from _shapes(inner, matrix.multiply(outer) if outer else matrix, depth + 1)

@@ -15,9 +15,16 @@ from .protocol import Span
 _SIGNS = "*∗⋆†‡§¶"
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _OPENING = re.compile(rf"\s*([1-9]\d{{0,2}}(?![-\d]|[.,]\d)|[{_RAISED}]{{1,3}}|[{_SIGNS}]{{1,3}})")
-_MARK = re.compile(rf"\d+(?:[,–]\d+)*|\[\d{{1,3}}\]|[{_RAISED}]+|[{_SIGNS}]+")
+_STOP = '[.,;:!?"”’]'
+# It begins with a plain set of characters, which `re` finds several times faster than a choice.
+_MARK = re.compile(
+    rf"[0-9\[{_RAISED}{_SIGNS}](?<![0-9].)"
+    rf"(?:(?<=[^\W\d_].)|(?<={_STOP}.)|(?<={_STOP} .)|(?<={_STOP}\r\n.)|(?=[0-9]{{0,2}}[A-Z]))"
+    rf"(?:(?<=\[)[0-9]{{1,3}}\]|(?<=[0-9])[0-9]*(?:[,–][0-9]+)*|(?<![0-9\[])[{_RAISED}{_SIGNS}]*)"
+)
+_BARE_OPENING = re.compile(rf"\s*[\d{_SIGNS}]+ ?[^\W\d_]")
 _NO_MARK = re.compile(r"0|\d{4}")
-_AFTER_STOP = re.compile(r"""(?:[^\W\d_]{2}|\d{4}|[)\]])[.,;:!?"”’]+\s*\Z""")
+_AFTER_STOP = re.compile(rf"(?:[^\W\d_]{{2}}|\d{{4}}|[)\]]){_STOP}+\s*\Z")
 _AFTER_WORD = re.compile(r"[^\W\d_]{4}\Z")
 _BEFORE_SENTENCE = re.compile(r"[A-Z][a-z]{2}")
 _ENDED = re.compile(r"""[.!?][)\]"”’]*\s*\Z""")
@@ -26,9 +33,10 @@ _APART = 2.2
 _MOST_CALLS = 200
 
 
-def find_notes(layout: Layout) -> tuple[list[Foot], list[Span]]:
-    """The feet of a page's columns, and its note marks."""
-    feet, marks = [], set(_plain_marks(layout))
+def find_notes(layout: Layout, unfinished: bool) -> tuple[list[Foot], list[Span]]:
+    """The feet of a page's columns, and its note marks. `unfinished` is whether the page before left a note so."""
+    feet: list[Foot] = []
+    marks = set(_plain_marks(layout))
     for lines in _small_blocks(layout):
         opened: dict[str, tuple[bool, int, Span, list[Span]]] = {}
         for line in lines:
@@ -43,7 +51,8 @@ def find_notes(layout: Layout) -> tuple[list[Foot], list[Span]]:
                 opened[opening[1]] = max(found, opened.get(opening[1], found))
         raised = any(each[0] for each in opened.values())
         notes = sorted(each[1:] for each in opened.values() if each[0] == raised)
-        if foot := _foot(layout, lines, [start for start, _, _ in notes], raised):
+        if (notes or unfinished) and (foot := _foot(layout, lines, [start for start, _, _ in notes], raised)):
+            unfinished = foot.unfinished
             feet.append(foot)
             marks.update(span for _, own, call in notes for span in (own, *call) if span)
     return feet, sorted(marks)
@@ -82,8 +91,7 @@ def _foot(layout: Layout, lines: list[Line], starts: list[int], raised: bool) ->
     marked = [line for line in lines if starts and line.start >= starts[0]]
     unmarked = lines[: len(lines) - len(marked)]
     separated = any(0 < y - lines[0].y < 3 * size for y in rules)
-    # Without a raised mark or a rule, this could be a quoted list.
-    if not (separated or raised) or _is_ruled(marked, rules, size):
+    if not (separated or raised or _is_no_list(layout, lines, starts)) or _is_ruled(marked, rules, size):
         return None
     runs_on = unmarked and (separated or unmarked[-1].y - marked[0].y < 1.4 * size)
     carried = (lines[0].start, unmarked[-1].end) if runs_on and not _is_ruled(lines, rules, size) else None
@@ -96,6 +104,15 @@ def _foot(layout: Layout, lines: list[Line], starts: list[int], raised: bool) ->
     longest = max(line.end - line.start for line in layout.lines)
     unfinished = not _ENDED.search(layout.text, last.start, last.end) and last.end - last.start > 0.7 * longest
     return Foot(carried, notes, size, unfinished, below)
+
+
+def _is_no_list(layout: Layout, lines: list[Line], starts: list[int]) -> bool:
+    """Notes with no raised mark and no rule must stand well off the text, and be numbered as no list or table is."""
+    index = bisect_left(layout.lines, lines[0])
+    apart = index > 0 and layout.lines[index - 1].y - lines[0].y > 2.5 * layout.body_size
+    numbered = [line for line in lines if _OPENING.match(layout.text, line.start, line.end)]
+    bare = all(_BARE_OPENING.match(layout.text, start) for start in starts)
+    return apart and bare and 0 < len(starts) == len(numbered)
 
 
 def _is_ruled(lines: list[Line], rules: list[float], size: float) -> bool:

@@ -13,7 +13,7 @@ from .blocks import clean
 from .pdf_inactive import find_inactive
 from .pdf_layout import Layout
 from .pdf_notes import find_notes
-from .pdf_page import Page
+from .pdf_page import Foot, Page
 from .protocol import Span, damaged, encrypted
 
 # A scan often carries a stamp or a page number as text.
@@ -25,14 +25,17 @@ def extract(data: bytes) -> tuple[str, list[tuple[Any, ...]], list[tuple[int, in
     """PDFium's build, the fields of each `Page`, and each bookmark's page, level and title."""
     try:
         with pdfium.PdfDocument(data) as document:
-            pages = [tuple(_page(document, index)) for index in range(len(document))]
-            return f"pdfium{pdfium.PDFIUM_INFO.build}", pages, list(_bookmarks(document))
+            pages: list[Page] = []
+            for index in range(len(document)):
+                feet = pages[-1].feet if pages else ()
+                pages.append(_page(document, index, any(Foot(*foot).unfinished for foot in feet)))
+            return f"pdfium{pdfium.PDFIUM_INFO.build}", [tuple(page) for page in pages], list(_bookmarks(document))
     except pdfium.PdfiumError as error:
         locked = getattr(error, "err_code", None) in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY)
         raise encrypted() if locked else damaged("a PDF") from None
 
 
-def _page(document: Any, index: int) -> Page:
+def _page(document: Any, index: int, unfinished: bool) -> Page:
     page = document[index]
     textpage = page.get_textpage()
     given = textpage.get_text_range()
@@ -41,7 +44,7 @@ def _page(document: Any, index: int) -> Page:
         picture = _content_hash(page)
     found = Page("", document.get_page_label(index), picture)
     if text := _canonical(given).strip():
-        found = _laid_out(found._replace(text=f"{text}\n"), Layout(page, textpage, given))
+        found = _laid_out(found._replace(text=f"{text}\n"), Layout(page, textpage, given), unfinished)
     page.close()
     return found
 
@@ -51,16 +54,16 @@ def _canonical(text: str) -> str:
     return clean(text.replace("\ufffe", "-\n").replace("\x02", "-\n"))
 
 
-def _laid_out(page: Page, layout: Layout) -> Page:
+def _laid_out(page: Page, layout: Layout, unfinished: bool) -> Page:
     """The page with what its layout shows, at the offsets of its canonical text."""
-    (feet, marks), inactive = find_notes(layout), find_inactive(layout)
+    (feet, marks), inactive = find_notes(layout, unfinished), find_inactive(layout)
     spans = [
         *marks,
         *(each[:2] for each in inactive),
         *(span for foot in feet for span in (foot.carried, *foot.notes) if span),
     ]
     wanted = {at for span in spans for at in span} | {at for foot in feet for at in foot.below}
-    whole = _canonical(layout.text)
+    whole = _canonical(layout.text) if wanted else ""
     moved, done, at = {}, 0, len(whole.lstrip()) - len(whole)
     for offset in sorted(wanted):
         at, done = at + len(_canonical(layout.text[done:offset])), offset

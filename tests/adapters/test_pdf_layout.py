@@ -37,6 +37,7 @@ def passed_over(document, quote):
         ([NOTE], ["1See the minutes."]),
         ([NOTE, Line("They are short.", 8)], ["1See the minutes.\nThey are short."]),
         ([separator(80), Line("1. See the minutes.", 8)], ["1. See the minutes."]),
+        ([Line("1 See the minutes.", 8, 70)], ["1 See the minutes."]),
     ],
 )
 def test_a_quote_passes_over_footnotes_and_margins_and_they_are_listed(foot, notes):
@@ -64,6 +65,7 @@ def test_a_quote_passes_over_the_footnotes_of_a_column():
         pytest.param([separator(80), Line("not, as was claimed,", 8)], id="quotation under a rule"),
         pytest.param([Line("not, as was claimed,", 8, 80), NOTE], id="quotation above a note"),
         pytest.param([Line("1. Unsound at its base", 8, 70)], id="quoted list"),
+        pytest.param([Line("1 Base unsound", 8, 80), Line("2 Top unsound", 8)], id="table without rules"),
         pytest.param([Line("^{7}Unsound at its base", 8, 70)], id="mark that nothing calls"),
         pytest.param([separator(90), Line("1 Base unsound", 8), separator(74), Line("2 Top", 8, 64)], id="table"),
         pytest.param([NOTE, Line("Figure 2: cracks", 8, 40)], id="caption under a note"),
