@@ -200,3 +200,18 @@ def test_a_range_is_widened_to_the_pages_that_it_touches():
     assert document.text[slice(*document.around("page", 6, 7))] == "Two.\n"
     assert document.text[slice(*document.around("page", 1, 10))] == "One.\nTwo.\n"
     assert document.around("paragraph", 1, 2) is None
+
+
+@pytest.mark.parametrize("style", [{"rule": 0.3}, {"annotation": "StrikeOut"}, {"mode": 3}])
+def test_a_passage_fails_once_a_word_of_it_is_struck_or_hidden(project, style):
+    project.write("a.pdf", pdf(["Dogs are not allowed on the quay."]))
+    citation = project.cite("a.pdf", "--quote", "Dogs are not allowed on the quay.")
+    project.write("a.pdf", pdf([Line("Dogs are ~{not} allowed on the quay.", **style)]))
+    assert project.status(citation) == "changed"
+
+
+def test_a_page_that_was_cited_whole_fails_when_a_line_is_added_to_it(project):
+    project.write("a.pdf", pdf(NEXT, ["The end."]))
+    citation = project.cite("a.pdf", "--page", "1")
+    project.write("a.pdf", pdf([*NEXT, "This was later withdrawn."], ["The end."]))
+    assert project.status(citation) == "changed"
