@@ -81,7 +81,7 @@ class Setting(NamedTuple):
     """A `key`, such as a key path or a row and column, must stay as it is. So must a `definition`, though another may
     come to enclose it. The definitions around a `remark` only tell it from its copies."""
     names: tuple[str, ...]
-    """Outermost first."""
+    """Outermost first. An empty one stands for an item of a list that has no name."""
 
 
 class Scope(NamedTuple):

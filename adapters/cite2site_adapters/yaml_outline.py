@@ -63,8 +63,9 @@ class YamlOutline(Outline):
         self._scalars: list[Span] = []
         # For each open collection: its node, whether it is a mapping, and the key that awaits a value.
         self._open: list[tuple[_Node, bool, list[_Node]]] = [(self._root, False, [])]
+        self._source = _without_templates(one_byte_each(text))
         try:
-            for event in yaml.parse(_without_templates(one_byte_each(text)), yaml.CBaseLoader):
+            for event in yaml.parse(self._source, yaml.CBaseLoader):
                 if len(self._open) > _DEEPEST:
                     break
                 self._take(event)
@@ -112,7 +113,8 @@ class YamlOutline(Outline):
         return path
 
     def setting(self, at: int) -> Setting | None:
-        if not (path := self._path(at)):
+        in_template = self._source[at : at + 1].isspace() and not self.text[at].isspace()
+        if in_template or not (path := self._path(at)):
             return None
         return Setting("key", (*path[0].resource, *(node.name for node in path[1:])))
 

@@ -27,7 +27,7 @@ _FAILURES: dict[Reason, tuple[Status, str]] = {
     "inactive": ("changed", "the words are there, but some are now struck out, commented out or hidden"),
     "active": ("changed", "the words were cited as struck out, commented out or hidden, and no longer are"),
     "grown": ("changed", "the words were cited as a whole, and are now only a part of it"),
-    "setting": ("changed", "the words are there, but not under the cited key, definition, row or column"),
+    "setting": ("changed", "the words are there, but not in the cited definition, key, row, column or unit"),
 }
 
 
