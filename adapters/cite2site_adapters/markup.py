@@ -60,7 +60,7 @@ LATEX = Markup(
         r"%.*(?:\n[ \t]*+%.*)*",
         _between(r"\\iffalse\b", r"\\(?:fi|else)\b"),
         _between(r"\\begin\{comment\}", r"\\end\{comment\}"),
-        r"(?<=\n\\end\{document\})(?s:.+)",
+        r"(?m:^)\\end\{document\}(?s:.+)",
     ),
     struck=(rf"\\(?:sout|st|xout|cancel|deleted|DIFdel)(?:\[[^\]\n]*\])?{_BRACES}",),
     hidden=(rf"\\phantom{_BRACES}",),

@@ -94,7 +94,8 @@ def rest_changed(passages: Passages, mark: Fingerprint, start: int, sides: tuple
     first, last = passages.stream.trim(*passages.stream.from_source(*sentence))
     outside = []
     if mark.left and not sides[0] and first < start:
-        outside.append(text[max(0, start - mark.left.width) : first])
+        outside.append((text[max(0, start - mark.left.width) : first], text[first:start]))
     if mark.right and not sides[1] and end + 1 < last:
-        outside.append(text[last : end + mark.right.width])
-    return any(not each.strip(" \0") for each in outside)
+        outside.append((text[last : end + mark.right.width], text[end:last]))
+    # A note's mark that was renumbered would look the same.
+    return any(not beyond.strip(" \0") and "[^" not in rest for beyond, rest in outside)

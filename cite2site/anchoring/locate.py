@@ -7,17 +7,16 @@ from heapq import nsmallest
 from ..ledger.receipt import Fingerprint
 from . import conditions, format1
 from .conditions import Fault
+from .copies import Copies, same_words
 from .fingerprint import own_probe
 from .frames import find_frames
 from .passages import Passages
 from .replaced import framed, successor
 from .scopes import Holders
 from .sentences import rest_hash
-from .twins import Sides, cited_copy, is_at_home, sides_at
+from .twins import Sides, cited_copy, inner_sides, is_at_home, sides_at
 from .units import is_whole, unit_around
 from .verdict import Anchor, Verdict
-
-__all__ = ["Anchor", "Verdict", "at_recorded_place", "locate"]
 
 _MOST_SHOWN = 10
 # In a larger one, a search for each passage would cost more than one pass for all.
@@ -144,21 +143,19 @@ class _Search:
 
     def __init__(self, passages: Passages) -> None:
         self._passages = passages
-        self._copies: dict[object, list[int]] = {}
+        self._copies: dict[object, Copies] = {}
         self._holders: dict[object, Holders] = {}
 
     def copies(self, anchor: Anchor, places: list[int]) -> tuple[Passages, list[int], Verdict | None]:
         """Those that could be the cited one, and where they are. Without any, the verdict."""
         passages, mark = self._passages, anchor.mark
-        key = (mark.digest, mark.form, mark.length, mark.probes, mark.edges, mark.unit, mark.format)
-        if key not in self._copies:
-            self._copies[key] = [at for at in places if passages.is_copy(at, mark)]
-        copies = self._copies[key]
+        if (key := same_words(mark)) not in self._copies:
+            self._copies[key] = Copies(passages, mark, places)
+        copies, words = self._copies[key].starts, self._copies[key].words
         if not mark.scope:
-            return _sifted(passages, anchor, copies)
+            return _sifted(passages, anchor, self._copies[key].in_setting(mark) or copies)
         if not copies:
             return passages, [], Verdict(reason="scope")
-        words = passages.text[copies[0] : copies[0] + mark.length]
         if key not in self._holders:
             sources = (passages.stream.to_source(at, at + mark.length) for at in copies)
             self._holders[key] = Holders(passages.document, sources, words)
@@ -211,9 +208,8 @@ def _choose(passages: Passages, anchor: Anchor, copies: list[int]) -> Verdict:
 
 def _found(passages: Passages, anchor: Anchor, start: int, sides: Sides) -> Verdict:
     mark, text, end = anchor.mark, passages.text, start + anchor.mark.length
-    inner = (sides[0] and text[start - 2] != "\0") + (sides[1] and text[end + 1] != "\0")
     span, words = passages.stream.to_source(start, end), text[start:end]
-    verdict = Verdict(span, sides=sum(sides), inner_sides=inner, words=words)
+    verdict = Verdict(span, sides=sum(sides), inner_sides=inner_sides(passages, mark, start, sides), words=words)
     # A whole sentence between the same neighbours is still a whole sentence.
     if not (all(sides) and mark.rest is None) and not mark.whole:
         verdict.rest_changed = (
@@ -228,7 +224,7 @@ def _check_replaced(passages: Passages, group: list[tuple[Verdict, Anchor, list[
     """Fail the words that stand in new surroundings while others have their old place."""
     frames = find_frames(passages, [(anchor.mark, verdict.words or "") for verdict, anchor, _ in group])
     for (verdict, (mark, *_), copies), frame in zip(group, frames, strict=True):
-        others = framed(passages, mark, frame, copies, verdict.words or "")
+        others = framed(passages, mark, frame, copies)
         start, end = passages.stream.from_source(*verdict.span or (0, 0))
         if verdict.span and verdict.sides:
             # Items of a list begin and end alike, so the passage's own ends can look like its old sides.

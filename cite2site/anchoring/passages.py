@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from cite2site_adapters import Document, Span
+from cite2site_adapters import Document, Setting, Span
 from cite2site_adapters.protocol import touched
 
 from ..ledger.receipt import FORMAT, Fingerprint
@@ -39,6 +39,7 @@ class Passages:
         self.limit = sys.maxsize if document.scoped and self.whole else MOST_COPIES
         self._found: dict[str, list[int]] = {}
         self._parts: dict[Span, Passages] = {}
+        self._settings: dict[Span, Setting | None] = {}
         self._homes: dict[tuple[int, int, str], str] = {}
 
     @cached_property
@@ -69,13 +70,17 @@ class Passages:
     def body_of(self, section: Section) -> Span:
         return self.stream.trim(*self.stream.from_source(section.body, section.end))
 
+    def setting(self, start: int, end: int) -> Setting | None:
+        if (start, end) not in self._settings:
+            self._settings[start, end] = self.document.setting(*self.stream.to_source(start, end))
+        return self._settings[start, end]
+
     def home_hash(self, start: int, end: int, words: str) -> str | None:
         """Of the headings above a range, or in code of the definitions around a comment, masked by some words."""
         if (key := (start, end, words)) not in self._homes:
-            span = self.stream.to_source(start, end)
-            if section := self.section_at(span[0]):
+            if section := self.section_at(self.stream.to_source(start, end)[0]):
                 self._homes[key] = path_hash(section.path, words)
-            elif (setting := self.document.setting(*span)) and setting.kind == "remark":
+            elif (setting := self.setting(start, end)) and setting.kind == "remark":
                 self._homes[key] = path_hash(setting.names, words)
         return self._homes.get(key)
 

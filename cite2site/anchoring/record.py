@@ -9,6 +9,7 @@ from cite2site_adapters import Document, Region, Scope
 
 from ..ledger.receipt import FORMAT, LEAST_WIDTH, MOST_WIDTH, Fingerprint, Side
 from .conditions import fault, inactive_hash, setting_hash
+from .copies import Copies, same_words
 from .edges import CLEAN
 from .fingerprint import Which, context, side_of
 from .forms import compared_form, digest, form_at
@@ -22,7 +23,7 @@ from .sentences import rest_hash
 from .stream import loosen
 from .units import is_whole
 
-_Counted = dict[tuple[int, Fingerprint], tuple[list[int], int]]
+_Counted = dict[object, Copies]
 Keys = Callable[[Document, Scope, str], Sequence[str] | None]
 """Gives the keys to record for some words in a scope, or None for the adapter's own choice."""
 
@@ -92,30 +93,21 @@ def _fingerprint(
     places = passages.find(words)
     if len(places) > passages.limit:
         return replace(mark, copies=0, rest=rest)
-    key = (id(passages), mark)
-    if key not in counted:
-        counted[key] = _count(passages, mark, start, places)
-    copies, others = counted[key]
+    if (key := (id(passages), same_words(mark))) not in counted:
+        counted[key] = Copies(passages, mark, places)
+    twins, source = (at for at in counted[key].in_setting(mark) if at != start), passages.stream.to_source
+    copies = sorted([start, *(at for at in twins if not fault(document, mark, source(at, at + len(words)), words))])
+    others = max(0, len(counted[key].starts) - len(copies))
     left = _side(passages.text, "left", start, copies, 0, words)
     right = _side(passages.text, "right", start, copies, len(words), words)
     home = passages.home_hash(start, end, words)
     mark = replace(mark, copies=len(copies), others=others, left=left, right=right, rest=rest)
     return replace(
         mark,
-        frames=len(framed(passages, mark, _frame(passages, start, end, left, right), copies, words)),
+        frames=len(framed(passages, mark, _frame(passages, start, end, left, right), copies)),
         home=home and home + _section_hashes(passages, span[0], words),
         peers=sum(passages.home_hash(at, at + len(words), words) == home for at in copies) if home else 1,
     )
-
-
-def _count(passages: Passages, mark: Fingerprint, start: int, places: list[int]) -> tuple[list[int], int]:
-    """The copies that could pass, and how many others there are."""
-    words = passages.text[start : start + mark.length]
-    twins = [at for at in places if at != start and passages.is_copy(at, mark)]
-    # With twins about, no definition counts as having been put inside another.
-    strict, source = replace(mark, others=len(twins)), passages.stream.to_source
-    sound = [at for at in twins if not fault(passages.document, strict, source(at, at + mark.length), words)]
-    return sorted([start, *sound]), len(twins) - len(sound)
 
 
 def _section_hashes(passages: Passages, offset: int, words: str) -> str:

@@ -3,7 +3,6 @@
 from cite2site_adapters import Span
 
 from ..ledger.receipt import Fingerprint
-from .conditions import in_setting
 from .frames import Frame, enclosed
 from .passages import Passages
 from .sections import Home, Section, end_hashes, path_hash, title_hash
@@ -12,12 +11,13 @@ from .sections import Home, Section, end_hashes, path_hash, title_hash
 EDITED_AT_HOME = 0.7
 
 
-def framed(passages: Passages, mark: Fingerprint, frame: Frame, copies: list[int], words: str) -> list[Span]:
+def framed(passages: Passages, mark: Fingerprint, frame: Frame, copies: list[int]) -> list[Span]:
     """What the old sides enclose other than a copy, in the stream. A twin in another setting has a life of its own."""
     spans = enclosed(passages, frame, copies, mark.length)
     if not mark.setting:
         return spans
-    return [span for span in spans if in_setting(passages.document, mark, passages.stream.to_source(*span), words)]
+    own = passages.setting(copies[0], copies[0] + mark.length)
+    return [span for span in spans if passages.setting(*span) == own]
 
 
 def successor(passages: Passages, mark: Fingerprint, frame: Frame, start: int) -> Span | None:

@@ -21,6 +21,12 @@ def sides_at(passages: Passages, mark: Fingerprint, start: int) -> Sides:
     return side_matches(mark.left, text, "left", start, words), side_matches(mark.right, text, "right", end, words)
 
 
+def inner_sides(passages: Passages, mark: Fingerprint, start: int, sides: Sides) -> int:
+    """How many of the intact sides are text, and not the edge of the file."""
+    text = passages.text
+    return (sides[0] and text[start - 2] != "\0") + (sides[1] and text[start + mark.length + 1] != "\0")
+
+
 def is_at_home(passages: Passages, mark: Fingerprint, span: Span, words: str) -> bool:
     """Whether a range is under the recorded headings, if there were any to record."""
     return mark.home is None or Home.read(mark.home).path == passages.home_hash(*span, words)
@@ -48,7 +54,9 @@ def _singled_out(passages: Passages, mark: Fingerprint, sides: Mapping[int, Side
         return by_both[0]
     by_one = [at for at, pair in sides.items() if any(pair)]
     if len(by_one) == 1 and len(sides) >= copies and mark.length >= LEAST_WIDTH:
-        return by_one[0]
+        # Any twin can come to stand first or last in its file.
+        weak = copies > 1 and mark.format != 1 and not inner_sides(passages, mark, by_one[0], sides[by_one[0]])
+        return None if weak else by_one[0]
     if copies != 1 or len(sides) != 1:
         return None
     (only,) = sides
@@ -58,7 +66,7 @@ def _singled_out(passages: Passages, mark: Fingerprint, sides: Mapping[int, Side
 
 def _named(passages: Passages, mark: Fingerprint, start: int, has_side: bool) -> bool:
     """Whether a short passage's setting stands in for its surroundings."""
-    setting = passages.document.setting(*passages.stream.to_source(start, start + mark.length))
+    setting = passages.setting(start, start + mark.length)
     if not (mark.setting and setting and setting.names) or mark.scope:
         return False
     if setting.kind == "key":

@@ -6,10 +6,10 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from .receipt import FORMAT as FORMAT
 from .receipt import Count, Receipt
 from .source import Origin, SourceFields
 
-FORMAT = 2
 ID_ALPHABET = "23456789ABCDEFGHIJKLMNPQRSTUVWXYZ"
 
 # IDs, handles and tags become file names, so a ledger from elsewhere must not be able to choose others.

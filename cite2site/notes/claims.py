@@ -121,12 +121,15 @@ class Survey:
     def of_fact(self, fact: FactSet, claim: Claim | None = None) -> Claim:
         claim = claim or Claim("fact", "", None)
         claim.fact = fact
-        return self.standing_on(claim, self.state.citations.get(fact.citation_id), fact.evidence)
+        self.standing_on(claim, self.state.citations.get(fact.citation_id), fact.evidence)
+        return _in_dispute(claim) if self.state.fact_disputed(fact.name) else claim
 
     def _linked(self, link: ClaimLinked, anchor: Outcome) -> Claim:
         place = anchor.current or link.receipt.place
         claim = Claim("passage" if link.footnote is None else "footnote", place.artifact, place.line, link=link)
         self.standing_on(claim, self.state.citations.get(link.citation_id), link.evidence)
+        if self.state.disputed(link.claim_id):
+            _in_dispute(claim)
         claim.span = (place.start, place.end) if anchor.current else None
         return claim
 
@@ -244,6 +247,10 @@ class Survey:
             self._written_against[citation.id] = written_against(citation)
         earlier = self._written_against[citation.id]
         return earlier.get(sentence_hash(citation, note, marker)) if earlier else None
+
+
+def _in_dispute(claim: Claim) -> Claim:
+    return _set(claim, "not_checked", "branches disagree about it") if claim.state == "checked" else claim
 
 
 def _set(claim: Claim, state: ClaimState, reason: str | None = None) -> Claim:

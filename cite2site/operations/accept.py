@@ -12,6 +12,7 @@ from ..anchoring.locate import locate
 from ..anchoring.scopes import KeptKeys
 from ..anchoring.select import trimmed
 from ..anchoring.stream import loosen
+from ..anchoring.verdict import Verdict
 from ..answers import AcceptAnswer, Move, MovesAnswer
 from ..errors import C2SError
 from ..ledger.events import AcceptAction, AnyEvent, CitationAccepted
@@ -126,7 +127,7 @@ def relocate(session: Session, ref: str, artifact: str | None, selection: Select
         name = outcome.current.artifact
     reading = reading_for(session, citation, name, selection)
     if selection.is_given:
-        region = reading.select(selection)
+        region, verdict = reading.select(selection), None
         same = _same_words(reading, region, citation.receipt.fingerprint)
     else:
         verdict = locate(reading.passages, [anchor_of(citation)])[0]
@@ -140,7 +141,7 @@ def relocate(session: Session, ref: str, artifact: str | None, selection: Select
             f"The accepted words of {citation.name} are not there, and relocating never changes them.",
             f"To accept other words, use `c2s accept-current {citation.id}` with --artifact and a selection.",
         )
-    return _record(session, citation, reading, region, selection, "relocate")
+    return _record(session, citation, reading, region, selection, "relocate", verdict)
 
 
 def _same_words(reading: Reading, region: Region, mark: Fingerprint) -> bool:
@@ -174,8 +175,8 @@ def relocate_moved(session: Session, token: str | None, dry_run: bool) -> MovesA
             raise _unstable(artifact)
         regions = [Region(move.current.start, move.current.end) for move in group]
         receipts = new_receipts(session, citations, reading, regions, Selection(), same_words=True)
-        for citation, receipt in zip(citations, receipts, strict=True):
-            session.add(acceptance(session, citation, _followed(citation, receipt), "relocate"))
+        for citation, receipt, verdict in zip(citations, receipts, verdicts, strict=True):
+            session.add(acceptance(session, citation, _followed(citation, receipt, verdict), "relocate"))
     return MovesAnswer(moves=moves, recorded=bool(session.events), token=listed)
 
 
@@ -222,13 +223,13 @@ def _same_keys(session: Session, old: Receipt, reading: Reading, same_words: boo
     return KeptKeys(old.fingerprint, text and loosen(text))
 
 
-def _followed(citation: Citation, receipt: Receipt) -> Receipt:
+def _followed(citation: Citation, receipt: Receipt, verdict: Verdict) -> Receipt:
     """The receipt for words that replay followed to a new place. It vouches for nothing that no one has read."""
-    old, new = citation.receipt.fingerprint, receipt.fingerprint
+    old = anchor_of(citation).mark
     # Sorting may have put other cells among a block's, and format 1 may have misread a field.
-    if old.parts or (old.format == 1 and old.digest != new.digest):
-        return replace(receipt, fingerprint=anchor_of(citation).mark, content_hash=citation.receipt.content_hash)
-    return receipt if old.format == 1 or new.whole else replace(receipt, fingerprint=replace(new, rest=old.rest))
+    if old.parts or verdict.rest_changed or (old.format == 1 and old.digest != receipt.fingerprint.digest):
+        return replace(receipt, fingerprint=old, content_hash=citation.receipt.content_hash, document_hash="")
+    return receipt
 
 
 def acceptance(session: Session, citation: Citation, receipt: Receipt, action: AcceptAction) -> CitationAccepted:
@@ -239,11 +240,17 @@ def acceptance(session: Session, citation: Citation, receipt: Receipt, action: A
 
 
 def _record(
-    session: Session, citation: Citation, reading: Reading, region: Region, selection: Selection, action: AcceptAction
+    session: Session,
+    citation: Citation,
+    reading: Reading,
+    region: Region,
+    selection: Selection,
+    action: AcceptAction,
+    followed: Verdict | None = None,
 ) -> AcceptAnswer:
     (receipt,) = new_receipts(session, [citation], reading, [region], selection, same_words=action == "relocate")
-    if action == "relocate" and not selection.is_given:
-        receipt = _followed(citation, receipt)
+    if followed:
+        receipt = _followed(citation, receipt, followed)
     old = citation.receipt
     kept = ("place", "document_hash", "fingerprint", "adapter", "adapter_version", "normaliser", "options")
     repeat = all(getattr(old, name) == getattr(receipt, name) for name in kept) and not acceptances_disagree(citation)

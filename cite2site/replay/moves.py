@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from typing import NamedTuple, Protocol, cast
 
 from ..anchoring.frames import find_frames
-from ..anchoring.locate import Verdict, locate
+from ..anchoring.locate import locate
 from ..anchoring.passages import Passages
 from ..anchoring.sweep import sweep
+from ..anchoring.verdict import Verdict
 from .judge import explain, judge
 from .outcome import Evidence, Neighbours, Outcome, Unreadable, anchor_of
 from .state import Citation

@@ -6,8 +6,9 @@ from pathlib import Path
 from cite2site_adapters import Document, Options
 
 from ..anchoring.forms import content_hash
-from ..anchoring.locate import Anchor, locate
+from ..anchoring.locate import locate
 from ..anchoring.passages import Passages
+from ..anchoring.verdict import Anchor
 from ..ledger.receipt import Fetch, Receipt, is_url
 from ..notes import may_hold_markers
 from ..replay.outcome import Neighbours, Unreadable

@@ -75,17 +75,29 @@ SETTINGS = {
     "a.jsonl": ('{"id": "live", "port": 443, "verify": true}\n', '"verify": true', "live"),
     "a.ini": ("[live]\nport = 443\nverify = true\n", "verify = true", "live"),
     "a.py": (f"class Api:\n    def live(self):\n        log()\n        {CALL}\n", CALL, "live"),
-    "b.py": ('HOSTS = {\n    "live": {\n        "port": 443,\n        "verify": True,\n    },\n}\n', '"verify": True', "live"),
+    "b.py": (
+        'HOSTS = {\n    "live": {\n        "port": 443,\n        "verify": True,\n    },\n}\n',
+        '"verify": True',
+        "live",
+    ),
     "c.py": ("@login_required(only_staff=True)\ndef live():\n    pass\n", "@login_required(only_staff=True)", "live"),
     "a.ts": (f"const live = () => {{\n  log();\n  {CALL};\n}};\n", CALL, "live"),
-    "a.go": ("package a\n\nfunc (s *live) Run() {\n\tlog()\n\trequirePermission(user)\n}\n", "requirePermission(user)", "live"),
-    "a.md": ("| Duty | live | Tenant |\n|---|---|---|\n| Repairs to the roof | pays half | none |\n", "pays half", "live"),
+    "a.go": (
+        "package a\n\nfunc (s *live) Run() {\n\tlog()\n\trequirePermission(user)\n}\n",
+        "requirePermission(user)",
+        "live",
+    ),
+    "a.md": (
+        "| Duty | live | Tenant |\n|---|---|---|\n| Repairs to the roof | pays half | none |\n",
+        "pays half",
+        "live",
+    ),
     "a.tex": (
         "\\begin{tabular}{lll}\nModel & live & Test \\\\\n\\hline\nThe larger of the two & 91.2 & 80.1 \\\\\n\\end{tabular}\n",
         "91.2",
         "live",
     ),
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("name", SETTINGS)
@@ -274,13 +286,19 @@ REPORT = f"# Walls\nWe met in May. After three long visits by Dr. Lund, we find 
         ("a.md", REPORT, WALL, "in winter.", "in winter?"),
         ("a.md", REPORT, WALL, "in winter.", "~~in winter~~."),
         ("a.md", f"We met. {RULE} We left.\n", RULE, RULE, f"It is false that {RULE}"),
-        ("a.txt", "我们认为新修的海堤在冬天可以安全通行重型车辆。\n", "新修的海堤在冬天可以安全通行重型车辆", "认为", "否认"),
+        (
+            "a.txt",
+            "我们认为新修的海堤在冬天可以安全通行重型车辆。\n",
+            "新修的海堤在冬天可以安全通行重型车辆",
+            "认为",
+            "否认",
+        ),
         ("a.py", f"def f():\n    if {CALL}:\n        go()\n", CALL, "if ", "if not "),
         ("a.py", f"run(\n    {CALL},\n    first_of_all=1,\n    dry=False,\n)\n", CALL, "False", "True"),
         ("a.py", f"# We find that\n# {WALL}.\nx = 1\n", WALL, "find", "deny"),
         ("a.yaml", f"note: We find that\n  {WALL}\n", WALL, "find", "deny"),
     ],
-)  # fmt: skip
+)
 def test_a_change_to_the_rest_of_the_sentence_is_a_warning_until_it_is_read(project, name, before, quote, old, new):
     edited(project, name, before, old, new, quote=quote)
     assert project.check() == (0, ["rest_changed"])

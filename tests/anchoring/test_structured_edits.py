@@ -33,11 +33,15 @@ class Entry:
     live: bool = True
 
 
+def in_order(entries):
+    return [(key, entries[key]) for key in KEYS]
+
+
 def lines(model, group, entry, off):
     made = []
     for name, entries in model.items():
         made.append(group.format(name))
-        made += [(entry if e.live else off).format(key=key, value=e.value, group=name) for key, e in entries.items()]
+        made += [(entry if e.live else off).format(key=key, value=e.value, group=name) for key, e in in_order(entries)]
     return made
 
 
@@ -75,13 +79,15 @@ def word(model):
 
 
 def as_json(model):
-    live = {name: {key: e.value for key, e in entries.items() if e.live} for name, entries in model.items()}
+    live = {name: {key: e.value for key, e in in_order(entries) if e.live} for name, entries in model.items()}
     return json.dumps(live, indent=1).encode()
 
 
 # Where a key, a definition or a cell is a part of what was said.
 BINDING = {
-    "a.py": text("class {}:", "    def {key}(self):\n        {value}()", "    def {key}(self):\n        pass  # {value}()"),
+    "a.py": text(
+        "class {}:", "    def {key}(self):\n        {value}()", "    def {key}(self):\n        pass  # {value}()"
+    ),
     "a.js": text("}}\nclass {} {{", "  {key}() {{ {value}(); }}", "  {key}() {{ /* {value}(); */ }}"),
     "a.yaml": text("{}:", "  {key}: {value}", "  # {key}: {value}"),
     "a.toml": text("[{}]", "{key} = '{value}'", "# {key} = '{value}'"),
@@ -91,7 +97,7 @@ BINDING = {
     "table.md": table("", "|{}\n", " {} |", " ~~{}~~ |", "", rule="|-|-|-|-|\n"),
     "table.html": table("<table>", "<tr>{}", "<td>{}", "<td><del>{}</del>", "</table>", "<th>{}"),
     "table.docx": word,
-}  # fmt: skip
+}
 _js = BINDING["a.js"]
 BINDING["a.js"] = lambda model: _js(model)[2:] + b"}\n"
 # Where a passage may move under another heading.
@@ -128,7 +134,7 @@ def read(name, model):
 
 def places(name, model, value):
     """The span of each live entry with this value, by its group and key."""
-    shown = [(g, k, e) for g, es in model.items() for k, e in es.items() if e.value == value]
+    shown = [(g, k, e) for g, es in model.items() for k in KEYS if (e := es[k]).value == value]
     passages = read(name, model)
     if passages.document.text.count(value) < len(shown):
         shown = [each for each in shown if each[2].live]

@@ -100,7 +100,7 @@ def test_old_faults_of_the_ledger_and_of_sources_are_left_out_and_dropped_events
     for segment in project.segments()[1:]:
         segment.unlink()
     project.commit()
-    assert project.check("--changed-since", "main", "--since", "main") == (1, ["events_removed"])
+    assert project.check("--changed-since", "main", "--since", "main") == (1, ["events_removed", "head_gone"])
 
 
 def test_a_project_in_a_subfolder_is_read_through_links_and_odd_names(tmp_path):

@@ -125,8 +125,8 @@ def test_the_shards_together_give_each_finding_of_one_run_once(tmp_path, site):
     assert codes >= {"handle_conflict", "parent_missing", "events_removed", "head_missing", "segments_deleted"}
 
 
-def test_a_move_that_only_another_shards_missing_file_brings_to_light_is_found(project):
-    """A file of another type is searched only if it is named like one that is missing."""
+def test_another_shards_missing_file_does_not_widen_the_search(project):
+    """A file of another type is searched only if it is named like the citation's own."""
     rng = random.Random(0)
     text = "\n\n".join(sentence(rng) for _ in range(3))
     first, second = (next(f"f{n}.txt" for n in range(99) if Shard(k, 2).holds(f"f{n}.txt")) for k in (1, 2))
@@ -135,6 +135,8 @@ def test_a_move_that_only_another_shards_missing_file_brings_to_light_is_found(p
     for name in (first, second):
         (project.path / name).unlink()
     project.write(second.replace("txt", "html"), "<p>" + text.replace("\n\n", "</p><p>"))
+    assert assert_shards_add_up(project, 2) == {"citation_missing"}
+    (project.path / second.replace("txt", "html")).rename(project.path / first.replace("txt", "html"))
     assert assert_shards_add_up(project, 2) == {"citation_moved", "citation_missing"}
 
 

@@ -101,6 +101,16 @@ def test_judging_a_claim_that_has_two_ids_leaves_one(project, run):
     assert [claim["judgement"] for claim in project.ok("impact", "gate")["claims"]] == ["supports"]
 
 
+def test_a_disputed_claim_or_fact_is_not_checked(project, run):
+    def states():
+        return {each["state"] for each in project.ok("impact", "n.md")["claims"] + project.ok("fact", "list")["facts"]}
+
+    diverge(project, run, [], f"{FACT} 4; {LINK} supports", f"{FACT} 5; {LINK} partly", 0)
+    assert states() == {"not_checked"}
+    run(project, f"{FACT} 4", f"{LINK} supports")
+    assert states() == {"checked"}
+
+
 def test_a_fact_outlives_a_removal_that_had_not_seen_it(project, run):
     diverge(project, run, [f"{FACT} 4"], f"{FACT} 5", "fact remove gates", 1)
     assert [fact["value"] for fact in project.ok("fact", "list")["facts"]] == ["5"]

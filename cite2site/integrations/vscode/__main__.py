@@ -8,10 +8,11 @@ import tempfile
 from pathlib import Path
 
 from ... import __version__
+from ...workspace.programs import find_program
 
 
 def build(out: Path) -> None:
-    if (npm := shutil.which("npm")) is None:
+    if (npm := find_program("npm.cmd" if sys.platform == "win32" else "npm")) is None:
         sys.exit("Building the extension needs npm, which comes with Node.")
     here = Path(__file__).parent
     # In a copy, so that no node_modules lands in the package.

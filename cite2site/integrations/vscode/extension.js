@@ -1,4 +1,6 @@
 // Starts `c2s lsp`, draws its marks and shows its questions. Every decision is the server's.
+const fs = require("fs");
+const path = require("path");
 const vscode = require("vscode");
 const { LanguageClient } = require("vscode-languageclient/node");
 
@@ -49,6 +51,16 @@ async function showMessageRequest({ message, actions }) {
   return chosen ? { title: chosen.title } : null;
 }
 
+// Windows would look for a bare name in the workspace first, which may be anyone's.
+function located(command) {
+  if (process.platform !== "win32" || path.basename(command) !== command) return command;
+  const folders = (process.env.PATH ?? "").replaceAll('"', "").split(path.delimiter).filter(path.isAbsolute);
+  const name = path.extname(command) ? command : `${command}.exe`;
+  const found = folders.map((folder) => path.join(folder, name)).find((each) => fs.existsSync(each));
+  if (!found) throw new Error(`${name} is not on the PATH. Set c2s.path.`);
+  return found;
+}
+
 async function activate(context) {
   const holding = shade("diffEditor.insertedTextBackground");
   const failing = shade("diffEditor.removedTextBackground");
@@ -60,7 +72,7 @@ async function activate(context) {
     updateMenu();
   };
 
-  const command = vscode.workspace.getConfiguration("c2s").get("path");
+  const command = located(vscode.workspace.getConfiguration("c2s").get("path"));
   client = new LanguageClient("c2s", "Cite2Site", { command, args: ["lsp"] }, {
     documentSelector: [{ scheme: "file" }],
     initializationOptions: { input: true, marks: true },
