@@ -16,6 +16,13 @@ _DATE = re.compile(r"(?:19|20)\d\d(?:[-–/]\d\d(?:\d\d)?)?|\d{1,4}([-/.])\d\d?\
 _COUNT = re.compile(r"[#(]?(\d{1,5})[.)]?")
 _COUNT_HEADER = re.compile(r"#|№|n[or°º]\.?", re.IGNORECASE)
 _NO_VALUE = re.compile(r"\W*|n/?a|none|nil|tb[acd]|unknown", re.IGNORECASE)
+UNIT_HEADER = re.compile(
+    r"units?(?: of measure(?:ment)?)?|uom|currency|ccy|einheit|währung|unité|devise", re.IGNORECASE
+)
+_PERIOD_HEADER = re.compile(r"(?:fiscal |financial )?(?:year|quarter|month|period)|fy|jahr|année|año", re.IGNORECASE)
+_TOTAL = re.compile(r"total\b|\b(?:sum|average|mean)\b", re.IGNORECASE)
+# Note marks get renumbered, and a page moves its arrow to the column that it is sorted by.
+_ORNAMENT = re.compile(r"(?<=..[a-z)%.])(?:\[(?:[nN]ote )?[1-9]\d{0,2}\]|\[[a-z]\])+$| [▲▼▴▾⇅↕]$")
 _SAME = str.maketrans({"‘": "'", "’": "'", "“": '"', "”": '"', "\xad": None, "\u200b": None})
 _LONGEST_GUESS = 80
 """A longer text is not guessed to be a header."""
@@ -69,17 +76,19 @@ def name_cells(rows: Sequence[Sequence[Cell]]) -> list[list[Names]]:
     Empty cells, titles across the table, and all cells of a table that only lays out a page have no names.
     """
     names = [[Names()] * len(row) for row in rows]
-    lines = list(_lines(rows))
+    lines = _without_ornaments(list(_lines(rows)))
     edges = sorted({each.left for line in lines for each in line})
     if not edges:
         return names
-    full = [line for line in lines if not _is_title(line, edges)]
+    full = _without_titles([line for line in lines if not _is_title(line, edges)], edges)
     declared = _declared(full)
     if not declared and _is_layout(rows, full[0] if full else []):
         return names
     # An empty header row, as in Markdown, says that there is no header.
     denied = bool(rows[0]) and all(cell.header == "column" and not cell.text.strip() for cell in rows[0])
     head = full[: declared or (0 if denied else _guessed(full))]
+    if head and _is_units(full[len(head) :], edges):
+        head = full[: len(head) + 1]
     head, body = head[:_MOST_NAMES], full[len(head) :]
     for depth, line in enumerate(head):
         for each in line:
@@ -87,12 +96,17 @@ def name_cells(rows: Sequence[Sequence[Cell]]) -> list[list[Names]]:
     labels = _Labels(head, body)
     below = {id(line) for line in body}
     group: tuple[str, ...] = ()
+    above: tuple[str, ...] = ()
     named = {each[:2] for line in head for each in line}
     for line in lines:
         if id(line) not in below:
             group = (line[0].text,) if _is_title(line, edges) else ()
             continue
         label, before = labels.of(line), -1
+        above = (line[0].text,) if line[0].left == edges[0] else above
+        # A label that is written once stands for the rows below it too.
+        carried = above if head and _continues(line, edges) else ()
+        periods, units = _qualifiers(head, line)
         for each in line:
             if each[:2] not in named:
                 named.add(each[:2])
@@ -100,7 +114,9 @@ def name_cells(rows: Sequence[Sequence[Cell]]) -> list[list[Names]]:
                 blanks = bisect_right(edges, each.left - 1) - bisect_right(edges, before)
                 column = _headers(head, each) or ((f"after {blanks} empty",) if blanks else ())
                 row = tuple(part.text for part in label if part.left < each.left or _heads_row(part, each))
-                names[each.row][each.place] = Names(column, group + row if labels.repeats(row) else row)
+                row = carried + (group + row if labels.repeats(row) else row)
+                more = [part for part in periods if part.left < each.left] + (units if _is_amount(each.text) else [])
+                names[each.row][each.place] = Names(column, row + tuple(p.text for p in more if p.text not in row))
             before = each.right - 1
     return names
 
@@ -127,8 +143,49 @@ def _name(text: str) -> str:
     return text if len(text) <= _LONGEST_NAME else f"text {sha256(text.encode(errors='replace')).hexdigest()}"
 
 
+def _without_ornaments(lines: list[_Line]) -> list[_Line]:
+    """A mark that tells two cells apart stays, as in `Data[1]` and `Data[2]`."""
+    bare = {text: _ORNAMENT.sub("", text) for text in {each.text for line in lines for each in line}}
+    counts = Counter(bare.values())
+    plain = {text: short for text, short in bare.items() if short != text and counts[short] == 1}
+    return [[each._replace(text=plain[each.text]) if each.text in plain else each for each in line] for line in lines]
+
+
 def _is_title(line: _Line, edges: list[int]) -> bool:
-    return len(line) == 1 and line[0].left <= edges[0] < edges[-1] < line[0].right
+    return len(line) == 1 and line[0].cell.columns > 1 and line[0].left <= edges[0] and edges[-1] < line[0].right
+
+
+def _without_titles(lines: list[_Line], edges: list[int]) -> list[_Line]:
+    """A title is often typed into the first cell above the header, and not merged across."""
+    first = next((at for at, line in enumerate(lines) if len(line) > 1 or line[0].left > edges[0]), 0)
+    rest = lines[first:]
+    plain = all(line[0].cell.rows == 1 for line in lines[:first])
+    return rest if first and plain and (_declared(rest) or _guessed(rest)) else lines
+
+
+def _is_units(body: list[_Line], edges: list[int]) -> bool:
+    """Whether the first row has no label of its own, and only words where the others have amounts."""
+    if len(body) < 2:
+        return False
+    label, units = body[0][0], [each for each in body[0] if each.left > edges[0] and each.row == body[0][-1].row]
+    if label.left == edges[0] and label.cell.rows == 1 and not UNIT_HEADER.fullmatch(label.text):
+        return False
+    if any(_is_amount(each.text) and "000" not in each.text for each in units):
+        return False
+    lefts = {each.left for each in units}
+    return _mostly(_is_amount(each.text) for line in body[1:] for each in line if each.left in lefts)
+
+
+def _continues(line: _Line, edges: list[int]) -> bool:
+    return line[0].left > edges[0] and not (_is_amount(line[0].text) or _TOTAL.search(line[0].text))
+
+
+def _qualifiers(head: list[_Line], line: _Line) -> tuple[_Line, _Line]:
+    """The cells that say when a row's values held, and in what unit. They count even where its label is unique."""
+    titles = [(each, title) for each in line for title in _headers(head, each)[-1:]]
+    periods = [each for each, title in titles if _PERIOD_HEADER.fullmatch(title) and not _is_amount(each.text)]
+    units = [each for each, title in titles if UNIT_HEADER.fullmatch(title) and not _is_amount(each.text)]
+    return periods[:_MOST_NAMES], units[:_MOST_NAMES]
 
 
 def _is_layout(rows: Sequence[Sequence[Cell]], first: _Line) -> bool:

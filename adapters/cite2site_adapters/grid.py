@@ -145,6 +145,8 @@ class Grid:
         name = table.names[column]
         twins = len(self._sharing[name]) > 1
         setting = facts(["title" if twins else "years", f"below {table.aspects[column]}"])
+        if FIGURE.fullmatch(self.rows[row][column]):
+            setting += facts(["scale", *(each for each in table.units if each != table.aspects[column])])
         which = [["titles"], ["table"]] if twins else []
         if self._asked:
             own, spare = facts(table.chosen(self._asked)), which
@@ -152,6 +154,7 @@ class Grid:
             labels, others, figures = _guess(table, self.rows[row], column)
             own = facts(labels)
             grouped = [] if self.rows[row][table.left] else [["group"]]
+            own += facts(["group"]) if grouped and table.is_grouped else []
             spare = [*grouped, *which[:1], ["section"], others, *which[1:], *([each] for each in figures)]
         for aspects in spare:
             if _names_a_row(own) and self._unique(name, own + setting):

@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import accumulate, takewhile
 from typing import Literal
 
+from .cells import UNIT_HEADER
 from .layout import (
     FIGURE,
     PERIOD,
@@ -38,6 +39,7 @@ _ID = re.compile(
 )
 _CALENDAR = re.compile(r"\b(?:date|day|weekday|week|month|quarter|year|time|period)\b", re.IGNORECASE)
 _YEAR = re.compile(r"(?<![\d./-])(?:19|20)\d\d(?!\d|[-./]\d\d?[-./])")
+_SCALE = re.compile(r"\b(?:thousand|million|billion|trillion|lakh|crore)(?=s?\b)|(?<![\d,.])000(?=s?\b)|[$€£¥]")
 
 
 def _or_left(left: str, cell: str) -> str:
@@ -124,12 +126,29 @@ class SheetTable:
 
     @cached_property
     def titles(self) -> dict[str, str]:
-        """The lines nearest to the header, the years in them, and all the lines."""
+        """The lines nearest to the header, the years and the scale in them, and all the lines."""
         above = range(self.area.rows.start, self.area.header.start) if self.area.header else ()
         lines = [" ".join(filter(None, self._cells(row))) for row in above]
         nearest = list(takewhile(bool, reversed("\n".join(lines).strip().split("\n"))))
         years = {year for line in nearest if not _REMARKS.search(line) for year in _YEAR.findall(line)}
-        return {"title": "\t".join(nearest), "years": " ".join(sorted(years)), "titles": "\t".join(filter(None, lines))}
+        return {
+            "title": "\t".join(nearest),
+            "years": " ".join(sorted(years)),
+            "scale": " ".join(sorted(set(_SCALE.findall(" ".join(nearest).lower())))),
+            "titles": "\t".join(filter(None, lines)),
+        }
+
+    @cached_property
+    def units(self) -> list[str]:
+        """The aspects that give the unit or currency of each row's figures."""
+        named = (column for column in self.area.columns if UNIT_HEADER.fullmatch(self._rows[self.area.main][column]))
+        return [self.aspects[each] for each in named if self.roles[each] != "figure"] if self.area.header else []
+
+    @cached_property
+    def is_grouped(self) -> bool:
+        """Whether a name at the left is written once for several rows."""
+        groups = self._outline[1]
+        return bool(groups) and groups[0] == self.data.start and self.roles[self.left] == "name"
 
     @cached_property
     def left(self) -> int:

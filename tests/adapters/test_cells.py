@@ -105,3 +105,32 @@ def test_a_first_row_like_those_below_it_is_no_header():
 
 def test_a_guessed_header_stays_when_a_value_is_withdrawn():
     assert named("Town|Fee", "Leeds|n/a", "York|20")["20"] == ("Fee", "York")
+
+
+def test_a_rows_year_and_unit_name_its_amounts_though_its_label_is_unique():
+    table = ["Crop|Year|Yield|Unit|Note", "Leek|2021|40|kg|wet", "Bean|2021|75|t|dry"]
+    assert named(*table)["40"] == named(*table, "Leek|2022|41|kg|hot")["40"] == ("Yield", "Leek", "2021", "kg")
+    assert named("Crop|Units|Price", "Leek|12|40", "Bean|13|75")["40"] == ("Price", "Leek")
+
+
+def test_a_row_of_units_is_part_of_the_header():
+    assert named("Tree|Mass|Length", "|kg|cm", "Oak|10|4", "Elm|20|5")["20"] == ("Mass", "kg", "Elm")
+
+
+def test_a_label_that_is_written_once_names_the_rows_below_it():
+    names = named("Region|City|Boats", "North|Leeds|800", "|York|210", "|Total|1010")
+    assert (names["210"], names["1010"]) == (("Boats", "North", "York"), ("Boats", "Total"))
+
+
+def test_a_title_that_is_not_merged_is_no_header():
+    assert named("Report||", "Town|Fee|Tax", "Leeds|10|1", "York|20|2")["20"] == ("Fee", "York")
+
+
+def test_a_note_mark_or_a_sort_arrow_is_no_part_of_a_name_but_an_index_is():
+    assert named("Town|Fee ▲", "Leeds[3][a]|10", "York|20")["10"] == ("Fee", "Leeds")
+    assert named("Pin|Volts", "Data[1]|10", "Data[2]|20")["10"] == ("Volts", "Data[1]")
+
+
+def test_a_merged_title_is_no_header_even_while_the_table_has_one_column():
+    rows = [[Cell("Links", columns=2, header="either")], [Cell("Tides", columns=2)]]
+    assert named(*rows)["Tides"] == named(*rows, "More|Fees")["Tides"] == ()

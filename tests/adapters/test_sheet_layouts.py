@@ -170,3 +170,25 @@ def test_each_cell_of_any_sheet_is_singled_out_by_its_name_and_keys():
                 and document.passage(*other[:2]) == document.passage(*scope[:2])
             ]
             assert alike == [scope.start] and document.singles_out(scope, keys), rows
+
+
+@pytest.mark.parametrize(
+    ("sheet", "cell", "old", "new", "expected"),
+    [
+        ("Drug,Dose,Unit/Aspirin,300,mg/Digoxin,125,mcg", "B3", "mcg", "mg", "changed"),
+        ("Drug,Dose,Unit/Aspirin,300,mg/Digoxin,125,mcg", "B3", "300,mg", "3,g", "resolved"),
+        ("Item,Price,Units/Rent,300,7/Pay,125,12", "B3", "125,12", "125,13", "resolved"),
+        ("In thousands/Item,Price/Rent,10/Pay,20", "B4", "thousands", "millions", "changed"),
+        ("In thousands/Item,Price/Rent,10/Pay,20", "B4", "In", "Costs in", "resolved"),
+        (
+            "Area,City,Boats/North,Leeds,80/,York,21/South,Bath,95",
+            "C3",
+            ",York,21/South,Bath,95",
+            "South,Bath,95/,York,21",
+            "changed",
+        ),
+        ("Area,City,Boats/North,Leeds,80/,York,21/South,Bath,95", "C3", ",York", ",Hull,7/,York", "resolved"),
+    ],
+)
+def test_a_figure_keeps_its_unit_its_scale_and_its_group(project, sheet, cell, old, new, expected):
+    assert status(project, sheet, cell, old, new) == expected
