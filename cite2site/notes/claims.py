@@ -25,7 +25,7 @@ from .works import naming
 OTHER_SOURCE = "its evidence is from a work that its footnote does not name"
 _DOUBTS: dict[Doubt, str] = {
     "absent": "its quotation is not in its evidence",
-    "doubtful": "an ellipsis or a bracket in its quotation hides or adds a negation; link it with a judgement",
+    "doubtful": "an ellipsis or a bracket in its quotation changes a negation or a figure; link it with a judgement",
     "unrecorded": "its quotation is of a web page, which a clone cannot read; `c2s link` compares it once for all",
     "unread": "its quotation may be from another citation of its sentence, which does not hold here",
     "unplaced": "its sentence has a quotation that is not in its evidence; cite and link that too",

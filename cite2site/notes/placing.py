@@ -17,7 +17,7 @@ from ..anchoring.stream import Stream, loosen
 from ..ledger.events import ClaimLinked
 from ..ledger.receipt import request_hash
 from ..replay.outcome import Outcome
-from .note import MARKER, Marker, Note
+from .note import MARKER, MARKER_RUN, REFERENCE, Marker, Note
 
 WORDS_CHANGED = "its own words have changed since it was linked"
 SENTENCE_CHANGED = "its sentence has changed since it was linked"
@@ -101,6 +101,8 @@ class Placer:
                 return Placed(span, marker, SENTENCE_CHANGED)
         if anchor.document_hash == link.receipt.document_hash:
             changed = False
+        elif REFERENCE.fullmatch(note.text[slice(*span)].rstrip(".")):
+            changed = False  # format 1 took a reference for a sentence of its own
         elif occurrence_of(link):
             changed = bool(_words(note.text[sentence[0] : span[0]] + note.text[span[1] : sentence[1]]))
         elif "rest_changed" in anchor.flags and link.receipt.fingerprint.format > 1:
@@ -169,14 +171,20 @@ class Placer:
         found = [
             marker
             for marker in self._candidates(link)
-            if mark.digest
-            in map(digest, _earlier_spellings(self._sentence(marker), marker, link, self._quoted(marker)))
+            if mark.digest in map(digest, self._spellings(marker, link))
             and not _STRUCK.search(note.text, *marker.block)
         ]
         if len({note.claim_at(marker) for marker in found}) != 1:
             return None
         marker = min(found, key=lambda each: each.name != link.footnote)
         return Placed(note.claim_at(marker), marker)
+
+    def _spellings(self, marker: Marker, link: ClaimLinked) -> Iterator[str]:
+        text, sentence = self._note.text, self._sentence(marker)
+        yield from _earlier_spellings(sentence, marker, link, self._quoted(marker))
+        # The full stop may have stood before the marker.
+        if (run := MARKER_RUN.match(text, self._note.claim_at(marker)[1])) and text.startswith(".", run.end()):
+            yield from _earlier_spellings(f"{sentence}.", marker, link, self._quoted(marker))
 
     def _quoted(self, marker: Marker) -> bool:
         return self._note.text[max(0, marker.block[0] - 2) : marker.block[0]].strip().endswith(">")

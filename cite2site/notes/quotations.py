@@ -9,10 +9,10 @@ from typing import Literal, NamedTuple
 from cite2site_adapters import Span
 
 from ..anchoring.stream import SPACELESS, loosen
-from .note import MARKER_RUN, reading
+from .note import MARKER_RUN, REFERENCE, reading
 
 Verdict = Literal["faithful", "doubtful", "absent"]
-"""Doubtful: faithful in form, but an ellipsis or a bracket hides or adds a negation."""
+"""Doubtful: faithful in form, but an ellipsis or a bracket hides or adds a negation, or replaces a figure."""
 
 
 class Quotation(NamedTuple):
@@ -39,9 +39,14 @@ _QUOTED = re.compile(
         ]
     )
 )
+_SPELLED_OUT = re.compile(
+    r"(?:&(?:quot|ldquo|laquo|#34|#8220);|<(?:q|blockquote)\b[^<>]*>)(.{1,2000}?)"
+    r"(?:&(?:quot|rdquo|raquo|#34|#8221);|</(?:q|blockquote)>)",
+    re.DOTALL,
+)
+_CODE = re.compile(r"(?<!`)(`+)(?!`).+?(?<!`)\1(?!`)|<!--.*?(?:-->|$)|<(code|kbd|samp|pre)\b.*?(?:</\2>|$)", re.DOTALL)
 _NOT_PROSE = re.compile(
-    r"(?<!`)(`+)(?!`).+?(?<!`)\1(?!`)|<!--.*?(?:-->|$)|<(code|kbd|samp|pre)\b.*?(?:</\2>|$)|</?[a-z][^<>]*>"
-    r"|\{[^{}]*\}|!\[[^\[\]]*\]|(?<=\])\((?:[^()]|\([^()]*\))*+\)",
+    _CODE.pattern + r"|</?[a-z][^<>]*>|\{[^{}]*\}|!\[[^\[\]]*\]|(?<=\])\((?:[^()]|\([^()]*\))*+\)",
     re.DOTALL,
 )
 _SAYS = re.compile(
@@ -52,7 +57,8 @@ _SAYS = re.compile(
     re.IGNORECASE,
 )
 _NAMES = re.compile(
-    r"\b(?:so.called|called|named|(?:en)?titled|known as|termed|dubbed|labell?ed|terms?|word|sogenannte\w*)[ ,:]*$",
+    r"\b(?:so.called|called|named|(?:en)?titled|known as|termed|dubbed|labell?ed|terms?|word|sogenannte\w*"
+    r"|click(?: on)?|press|select|choose|search for|question)[ ,:]*$",
     re.IGNORECASE,
 )
 _ARTICLE = re.compile(r"\b(?:the|an?|this|these|its|their|his|her|such)$", re.IGNORECASE)
@@ -61,33 +67,61 @@ _BEFORE_TITLE = re.compile(
     r"|\b(?:paper|article|book|essay|chapter|section|study|post|page|poem|song|film|talk|heading),?)$",
     re.IGNORECASE,
 )
+# A sentence that has only opened with "In the paper," still lacks its main clause, which no title can be.
+_OPENING = re.compile(r"(?:^|[.!?] )(?:In|Per|As|According to) [^,]*\b(?<!\bin)(?<!\bsee),?$")
+_CLOSING = re.compile(rf"(?:{MARKER_RUN.pattern})?(?:\.|\s*$)")
+_WHOSE = re.compile(
+    r"\s+(?:\([^()]{1,80}\)|(?:[—―–]|--) ?[^\[\n]{1,80}?|(?:[A-Z][\w'’.-]*,? (?:and |& |et al\.,? )?){1,4}"
+    r"(?:\(?(?:\d{4}|pp?\. ?\d)[^\[\n]{0,12}?|says|said|asks|asked|writes|wrote))"
+    rf"(?=\.?{MARKER_RUN.pattern})"
+)
 _AFTER_TITLE = re.compile(r" (?:(?:say|report|argue|find|show|state|claim)s that|gives|lists|describes|covers)\b")
 _SMALL_WORDS = re.compile(r"a|an|and|as|at|but|by|for|from|in|into|of|on|or|the|to|vs|with")
 
 _BLOCK_QUOTE = re.compile(
     r"^[ \t]*(?:[-*+] +)?>.*(?:\n(?:[ \t]*>|(?![ \t]*(?:$|[-*+#] |\d+[.)] |\[\^\S+\]:))).*)*", re.M
 )
-_CALLOUT = re.compile(r"[\s>]*(?:\[!\w+\]|[*_]*(?i:note|warning|tip|important|caution|todo|tl;dr)(?::|[*_]))")
-_ATTRIBUTION = re.compile(r"(?:\n[ \t>]*|(?<=[.!?\"”]) )(?:(?:[—―–]|---?) ?(?![a-z])|Source:)[^\n]{0,200}\s*$")
-_ATTRIBUTION_BELOW = re.compile(rf"\n\n(?:[—―–]|--|Source:|{MARKER_RUN.pattern}\.?$).*", re.M)
+_CALLOUT = re.compile(
+    r"[\s>]*(?:\[!\w+\]|[*_]*(?:[ℹ⚠✅❗💡📌📝🚨👉]|(?i:note|warning|tip|hint|important|caution|todo|tl;dr|update|summary"
+    r"|bottom line|(?:key )?takeaways?|key points?)(?::|[*_])))"
+)
+_ATTRIBUTION = re.compile(
+    r"(?:\n[ \t>]*|(?<=[.!?\"”]) )(?:(?:[—―–]|---?|&mdash;) ?(?![a-z])|Source:|<(?:cite|footer)\b)[^\n]{0,200}\s*$"
+    rf"|\n[ \t>]*\n[ \t>]*[*_]?[A-Z][^\n]{{0,60}}(?:, \d{{4}}|\(\d{{4}}\)|, pp?\. ?\d+)(?:{MARKER_RUN.pattern})?\s*$"
+)
+_ATTRIBUTION_BELOW = re.compile(
+    rf"\n\n(?:[—―–]|--|Source:|(?:{REFERENCE.pattern}\.?)?{MARKER_RUN.pattern}\.?$).*", re.M
+)
 _INTRODUCTION = re.compile(rf"(?:{MARKER_RUN.pattern})?:(?:{MARKER_RUN.pattern})?\s*$")
 
 
 def inline_quotations(text: str, block: Span, titles: Container[str] = ()) -> list[Quotation]:
     """Those in quotation marks in one paragraph. `titles` are those of known works, as `title_key` gives them."""
     words = text[slice(*block)]
-    if not re.search("[\"“”„‚‘'«»‹「『＂]", words):
+    if not re.search("[\"“”„‚‘'«»‹「『＂&<]", words):
         return []
-    prose = _NOT_PROSE.sub(lambda match: re.sub(r"\S", "\ue000", match[0]), words)
     found = []
-    for match in _QUOTED.finditer(prose):
-        start, end = match.span()
-        inner, before = words[start + 1 : end - 1], reading(_unprefixed(words[max(0, start - 80) : start]))
+    for start, end, inner in _marked(words):
+        before = reading(_unprefixed(words[max(0, start - 80) : start]))
         link = re.match(r"\[[^\[\]]*\]\(\S*\)$", inner) or (before[-1:], words[end : end + 2]) == ("[", "](")
         quoted = reading(_unprefixed(inner))
-        if _SAYS.search(before) or not (link or _is_name(quoted, before, words[end : end + 20], titles)):
-            found.append(Quotation(block[0] + start, block[0] + end, quoted))
+        if _SAYS.search(before) or not (link or _is_name(quoted, before, words[end : end + 250], titles)):
+            # Its own full stop may part it from the attribution that has the marker.
+            whose = _WHOSE.match(words, end)
+            found.append(Quotation(block[0] + start, block[0] + (whose.end() if whose else end), quoted))
     return found
+
+
+def _marked(words: str) -> list[tuple[int, int, str]]:
+    """Each stretch in quotation marks, typed or spelled out in HTML, with the words inside them."""
+
+    def masked(match: re.Match[str]) -> str:
+        return re.sub(r"\S", "\ue000", match[0])
+
+    prose = _CODE.sub(masked, words)
+    found = [(*match.span(), words[slice(*match.span(1))]) for match in _SPELLED_OUT.finditer(prose)]
+    typed = _QUOTED.finditer(_NOT_PROSE.sub(masked, _SPELLED_OUT.sub(masked, prose)))
+    return sorted(found + [(*match.span(), words[match.start() + 1 : match.end() - 1]) for match in typed])
 
 
 def title_key(title: str) -> str:
@@ -105,6 +139,8 @@ def _is_name(quoted: str, before: str, after: str, titles: Container[str]) -> bo
         return False
     major = [word for word in re.findall(r"[^\W\d_][\w'’-]*", quoted) if not _SMALL_WORDS.fullmatch(word)]
     capitals = len(major) > 1 and all(word[0].isupper() for word in major) and not quoted.isupper()
+    if not capitals and _OPENING.search(before) and _CLOSING.match(after):
+        return False
     return capitals or bool(_BEFORE_TITLE.search(before) or _AFTER_TITLE.match(after))
 
 
@@ -132,7 +168,7 @@ def block_quotations(text: str) -> list[Quotation]:
 
 def _block_words(markdown: str) -> str:
     words = reading(_unprefixed("\n" + re.sub(r"^[ \t]*[-*+] +>", "", markdown)))
-    words = re.sub(r" ?\([^()]*\d[^()]*\)\.?$", "", words)  # (Smith 2020, p. 4)
+    words = re.sub(r" ?\([^()]*(?:\d|emphasis|italics)[^()]*\)\.?$", "", words)  # (Smith 2020, p. 4)
     # What follows a whole quotation in marks says whose it is.
     marked = _QUOTED.match(words)
     return marked[0][1:-1] if marked and 2 * marked.end() > len(words) else words
@@ -149,6 +185,10 @@ _NEGATION = re.compile(
     r"\b(?:not|no|never|neither|nor|none|nothing|cannot|without|hardly|nicht|kein\w*|nie|pas|jamais)\b|n't\b|[不没沒未無无]",
     re.IGNORECASE,
 )
+_FIGURE = re.compile(
+    r"\d+(?:[.,]\d+)*|\b(?:two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|(?:thir|four|fif|six|seven|eigh|nine)"
+    r"teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred|thousand|million|billion)\b"
+)
 _TOKEN = re.compile(
     rf"(?:(?<!\w)[-+±<>≤≥])?(?:(?<![\w.])\.)?(?:{_LETTER}|(?<=\d)[.,:/](?=\d)|(?<=\w)['/](?={_LETTER}))+%?|[^\s\"'«»‹›「」『』]"
 )
@@ -159,6 +199,7 @@ _PUNCTUATION = " .,;:!?-。，、；：！？"
 def _tokens(text: str) -> str:
     """The words, figures and punctuation that count, with one space between each."""
     text = re.sub(r"(?<=[^\W\d_])[-\u2010\u2011\xad]\s*(?=[^\W\d_])", "", html.unescape(text))
+    text = re.sub(r"</?(?:br|p) ?/?>", " ", re.sub(r"==(\w(?:[^=]{0,200}\S)?)==", r"\1", text))
     text = re.sub(r"</?(?:em|i|b|strong|u|mark|span|q|code|a)\b[^<>]*>|\\(?=\W)", "", _NOTE_MARK.sub("", text))
     text = re.sub(r"[\u2010-\u2013\u2212]", "-", re.sub(r" ?(?:--+|[—―]+) ?", " - ", loosen(reading(text))))
     return " ".join(_TOKEN.findall(text))
@@ -191,6 +232,8 @@ class _Piece(NamedTuple):
 
 
 def _pieces(quotation: str) -> Iterator[_Piece]:
+    quotation = re.sub(r"\[\[(?:[^\[\]|]*\|)?([^\[\]|]*)\]\]", r"\1", quotation)  # a wiki link
+    quotation = re.sub(r"\\(?=[\[\]])", "", quotation)
     # A bracket that opens a word, as in `[T]he`, may change only its case.
     parts = _GAP.split(re.sub(rf"(?<!\w)\[([^\W\d_]+)\](?={_LETTER})", r"\1", quotation))
     gap, added = 0, ""
@@ -219,7 +262,8 @@ def _compare(pieces: list[_Piece], source: str, typeset: bool) -> Verdict:
                     continue
                 doubtful, hidden = before[earlier[at]], source[earlier[at] : start]
             negated = bool(_NEGATION.search(hidden)) != bool(_NEGATION.search(piece.added))
-            ends[end] = doubtful or negated
+            was, put = set(_FIGURE.findall(hidden)), set(_FIGURE.findall(piece.added))
+            ends[end] = doubtful or negated or bool(was and put - was)
         if not ends:
             return "absent"
     return "doubtful" if ends and all(ends.values()) else "faithful"

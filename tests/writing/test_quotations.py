@@ -179,3 +179,57 @@ def test_a_link_row_shows_what_its_quote_skipped_and_the_claim_may_skip_it_too(p
     assert answer["created"][0]["skipped"] == ["Page 1 of 3", "Report"]
     assert [warning.rpartition(": ")[2] for warning in answer["warnings"]] == ["Page 1 of 3", "Report"]
     assert states(project) == ["checked"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "It says &quot;The tide is high&quot; [cite:h].",
+        "It says &ldquo;The tide is high&rdquo; [cite:h].",
+        "It says <q>The tide is high</q> [cite:h].",
+        "<blockquote>The tide is high</blockquote> [cite:h]",
+        'In the study, "The tide is high" [cite:h].',
+        'According to the paper, "The tide is high." [cite:h]',
+        '"The tide is high." (Office) [cite:h]',
+        '"The tide is high." Smith and Jones, p. 4 [cite:h]',
+        '"The tide is high." — Harbour Office [cite:h]',
+        "> The tide is high\n\n(Office 1998) [cite:h]",
+        "> The tide is high\n> <cite>Harbour Office</cite> [cite:h]",
+        "> The tide is high\n>\n> *Harbour Office*, 1998 [cite:h]",
+        "> The tide is high (emphasis mine) [cite:h]",
+    ],
+)
+def test_a_quotation_is_found_whatever_introduces_or_attributes_it(text):
+    assert [words.rstrip(".") for words in quoted(text)] == ["The tide is high"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "> ⚠️ **Warning**: moor with care",
+        "> **Key point:** moor with care",
+        'Click "Save as draft" first',
+        'It is shown in the paper "A note on the tides"',
+        'As shown in "A note on the tides"',
+        "Write `<q>the tide is in</q>` there",
+        'They said "the sea was far off." Boats ran aground',
+    ],
+)
+def test_callouts_labels_and_titles_are_no_quotations(text):
+    assert quoted(f"{text} [cite:h].") == []
+
+
+@pytest.mark.parametrize(
+    ("quotation", "verdict"),
+    [
+        ("rises by [eight] metres", "doubtful"),
+        ("rises by [7.5] metres", "doubtful"),
+        ("rises [in 2020] by 6.5 metres", "faithful"),
+        ("rises by ==6.5== metres", "faithful"),
+        ("rises<br>by 6.5 metres", "faithful"),
+        ("The [[tides|spring tide]] \\[...\\] rises", "faithful"),
+        ("The [[neap tide]], they say", "absent"),
+    ],
+)
+def test_markup_does_not_count_and_a_bracket_may_not_replace_a_figure(quotation, verdict):
+    assert Source(SOURCE).compare(quotation) == verdict

@@ -196,3 +196,20 @@ def test_the_far_end_of_a_selected_claims_sentence_counts_and_its_markers_do_not
     link(project, "--quote", CLAIM)
     note(text.replace(old, new))
     assert [each for _, each in claims(project)] == [state]
+
+
+def test_a_reference_after_the_full_stop_belongs_to_the_sentence_before_it(project, note, tide):
+    note(f"It is tidal. {CLAIM}. (Office 1998)[^1] Ask.{NOTES}")
+    link(project, "--footnote", "1")
+    note(f"It is deep. {CLAIM}. (Office 1998)[^1] Go.{NOTES}")
+    assert claims(project) == [(5, "checked")]
+    note(f"It is tidal. {CLAIM.replace('six', 'two')}. (Office 1998)[^1] Ask.{NOTES}")
+    assert claims(project) == [(5, "out_of_date")]
+
+
+@pytest.mark.parametrize(("stop", "state"), [(".", "checked"), ("?", "out_of_date")])
+def test_a_marker_may_move_before_its_full_stop(project, note, tide, stop, state):
+    note(f"It is tidal. {CLAIM}.[^1] Ask.{NOTES}")
+    link(project, "--footnote", "1")
+    note(f"It is tidal. {CLAIM}[^1]{stop} Ask.{NOTES}")
+    assert claims(project) == [(5, state)]
