@@ -22,18 +22,14 @@ if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_idle.clear)
 
 
-def isolated(module: str, data: bytes) -> Any:
-    """The result of `extract(data)` in a module, which must be plain values."""
-    import threading
-
+def isolated(module: str, data: Any, function: str = "extract") -> Any:
+    """The result of `function(data)` in a module. Both must be plain values."""
     worker = _take()
-    assert worker.stdin and worker.stdout
-    timer = threading.Timer(MOST_SECONDS, worker.kill)
-    timer.start()
+    assert worker.stdin
     try:
-        marshal.dump((module, data), worker.stdin)
+        marshal.dump((module, function, data), worker.stdin)
         worker.stdin.flush()
-        failure, result = marshal.loads(marshal.load(worker.stdout))
+        failure, result = marshal.loads(_answer(worker))
     except BaseException as error:
         _end(worker)
         if not isinstance(error, OSError | EOFError | ValueError):
@@ -41,12 +37,31 @@ def isolated(module: str, data: bytes) -> Any:
         limits = f"{MOST_SECONDS} s or {MOST_MEMORY >> 30} GiB"
         message = f"It crashed its extractor, or needed more than {limits}."
         raise AdapterError("artifact_damaged", message, "Save it again, or split it.") from None
-    finally:
-        timer.cancel()
     _idle.append(worker)
     if failure:
         raise AdapterError(*result)
     return result
+
+
+def _answer(worker: "Popen[bytes]") -> Any:
+    assert worker.stdout
+    if sys.platform != "win32":
+        import selectors
+
+        # A thread for each request would cost as much as a small request does. Windows cannot poll a pipe.
+        with selectors.DefaultSelector() as selector:
+            selector.register(worker.stdout, selectors.EVENT_READ)
+            if not selector.select(MOST_SECONDS):
+                raise TimeoutError
+        return marshal.load(worker.stdout)
+    import threading
+
+    timer = threading.Timer(MOST_SECONDS, worker.kill)
+    timer.start()
+    try:
+        return marshal.load(worker.stdout)
+    finally:
+        timer.cancel()
 
 
 def _take() -> "Popen[bytes]":
@@ -89,9 +104,9 @@ def _serve() -> None:
     # pypdfium2 would load numpy, whose start costs more than most files do.
     sys.modules["numpy"] = None  # type: ignore[assignment]
     while sys.stdin.buffer.peek(1):  # type: ignore[union-attr]
-        module, data = marshal.load(sys.stdin.buffer)
+        module, function, data = marshal.load(sys.stdin.buffer)
         try:
-            answer = False, import_module(module).extract(data)
+            answer = False, getattr(import_module(module), function)(data)
         except AdapterError as error:
             answer = True, (error.code, error.message, error.hint)
         marshal.dump(marshal.dumps(answer), answers)

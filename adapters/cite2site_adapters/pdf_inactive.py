@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterator
 from operator import attrgetter
-from typing import Literal
+from typing import Any, Literal
 
 from pypdfium2 import raw
 
@@ -13,15 +13,18 @@ from .pdf_layout import Box, Layout, Line
 _LOWEST, _HIGHEST = 0.15, 0.45
 # In points: how far above its baseline a line of large type may be struck.
 _REACH = 16
+# In points: how far a line drawn by hand may rise and fall.
+_WAVER = 6
 _Kind = Literal["struck", "hidden"]
 
 
 def find_inactive(layout: Layout) -> list[tuple[int, int, _Kind]]:
     kinds: dict[int, _Kind] = dict.fromkeys(_hidden(layout), "hidden")
     lines = _Lines(layout)
-    for box in _strike_outs(layout):
+    boxes, strokes = _annotations(layout)
+    for box in boxes:
         kinds.update(dict.fromkeys(_covered(lines, box), "struck"))
-    for rule in layout.drawn.rules:
+    for rule in (*layout.drawn.rules, *strokes):
         kinds.update(dict.fromkeys(_crossed(lines, rule), "struck"))
     spans: list[tuple[int, int, _Kind]] = []
     for at, kind in sorted(kinds.items()):
@@ -57,19 +60,42 @@ def _inked(layout: Layout, line: Line) -> Iterator[int]:
     return (at for at in range(line.start, line.end) if not layout.text[at].isspace())
 
 
-def _strike_outs(layout: Layout) -> Iterator[Box]:
-    page = layout.page.raw
+def _annotations(layout: Layout) -> tuple[list[Box], list[Box]]:
+    """The boxes that a reader struck out or marked for redaction, and the level lines that they drew."""
+    page, boxes, strokes = layout.page.raw, list[Box](), list[Box]()
     for index in range(raw.FPDFPage_GetAnnotCount(page)):
         note = raw.FPDFPage_GetAnnot(page, index)
-        if raw.FPDFAnnot_GetSubtype(note) == raw.FPDF_ANNOT_STRIKEOUT:
-            count = raw.FPDFAnnot_CountAttachmentPoints(note)
-            for each in range(count):
-                raw.FPDFAnnot_GetAttachmentPoints(note, each, quad := raw.FS_QUADPOINTSF())
-                xs, ys = (quad.x1, quad.x2, quad.x3, quad.x4), (quad.y1, quad.y2, quad.y3, quad.y4)
-                yield layout.upright(min(xs), min(ys), max(xs), max(ys))
-            if not count and raw.FPDFAnnot_GetRect(note, rect := raw.FS_RECTF()):
-                yield layout.upright(rect.left, rect.bottom, rect.right, rect.top)
+        kind = raw.FPDFAnnot_GetSubtype(note)
+        if kind in (raw.FPDF_ANNOT_STRIKEOUT, raw.FPDF_ANNOT_REDACT):
+            boxes += _marked(layout, note)
+        elif kind in (raw.FPDF_ANNOT_LINE, raw.FPDF_ANNOT_INK):
+            drawn = (_bounds(layout, points) for points in _strokes(note) if points)
+            strokes += [box for box in drawn if box.top - box.bottom < min(_WAVER, box.right - box.left)]
         raw.FPDFPage_CloseAnnot(note)
+    return boxes, strokes
+
+
+def _marked(layout: Layout, note: Any) -> Iterator[Box]:
+    count = raw.FPDFAnnot_CountAttachmentPoints(note)
+    for each in range(count):
+        raw.FPDFAnnot_GetAttachmentPoints(note, each, quad := raw.FS_QUADPOINTSF())
+        yield _bounds(layout, [(quad.x1, quad.y1), (quad.x2, quad.y2), (quad.x3, quad.y3), (quad.x4, quad.y4)])
+    if not count and raw.FPDFAnnot_GetRect(note, rect := raw.FS_RECTF()):
+        yield layout.upright(rect.left, rect.bottom, rect.right, rect.top)
+
+
+def _strokes(note: Any) -> Iterator[list[tuple[float, float]]]:
+    if raw.FPDFAnnot_GetLine(note, start := raw.FS_POINTF(), end := raw.FS_POINTF()):
+        yield [(start.x, start.y), (end.x, end.y)]
+    for each in range(raw.FPDFAnnot_GetInkListCount(note)):
+        points = (raw.FS_POINTF * raw.FPDFAnnot_GetInkListPath(note, each, None, 0))()
+        raw.FPDFAnnot_GetInkListPath(note, each, points, len(points))
+        yield [(point.x, point.y) for point in points]
+
+
+def _bounds(layout: Layout, points: list[tuple[float, float]]) -> Box:
+    xs, ys = zip(*points, strict=True)
+    return layout.upright(min(xs), min(ys), max(xs), max(ys))
 
 
 def _covered(lines: _Lines, box: Box) -> Iterator[int]:

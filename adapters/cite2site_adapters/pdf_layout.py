@@ -6,9 +6,10 @@ Offsets are those of the page's text as PDFium gives it. Lengths are in points, 
 
 import ctypes
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import accumulate, repeat
+from itertools import repeat
 from math import atan2, hypot, pi
 from statistics import median_high
 from typing import Any, NamedTuple
@@ -20,9 +21,11 @@ _LINE_END = re.compile("[\r\n\ufffe\x02](?:(?<=\r)\n)?")
 # A letter within a word is seldom raised or lowered.
 _PLAIN = re.compile(r"[^\W\d_]{3}")
 _INK = re.compile(r"[^\s\0-\x1f\x7f-\x9f\ufeff\ufffe\uffff]")
+_WIDE = re.compile("[\U00010000-\U0010ffff]")
 _SAMPLES = 5
 _THICKEST_RULE = 3
 _DEEPEST_FORM = 8
+_MOST_SEGMENTS = 400
 
 
 class Box(NamedTuple):
@@ -52,11 +55,12 @@ class Drawn(NamedTuple):
 class Layout:
     def __init__(self, page: Any, textpage: Any, text: str) -> None:
         self.page, self.text, self._textpage = page, text, textpage.raw
+        self._owner = textpage  # PDFium frees the text when nothing refers to this
         self._x, self._y, self._matrix = ctypes.c_double(), ctypes.c_double(), raw.FS_MATRIX()
         self._sides = [ctypes.c_double() for _ in range(4)]
         # PDFium counts characters that it leaves out of the text, and counts the text in UTF-16.
         wide = len(text.encode("utf-16-le", "surrogatepass")) != 2 * len(text)
-        self._units = list(accumulate((1 + (char > "\uffff") for char in text), initial=0)) if wide else None
+        self._wide = [found.start() for found in _WIDE.finditer(text)] if wide else []
         self._aligned = not wide and len(text) == textpage.count_chars()
         self._turns = 0
         if middle := _PLAIN.search(text, len(text) // 2) or _INK.search(text):
@@ -75,7 +79,7 @@ class Layout:
     def _index(self, at: int) -> int:
         if self._aligned:
             return at
-        return int(raw.FPDFText_GetCharIndexFromTextIndex(self._textpage, self._units[at] if self._units else at))
+        return int(raw.FPDFText_GetCharIndexFromTextIndex(self._textpage, at + bisect_left(self._wide, at)))
 
     def _turned(self, x: float, y: float) -> tuple[float, float]:
         for _ in range(self._turns):
@@ -146,6 +150,27 @@ class Layout:
         return Drawn(rules, images, invisible)
 
 
+def _level_parts(path: Any) -> list[tuple[float, ...]]:
+    """The bounds of each piece of a path that is nothing but level rules, as a strike through several lines may be."""
+    if not 4 <= (count := raw.FPDFPath_CountSegments(path)) <= _MOST_SEGMENTS:
+        return []
+    raw.FPDFPageObj_GetMatrix(path, matrix := raw.FS_MATRIX())
+    x, y = ctypes.c_float(), ctypes.c_float()
+    parts: list[tuple[float, ...]] = []
+    for segment in map(raw.FPDFPath_GetPathSegment, repeat(path), range(count)):
+        raw.FPDFPathSegment_GetPoint(segment, x, y)
+        across = matrix.a * x.value + matrix.c * y.value + matrix.e
+        up = matrix.b * x.value + matrix.d * y.value + matrix.f
+        if not parts or raw.FPDFPathSegment_GetType(segment) == raw.FPDF_SEGMENT_MOVETO:
+            parts.append((across, up, across, up))
+            continue
+        left, bottom, right, top = parts[-1]
+        parts[-1] = min(left, across), min(bottom, up), max(right, across), max(top, up)
+        if parts[-1][3] - parts[-1][1] > _THICKEST_RULE:
+            return []
+    return parts
+
+
 def _shapes(objects: Iterator[Any], outer: Any, depth: int) -> Iterator[tuple[int, tuple[float, ...]]]:
     """The kind and bounds of all but visible text. `outer` is the matrix of the forms that they stand in."""
     left, bottom, right, top = (ctypes.c_float() for _ in range(4))
@@ -158,7 +183,9 @@ def _shapes(objects: Iterator[Any], outer: Any, depth: int) -> Iterator[tuple[in
         elif (kind := raw.FPDFPageObj_GetType(each)) != raw.FPDF_PAGEOBJ_FORM:
             if raw.FPDFPageObj_GetBounds(each, left, bottom, right, top):
                 bounds = left.value, bottom.value, right.value, top.value
-                yield kind, outer.on_rect(*bounds) if outer else bounds
+                tall = kind == raw.FPDF_PAGEOBJ_PATH and top.value - bottom.value > _THICKEST_RULE
+                for part in (tall and _level_parts(each)) or [bounds]:
+                    yield kind, outer.on_rect(*part) if outer else part
         elif depth < _DEEPEST_FORM:
             raw.FPDFPageObj_GetMatrix(each, own := raw.FS_MATRIX())
             matrix = pdfium.PdfMatrix.from_raw(own)

@@ -192,9 +192,11 @@ def test_each_of_many_files_is_extracted_once_and_an_uncited_one_never(project, 
         project.cite(f"{name}.pdf", "--quote", "says that")
     project.write("a.pdf", pdf(["Other words."]))
     calls = []
-    monkeypatch.setattr("cite2site_adapters.pdf.isolated", lambda *args: calls.append(1) or isolation.isolated(*args))
+    monkeypatch.setattr(
+        "cite2site_adapters.pdf.isolated", lambda *args: calls.append(args[2:]) or isolation.isolated(*args)
+    )
     assert project.ok("status")["summary"] == {"resolved": 6, "changed": 2}
-    assert len(calls) == 4
+    assert calls.count(()) == 4
 
 
 def test_another_version_of_the_extractor_is_reported_as_such(project, monkeypatch):

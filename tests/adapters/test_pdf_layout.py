@@ -1,15 +1,20 @@
 """What a PDF's layout shows: footnotes, margins, struck text and headings."""
 
 import io
+from itertools import zip_longest
 
 import pypdfium2
 import pytest
 from pdf_maker import Line, pdf, separator
+from reportlab.pdfbase.pdfdoc import PDFDictionary
+from reportlab.pdfgen.canvas import Canvas
 
 from cite2site.anchoring.passages import Passages
 from cite2site.anchoring.select import QuoteNotFound, occurrences
 from cite2site.anchoring.typeset import skipped
-from cite2site_adapters import adapter_named
+from cite2site_adapters import adapter_named, isolation
+from cite2site_adapters.margins import place_margins, printed_number
+from cite2site_adapters.pdf_page import Page
 
 BODY = ["The committee met in March.^{1} It heard the report.", "The engineers found that the wall is"]
 NEXT = ["safe for heavy traffic in winter.", "They advised no further works on it."]
@@ -215,3 +220,159 @@ def test_a_page_that_was_cited_whole_fails_when_a_line_is_added_to_it(project):
     citation = project.cite("a.pdf", "--page", "1")
     project.write("a.pdf", pdf([*NEXT, "This was later withdrawn."], ["The end."]))
     assert project.status(citation) == "changed"
+
+
+def drawn_over(draw):
+    """Two lines of text, at heights of 700 and 686, and whatever is drawn on them."""
+    canvas = Canvas(out := io.BytesIO())
+    canvas.setFont("Helvetica", 11)
+    canvas.drawString(60, 700, "never")
+    canvas.drawString(60, 686, "again")
+    draw(canvas)
+    canvas.save()
+    return adapter_named("pdf").read(out.getvalue(), "a.pdf", {})
+
+
+@pytest.mark.parametrize(("rise", "struck"), [(3, [("never\nagain", "struck")]), (-1.5, [])])
+def test_the_strikes_of_several_lines_may_be_one_path(rise, struck):
+    rules = [(60, y + rise, 88, y + rise) for y in (700, 686)]
+    assert inactive(drawn_over(lambda canvas: canvas.lines(rules))) == struck
+
+
+@pytest.mark.parametrize(
+    ("kind", "fields", "struck"),
+    [
+        ("Line", {"L": "[59 703 89 703]"}, True),
+        ("Line", {"L": "[59 698 89 698]"}, False),
+        ("Ink", {"InkList": "[[58 702 70 704.5 90 703]]"}, True),
+        ("Ink", {"InkList": "[[58 696 58 710 90 710 90 696]]"}, False),
+        ("Redact", {}, True),
+    ],
+)
+def test_a_reader_may_strike_a_word_with_a_line_a_pen_or_a_redaction_mark(kind, fields, struck):
+    note = PDFDictionary({"Type": "/Annot", "Subtype": f"/{kind}", "Rect": "[58 697 90 710]", **fields})
+    document = drawn_over(lambda canvas: canvas._addAnnotation(note))
+    assert inactive(document) == [("never", "struck")] * struck
+
+
+def typeset(heads=(), feet=(), gap=30):
+    """Pages as the worker reports them, each with three lines of text under its heads and over its feet."""
+    pages = []
+    for index, (head, foot) in enumerate(zip_longest(heads, feet, fillvalue=[])):
+        body = [f"{word} {'abcdefgh'[index]}" for word in ("Top", "Middle", "End")]
+        tops = [800 - 12 * at for at in range(len(head))]
+        heights = [*tops, *(min(tops, default=800) - gap - 12 * at for at in range(3)), *[40] * len(foot)]
+        pages.append(Page("".join(f"{line}\n" for line in (*head, *body, *foot)), "", None, 842, heights, 10))
+    margins = place_margins(pages, [""] * len(pages))
+    lines = [[page.text[a : b - 1] for a, b in spans] for page, spans in zip(pages, margins, strict=True)]
+    return lines, [printed_number(pages, margins, index) for index in range(len(pages))]
+
+
+@pytest.mark.parametrize(("zero", "known"), [(0xF730, True), (0xF643, True), (0xE120, False)])
+@pytest.mark.parametrize("form", ["{}", "{} Tides"])
+def test_a_page_number_may_be_in_private_use_figures(zero, known, form):
+    numbers = ["98", "99", "100", "101"]
+    feet = [[form.format("".join(chr(zero + int(figure)) for figure in number))] for number in numbers]
+    assert typeset(feet=feet) == (feet, numbers if known else [None] * 4)
+
+
+def test_private_use_signs_that_do_not_count_up_are_no_page_numbers():
+    assert typeset(feet=[["\uf735"], ["\uf731"], ["\uf739"]])[0] == [[], [], []]
+
+
+def test_a_page_number_may_be_roman_in_a_file_without_labels():
+    feet = [["- viii -"], ["- ix -"], ["- x -"]]
+    assert typeset(feet=feet) == (feet, ["viii", "ix", "x"])
+
+
+def test_a_long_licence_may_stand_under_the_page_number():
+    feet = [[str(number), "It may be copied freely. " * 8 + "Ask first."] for number in (306, 307, 308)]
+    assert typeset(feet=feet) == (feet, ["306", "307", "308"])
+
+
+def test_a_line_of_control_codes_does_not_cost_a_page_its_margins():
+    pages = [Page(f"Text {name}\n\x81\n{at}\n", "", None, 842, [700, 40], 10) for at, name in enumerate("abc", 1)]
+    assert place_margins(pages, [""] * 3) == [[(9, 11)]] * 3
+
+
+def test_a_page_without_a_number_is_counted_from_its_neighbours_if_they_agree():
+    assert typeset(feet=[[], ["8"], ["9"], ["10"]])[1] == ["7", "8", "9", "10"]
+    assert typeset(feet=[[], ["1"], ["2"], ["3"]])[1] == [None, "1", "2", "3"]
+    assert typeset(feet=[["7"], ["8"], [], ["9"], ["10"]])[1] == ["7", "8", None, "9", "10"]
+
+
+def test_a_head_may_have_four_lines():
+    heads = [["Harbour Board", "Annual report", "Not for sale", f"Page {number}"] for number in (7, 8, 9)]
+    assert typeset(heads) == (heads, ["7", "8", "9"])
+    assert typeset(heads, gap=12)[0] == [[], [], []]
+
+
+@pytest.mark.parametrize(("line", "is_head"), [("13 Walls", True), ("Walls 13", True), ("7 Walls", False)])
+def test_the_head_of_a_one_page_section_is_known_by_its_number_and_place(line, is_head):
+    heads = [["11 Tides"], ["12 Tides"], [line], ["14 Quays"], ["15 Quays"]]
+    assert typeset(heads)[0] == [*heads[:2], [line] * is_head, *heads[3:]]
+
+
+def test_the_printed_page_is_the_number_in_the_margin_or_else_the_label():
+    def printed(document):
+        return [document.printed_page(start) for start in document.breaks]
+
+    pages = [["One."], ["Two."], ["Three."]]
+    assert printed(read(*pages)) == [None, None, None]
+    assert printed(read(*pages, labels=2)) == ["i", "ii", "1"]
+    assert printed(read(*pages, head="Report")) == ["1", "2", "3"]
+    numbered = [[*page, Line(str(number), y=30)] for number, page in enumerate(pages, 236)]
+    assert printed(read(*numbered, labels=1)) == ["236", "237", "238"]
+
+
+STRUCK = [["A first page."], [Line("Dogs are ~{not} allowed.", rule=0.3)], [*BODY, NOTE], NEXT]
+
+
+def test_only_the_pages_that_are_asked_about_are_examined_and_each_once(monkeypatch):
+    asked = []
+
+    def watched(module, data, function="extract"):
+        asked.append(data[2:4] if function == "examine" else function)
+        return isolation.isolated(module, data, function)
+
+    monkeypatch.setattr("cite2site_adapters.pdf.isolated", watched)
+    document = read(*STRUCK)
+    for _ in range(2):
+        assert len(document.inactive(*document.breaks[1:3])) == 1
+        notes = document.footnotes_in(*document.breaks[2:4])
+    assert [document.text[start:end] for start, end in notes] == ["1", "1", "See the minutes.\n"]
+    assert asked == ["extract", (1, "inactive"), (2, "notes")]
+
+
+def test_a_page_is_examined_after_its_worker_has_read_another_file_or_ended():
+    first, second = read(*STRUCK), read(*STRUCK[::-1])
+    assert inactive(first) == [("not", "struck")]
+    isolation._end_all()
+    assert inactive(second) == [("not", "struck")]
+
+
+def test_a_page_of_a_long_file_is_loaded_again_to_be_examined():
+    document = read(*[["Plain."]] * 110, *STRUCK)
+    assert inactive(document) == [("not", "struck")]
+
+
+def test_a_note_that_runs_on_is_found_whichever_page_is_asked_about_first():
+    first = [*BODY[:1], NOTE._replace(words="^{1}See the minutes, which go on at some length and")]
+    second = ["It then went to the shore.", separator(80), Line("on, and on, and on, and on, and on and", 8)]
+    document = read(first, second, [*NEXT, separator(80), Line("so on to its end.", 8)])
+    [span] = document.footnotes_in(document.breaks[2], len(document.text))
+    assert document.text[slice(*span)] == "so on to its end.\n"
+
+
+def test_no_words_are_in_force_on_a_page_that_crashes_the_worker_when_examined(project, monkeypatch):
+    project.write("a.pdf", pdf(["The gate closes at six each evening."], NEXT))
+    citations = [project.cite("a.pdf", "--quote", quote) for quote in ("The gate closes at six each evening.", NEXT[1])]
+
+    def crashing(module, data, function="extract"):
+        if function == "examine" and data[2] == 0:
+            return isolation.isolated("os", 1, "_exit")
+        return isolation.isolated(module, data, function)
+
+    project.write("a.pdf", pdf(["The gate closes at six each evening."], NEXT, ["More."]))
+    monkeypatch.setattr("cite2site_adapters.pdf.isolated", crashing)
+    assert [project.status(each) for each in citations] == ["changed", "resolved"]
