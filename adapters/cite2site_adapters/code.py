@@ -28,7 +28,7 @@ _LANGUAGES = {
     "json": ".json .jsonc .jsonl .ndjson",
     "toml": ".toml",
     "yaml": ".yaml .yml",
-    "ini": ".ini .cfg",
+    "ini": ".ini .cfg .service .socket .timer .desktop",
 }
 _BY_SUFFIX = {suffix: language for language, suffixes in _LANGUAGES.items() for suffix in suffixes.split()}
 _DATA = ("json", "toml", "yaml", "ini")

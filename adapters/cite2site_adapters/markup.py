@@ -49,7 +49,15 @@ _HTML_HIDDEN = tuple(
 
 MARKDOWN = Markup(
     headings=(_HASHES, r"(?<=\n\n) {0,3}[^\s>|*-].*\n(?P<style>[-=])(?P=style)++[ \t]*(?m:$)"),
-    comment=(_HTML_COMMENT, _between(r"\{/\*", r"\*/\}"), _inline("%%"), r"\[(?://|comment|_)\]: (?:#|<>).*"),
+    comment=(
+        _HTML_COMMENT,
+        _between(r"\{/\*", r"\*/\}"),
+        _inline("%%"),
+        r"\[(?://|comment|_)\]: (?:#|<>).*",
+        # Those of Liquid and Jinja, which site generators run first. `{#name}` is a heading's ID.
+        _between(r"\{%-? *comment *-?%\}", r"\{%-? *endcomment *-?%\}"),
+        _between(r"\{#-?\s", r"#\}"),
+    ),
     struck=(_inline("~~"), _between(r"\{--", r"--\}"), *_HTML_STRUCK),
     hidden=_HTML_HIDDEN,
     literal=(r"\\.", r"``(?:[^`\n]|`(?!`))*+``", r"`(?:[^`\n]|\n(?![ \t]*\n))*+`"),
@@ -58,7 +66,7 @@ LATEX = Markup(
     headings=(rf"[ \t]*\\(?P<style>part|chapter|(?:sub){{0,2}}section|paragraph)\*?(?:\[[^\]\n]*\])?{_BRACES}",),
     comment=(
         r"%.*(?:\n[ \t]*+%.*)*",
-        _between(r"\\iffalse\b", r"\\(?:fi|else)\b"),
+        _between(r"\\if(?:false\b|0)", r"\\(?:fi|else)\b"),
         _between(r"\\begin\{comment\}", r"\\end\{comment\}"),
         r"(?m:^)\\end\{document\}(?s:.+)",
     ),
@@ -73,8 +81,11 @@ LATEX = Markup(
 )
 _REST = Markup(
     headings=(_UNDERLINED,),
-    # Any explicit block that is no directive, target, footnote or substitution.
-    comment=(r"(?m:^)(?P<indent> *+)\.\.(?: (?![_\[|]|\S+ ?::).*)?(?m:$)(?:\n+(?P=indent) +\S.*)*",),
+    comment=(
+        # Any explicit block that is no directive, target, footnote or substitution.
+        r"(?m:^)(?P<indent> *+)\.\.(?: (?![_\[|]|\S+ ?::).*)?(?m:$)(?:\n+(?P=indent) +\S.*)*",
+        _line(r"(?<=[ \t])(?:#|//) "),  # in a block of code
+    ),
     struck=(r":(?:del|strike):`[^`]*`",),
 )
 _ASCIIDOC = Markup((_EQUALS,), (r"(?m:^)////+\n(?s:.*?)(?:\n////+|\Z)", _line("//")), (r"\[\.?line-through\]#[^#]*#",))

@@ -20,6 +20,8 @@ _ANSI = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\)|\(
 _STAND_IN = re.compile(r"<[^<>\n]+>\s*")
 """What Python prints for an object that shows itself in another way, such as a figure."""
 _NOT_CODE = re.compile(r"^[ \t]*#.*|[^\S\n]+|\n", re.MULTILINE)
+_SKIPPED = re.compile(r"\s*%%script +(?:false|true|echo)\b")
+"""The usual way to keep a cell from running."""
 _OUTPUT = re.compile(r"\s*(\d{1,9})\s*[:,]\s*outputs?\s*", re.IGNORECASE)
 
 
@@ -86,12 +88,15 @@ class Notebook(BlockDocument):
         return self._texts[index]
 
     def inactive(self, start: int, end: int) -> list[Inactive]:
-        return [
-            Inactive(first + base, last + base, kind)
-            for index in self.touched(start, end)
-            for base in [self.starts[index]]
-            for first, last, kind in self._as_text(index).inactive(start - base, end - base)
-        ]
+        found = []
+        for index in self.touched(start, end):
+            base = self.starts[index]
+            if self.blocks[index].code and _SKIPPED.match(self.text, base, self.ends[index]):
+                found.append(Inactive(base, self.ends[index], "comment"))
+            else:
+                spans = self._as_text(index).inactive(start - base, end - base)
+                found += [Inactive(first + base, last + base, kind) for first, last, kind in spans]
+        return found
 
     def setting(self, start: int, end: int) -> Setting | None:
         index = self.touched(start, end)[0]

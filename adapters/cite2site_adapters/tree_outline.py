@@ -24,7 +24,25 @@ _BODIES = (
 )
 """Each of their children is a statement of its own."""
 _VARIABLES = ("assignment", "variable_declarator", "let_declaration", "var_spec", "const_spec", "const_item")
-_ENCLOSING_VALUES = ("arrow_function", "function_expression", "class", *_LISTS, *_RECORDS)
+_ENCLOSING_VALUES = (
+    *("arrow_function", "function_expression", "class", "tuple", "set", "array_expression", "composite_literal"),
+    *_LISTS,
+    *_RECORDS,
+)
+_CASTS = ("as_expression", "satisfies_expression", "parenthesized_expression", "expression_list")
+
+
+def _encloses(value: Node | None) -> bool:
+    """Whether a value is a collection or a function, be it inside `as const`, `frozenset(...)` or the like."""
+    while value and value.type not in _ENCLOSING_VALUES:
+        if arguments := value.child_by_field_name("arguments"):
+            inner = [child for child in arguments.named_children if child.type not in _COMMENTS]
+            value = inner[0] if len(inner) == 1 else None
+        elif value.type == "reference_expression":
+            value = value.child_by_field_name("value")
+        else:
+            value = next(iter(value.named_children), None) if value.type in _CASTS else None
+    return value is not None
 
 
 @lru_cache
@@ -78,7 +96,7 @@ class TreeOutline(Outline):
 
     def _names(self, parent: Node, node: Node) -> Iterator[str]:
         if node.type in ("pair", "table", "table_array_element", "keyed_element"):
-            yield self._words(node.named_child(0))
+            yield from self._key_parts(node.named_child(0))
         # A file of JSON Lines is a list too.
         listed = parent.type in _LISTS or (parent.type == "document" and self.name.endswith((".jsonl", ".ndjson")))
         if node.type == "table_array_element" or (listed and (self._is_data or node.type in _RECORDS)):
@@ -88,8 +106,16 @@ class TreeOutline(Outline):
             target = target.next_named_sibling
         # The name of a plain variable is a part of its statement, and no setting.
         value = node.child_by_field_name("value") or node.child_by_field_name("right")
-        if target and (node.type not in _VARIABLES or (value and value.type in _ENCLOSING_VALUES)):
+        if target and (node.type not in _VARIABLES or _encloses(value)):
             yield from names_of(target, self.text)
+
+    def _key_parts(self, key: Node | None) -> list[str]:
+        """TOML's `[a.b]` with `c = 1` is its `[a]` with `b."c" = 1`."""
+        parts = []
+        while key and key.type == "dotted_key":
+            parts.append(self._words(key.named_children[-1]))
+            key = key.named_child(0)
+        return [self._words(key), *reversed(parts)]
 
     def _identity(self, item: Node) -> str:
         if item.id not in self._identities:

@@ -92,6 +92,13 @@ def rest_changed(passages: Passages, mark: Fingerprint, start: int, sides: tuple
     text, end = passages.text, start + mark.length
     sentence = sentence_around(passages, passages.stream.to_source(start, end))[0]
     first, last = passages.stream.trim(*passages.stream.from_source(*sentence))
+    # A comment beside the passage is no part of its sentence, and may be all that has changed.
+    for each in passages.document.inactive(*sentence):
+        opens, closes = passages.stream.from_source(each.start, each.end)
+        if each.kind == "comment" and closes <= start:
+            first = max(first, closes)
+        elif each.kind == "comment" and end <= opens:
+            last = min(last, opens)
     outside = []
     if mark.left and not sides[0] and first < start:
         outside.append((text[max(0, start - mark.left.width) : first], text[first:start]))

@@ -13,7 +13,7 @@ from .frames import find_frames
 from .passages import Passages
 from .replaced import framed, successor
 from .scopes import Holders
-from .sentences import rest_hash
+from .sentences import leads_of, rest_hash
 from .twins import Sides, cited_copy, inner_sides, is_at_home, sides_at
 from .units import is_whole, unit_around
 from .verdict import Anchor, Verdict
@@ -51,7 +51,7 @@ def at_recorded_place(passages: Passages, anchor: Anchor) -> Verdict | None:
     start = within.stream.from_source(anchor.start, anchor.end)[0]
     if not within.is_copy(start, anchor.mark) or _fault(within, anchor, start):
         return None
-    return _found(within, anchor, start, (anchor.mark.left is not None, anchor.mark.right is not None))
+    return _found(within, anchor, start, (anchor.mark.left is not None, anchor.mark.right is not None), unchanged=True)
 
 
 def _with_parts(passages: Passages, anchors: Sequence[Anchor]) -> list[Verdict]:
@@ -206,12 +206,13 @@ def _choose(passages: Passages, anchor: Anchor, copies: list[int]) -> Verdict:
     )
 
 
-def _found(passages: Passages, anchor: Anchor, start: int, sides: Sides) -> Verdict:
+def _found(passages: Passages, anchor: Anchor, start: int, sides: Sides, unchanged: bool = False) -> Verdict:
     mark, text, end = anchor.mark, passages.text, start + anchor.mark.length
     span, words = passages.stream.to_source(start, end), text[start:end]
     verdict = Verdict(span, sides=sum(sides), inner_sides=inner_sides(passages, mark, start, sides), words=words)
-    # A whole sentence between the same neighbours is still a whole sentence.
-    if not (all(sides) and mark.rest is None) and not mark.whole:
+    # A whole sentence between the same neighbours is still a whole sentence, though a line may now lead in to it.
+    as_it_was = all(sides) and mark.rest is None and (mark.format == 1 or unchanged or not leads_of(passages, span))
+    if not as_it_was and not mark.whole:
         verdict.rest_changed = (
             format1.rest_changed(passages, mark, start, sides)
             if mark.format == 1

@@ -11,6 +11,7 @@ from cite2site_adapters.protocol import touched
 from ..ledger.receipt import FORMAT, Fingerprint
 from .edges import CLEAN, IN_TOKEN, edge, format1_edge
 from .forms import compared_form, digest, fills_lines
+from .leads import Leads
 from .probes import Probe, probe_of, scan_slowly
 from .sections import Section, path_hash, section_at, sections_of
 from .stream import Stream, carrier
@@ -64,6 +65,10 @@ class Passages:
         """A cell or message has an identity of its own, and needs none."""
         return sections_of(self.document) if self.whole and not self.document.scoped else []
 
+    @cached_property
+    def leads(self) -> Leads:
+        return Leads(self.document)
+
     def section_at(self, source_offset: int) -> Section | None:
         return section_at(self.sections, source_offset)
 
@@ -88,6 +93,7 @@ class Passages:
         """One scope, by its source offsets, as if it were the whole document."""
         if (start, end) not in self._parts:
             self._parts[start, end] = Passages(self.document, (start, end))
+            self._parts[start, end].leads = self.leads
         return self._parts[start, end]
 
     def bare(self, start: int, end: int) -> Span | None:

@@ -14,18 +14,28 @@ _MOST_TOKENS = 100
 _MARKS = (
     r"\[\^[^\]\s]{1,50}\]|\[(?:src|cite):[^\]\n]{1,200}\]|\[\d{1,3}\]|\\cite\w{0,6}(?:\[.{0,30}?\])?\{[^{}]{0,200}\}"
 )
+_ENVIRONMENT = r"\\(?:begin|end)\{[\w*]+\}"
 _SHORTENED = "Mrs|Fig|Vol|Art|Sec|Inc|Ltd|Gen|Sen|Rep|Gov"
 _STOP = re.compile(
     rf"""(?:\.(?<!\b[A-Za-z]\.)(?<!\b(?:Mr|Ms|Dr|St|No|vs|al|cf|pp)\.)(?<!\b(?:{_SHORTENED})\.)|[!?…])
          [)\]}}"'”’»*_`~]{{0,6}}+(?:{_MARKS}|[⁰¹²³⁴⁵⁶⁷⁸⁹])*+(?=\s+[^a-z\s]|\s*\Z|<)
       | [。！？]
       | \n[ \t>#/*%]*+(?=\n)                                                 # a blank line
-      | \n[ \t>]*+(?:[-*+•]|\d{{1,9}}[.)]|\\item|\||```|~~~|\\begin|\\end)(?![-*+\d]) # an item, a row or a block
+      | \n[ \t>]*+(?:[-*+•]|\d{{1,9}}[.)]|\\item|\||```|~~~|{_ENVIRONMENT})(?![-*+\d]) # an item, a row or a block
       | [ ]\|(?=\s) | [ ]&[ ](?=.*\\\\) | \t                                   # the next cell
     """,
     re.VERBOSE,
 )
-_UNREAD = re.compile(rf"{_MARKS}|\]\([^()\s]*\)|\]\[[^\]\n]*\]|</?[a-z][^<>]*>|^[ >]*(?:[-*+]|\d+[.)]) ")
+_UNREAD = re.compile(
+    rf"""{_MARKS} | {_ENVIRONMENT}
+      | \]\((?:[^()\s]|\([^()\s]*\))*+(?:[ ]"[^"]*")?\) | \]\[[^\]\n]*\]      # a link's target
+      | </?[a-z][^<>]*> | ^[ >]*(?:[-*+]|\d+[.)])[ ]
+      | \[!(?:NOTE|TIP|IMPORTANT|WARNING|CAUTION)\]
+      | \\(?:label|index|[vh]space\*?)\{{[^{{}}]*\}}
+      | \\(?:noindent|emph|text(?:bf|it|tt|sc)|underline|(?:small|med|big)skip|newpage|clearpage)\b
+    """,
+    re.VERBOSE,
+)
 _WORD = re.compile(rf"[-−+<>≤≥±]?\d+(?:[.,]\d+)*|[^\W\d_{SPACELESS}]+|[^\W_]|[?%$€£¥=≠]")
 _CODE = re.compile(r"\w+|[^\s,;]")
 
@@ -65,7 +75,26 @@ def rest_hash(passages: Passages, span: Span, words: str) -> str | None:
     (start, end), code = sentence_around(passages, span)
     before = _tokens(passages, (start, span[0]), span, code)[-_MOST_TOKENS:]
     after = _tokens(passages, (span[1], end), span, code)[:_MOST_TOKENS]
+    before = [*_lead_tokens(passages, span, start, code), *before]
     return keyed_hash("rest", f"{' '.join(before)}\0{' '.join(after)}", words)[:16] if before or after else None
+
+
+def leads_of(passages: Passages, span: Span) -> list[Span]:
+    """Of cells and messages, only a notebook's code has any."""
+    if passages.document.scoped and not passages.document.code_spans(*span):
+        return []
+    return [lead for lead in passages.leads.of(*span) if lead[0] >= passages.span[0]]
+
+
+def _lead_tokens(passages: Passages, span: Span, sentence_start: int, code: bool) -> list[str]:
+    tokens = []
+    for start, end in leads_of(passages, span):
+        if not passages.document.code_spans(start, end):
+            start = sentence_around(passages, (end - 1, end))[0][0]
+        words = _tokens(passages, (start, min(end, sentence_start)), span, code)
+        # A formatter adds and drops brackets around a condition.
+        tokens += [word for word in words if word not in "(){}:"][:_MOST_TOKENS]
+    return tokens
 
 
 def _tokens(passages: Passages, side: Span, passage: Span, code: bool) -> list[str]:

@@ -55,13 +55,20 @@ def _singled_out(passages: Passages, mark: Fingerprint, sides: Mapping[int, Side
     by_one = [at for at, pair in sides.items() if any(pair)]
     if len(by_one) == 1 and len(sides) >= copies and mark.length >= LEAST_WIDTH:
         # Any twin can come to stand first or last in its file.
-        weak = copies > 1 and mark.format != 1 and not inner_sides(passages, mark, by_one[0], sides[by_one[0]])
+        weak = copies > 1 and mark.format != 1 and _is_edge(passages, mark, by_one[0], sides[by_one[0]])
         return None if weak else by_one[0]
     if copies != 1 or len(sides) != 1:
         return None
     (only,) = sides
     distinctive = _weight(passages.text[only : only + mark.length]) >= DISTINCTIVE
     return only if distinctive or _named(passages, mark, only, bool(by_one)) else None
+
+
+def _is_edge(passages: Passages, mark: Fingerprint, start: int, sides: Sides) -> bool:
+    """Whether the one intact side has nothing but punctuation before the edge of the file."""
+    text, end = passages.text, start + mark.length
+    beside = text[max(0, start - LEAST_WIDTH) : start] if sides[0] else text[end : end + LEAST_WIDTH]
+    return "\0" in beside and not any(map(str.isalnum, beside))
 
 
 def _named(passages: Passages, mark: Fingerprint, start: int, has_side: bool) -> bool:

@@ -93,7 +93,7 @@ SETTINGS = {
         "live",
     ),
     "a.tex": (
-        "\\begin{tabular}{lll}\nModel & live & Test \\\\\n\\hline\nThe larger of the two & 91.2 & 80.1 \\\\\n\\end{tabular}\n",
+        "\\begin{tabular}{lll}\nModel & live & Test \\\\\n\\hline\nThe larger one & 91.2 & 80.1 \\\\\n\\end{tabular}\n",
         "91.2",
         "live",
     ),
@@ -196,6 +196,9 @@ def test_a_heading_may_be_renamed_left_or_copied(project, name, change):
 
 SWITCHED_OFF = [
     *(("a.md", RULE, form) for form in ("~~{}~~", "<!--\n{}\n-->", "<del>{}</del>", "%%{}%%", "<div hidden>{}</div>")),
+    *(("a.md", RULE, form) for form in ("{{# {} #}}", "{{% comment %}}\n{}\n{{% endcomment %}}")),
+    ("a.rst", CALL, "   # {}"),
+    ("a.tex", RULE, "\\if0\n{}\n\\fi"),
     ("a.mdx", RULE, "{{/* {} */}}"),
     *(("a.tex", RULE, form) for form in ("% {}", "\\iffalse\n{}\n\\fi", "\\sout{{{}}}", "\\end{{document}}\n{}")),
     ("a.rst", RULE, "..\n   {}"),
@@ -228,9 +231,10 @@ def test_a_line_of_a_code_block_is_commented_out(project):
     assert edited(project, "a.md", f"```sh\n{CALL}\n```\n", CALL, f"# {CALL}", quote=CALL).status == "changed"
 
 
-def test_a_line_of_a_notebook_is_commented_out(project):
+@pytest.mark.parametrize(("old", "new"), [(CALL, f"# {CALL}"), ("load()", "%%script false\\nload()")])
+def test_a_line_of_a_notebook_is_commented_out(project, old, new):
     before = f'{{"cells": [{{"cell_type": "code", "source": "load()\\n{CALL}"}}]}}'
-    assert edited(project, "a.ipynb", before, CALL, f"# {CALL}", quote=CALL).status == "changed"
+    assert edited(project, "a.ipynb", before, old, new, quote=CALL).status == "changed"
 
 
 @pytest.mark.parametrize(
@@ -341,3 +345,93 @@ def test_a_chosen_key_survives_a_move_without_quotes_and_its_loss_is_told(projec
     project.ok("forget", "it")
     project.write("b.csv", table.replace("20", "25"))
     assert "--key-column" in project.repo.accept_current("it", cell="C3").warnings[0]
+
+
+GUARDED = f"def f():\n    if user.is_staff:\n        log_the_request()\n        {CALL}\n        count_the_request()\n"
+BRANCHES = f"if a.is_staff:\n    go()\nelse:\n    log_the_request()\n    {CALL}\n"
+WRAPPED = f"def f():\n    if (\n        a.is_staff\n    ):\n        log_the_request()\n        {CALL}\n"
+JAVA = f"class A {{\n  void remove(User user)\n  {{\n    log_the_request();\n    {CALL};\n  }}\n}}\n"
+LIST = f"# Rules\n\nRead this. We promise\nthe following:\n\n- Coats stay in the hall\n  by the door.\n- {RULE}\n"
+CHECKED = "verify_the_certificate_of_the_host"
+
+
+@pytest.mark.parametrize(
+    ("name", "before", "quote", "old", "new"),
+    [
+        ("a.py", GUARDED, CALL, "if user", "if not user"),
+        ("a.py", GUARDED.replace("if user.is_staff", "with lock"), CALL, "with lock", "if False"),
+        ("a.py", BRANCHES, CALL, "is_staff", "is_guest"),
+        ("a.py", WRAPPED, CALL, "is_staff", "is_guest"),
+        ("a.js", f"switch (k) {{\n  case 'staff':\n    log();\n    {CALL};\n}}\n", CALL, "staff", "guest"),
+        ("a.java", JAVA, CALL, "remove", "unused"),
+        ("a.conf", f"location /admin {{\n  root /srv/pages;\n  {CHECKED} on;\n}}\n", CHECKED, "admin", "old"),
+        ("a.yaml", f"- host: admin\n  port_number: 443\n  {CHECKED}: true\n", CHECKED, "admin", "www"),
+        ("a.json", f'[\n {{\n  "effect": "allow",\n  "{CHECKED}": 1\n }}\n]', CHECKED, "allow", "deny"),
+        ("a.md", f"---\nlive:\n  port_number: 443\n  {CHECKED}: true\n---\n", CHECKED, "live", "test"),
+        ("a.md", LIST, RULE, "promise", "deny"),
+        ("a.tex", f"We promise:\n\\begin{{itemize}}\n\\item One.\n\\item {RULE}\n", RULE, "promise", "deny"),
+    ],
+)
+def test_a_change_to_the_line_that_leads_in_to_a_passage_is_a_warning(project, name, before, quote, old, new):
+    edited(project, name, before, old, new, quote=quote)
+    assert project.check() == (0, ["rest_changed"])
+
+
+@pytest.mark.parametrize(
+    ("name", "before", "quote", "old", "new"),
+    [
+        ("a.py", GUARDED, CALL, "f()", "f(user)"),
+        ("a.py", GUARDED, CALL, "is_staff:\n", "is_staff:  # Only they.\n# Later.\n"),
+        ("a.py", BRANCHES, CALL, "go()", "stop()"),
+        ("a.py", WRAPPED, CALL, "(\n        a.is_staff\n    )", "a.is_staff"),
+        ("a.java", JAVA, CALL, "User user)\n  {", "User user, int n) {"),
+        ("a.md", LIST, RULE, "Read this", "Mind this"),
+        ("a.md", LIST, RULE, "promise\nthe", "promise the"),
+        ("a.md", LIST, RULE, "- Coats", "- Hats too.\n- Bags"),
+        ("a.md", LIST, RULE, "hall\n  by", "hall\nby"),
+        ("a.md", f"{RULE}\n", RULE, RULE, f"> [!NOTE]\n> {RULE}"),
+        ("a.md", REPORT, WALL, "Dr. Lund", 'Dr. [Lund](https://example.org/Lund_(judge) "Her page")'),
+        ("a.tex", f"We find that {WALL}.\n", WALL, "We find", "\\label{a}\n\\noindent We \\emph{find}"),
+        ("a.ts", f"const a = {{\n  {CHECKED}: true,\n}};\n", CHECKED, "};", "} as const;"),
+        (
+            "a.js",
+            f"const a = {{\n  {CHECKED}: true,\n}};\n",
+            CHECKED,
+            f"{{\n  {CHECKED}: true,\n}}",
+            f"Object.freeze({{\n  {CHECKED}: true,\n}})",
+        ),
+        ("a.toml", f"[a.b]\n{CHECKED} = true\n", CHECKED, "a.b", 'a."b"'),
+        (
+            "a.md",
+            "| Duty | Who pays |\n|---|---|\n| Roof | the owner |\n",
+            "| Roof | the owner |",
+            "Who pays",
+            "Who Pays",
+        ),
+    ],
+)
+def test_an_edit_that_leaves_the_lead_and_the_setting_alone_is_no_alarm(project, name, before, quote, old, new):
+    edited(project, name, before, old, new, quote=quote)
+    assert project.check() == (0, [])
+
+
+@pytest.mark.parametrize(
+    ("name", "before"),
+    [
+        ("a.py", f'live = frozenset({{\n    "{CHECKED}",\n}})\n'),
+        ("a.py", f'live = (\n    "{CHECKED}",\n)\n'),
+        ("a.go", f'package a\n\nvar live = []string{{\n\t"{CHECKED}",\n}}\n'),
+        ("a.rs", f'const live: &[&str] = &[\n    "{CHECKED}",\n];\n'),
+        ("a.cfg", f"[options]\nlive =\n    other>=2\n    {CHECKED}>=1\n"),
+        ("a.service", f"[live]\n{CHECKED}=yes\n"),
+    ],
+)
+def test_a_member_of_a_list_belongs_to_the_lists_name(project, name, before):
+    assert edited(project, name, before, "live", "retired", quote=CHECKED).status == "changed"
+
+
+def test_a_twin_does_not_pass_by_coming_to_stand_before_the_files_last_full_stop(project):
+    line = f"At {{}} {WALL}.\n".format
+    before = line("Northgate") + line("Eastgate")
+    after = line("Northgate") + "At Eastgate it fell.\n" + line("Uppergate")
+    assert replay(project, "a.txt", before, after, quote=WALL, occurrence=2).status != "resolved"

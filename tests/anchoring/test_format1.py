@@ -83,3 +83,10 @@ def test_renewing_brings_the_new_rules_and_keeps_the_judgement(project, as_forma
     assert [(claim.state, claim.judgement) for claim in project.repo.impact("it").claims] == [("checked", "supports")]
     project.write("a.yaml", config.replace("live", "test"))
     assert "citation_changed" in project.check()[1]
+
+
+def test_a_new_comment_beside_a_statement_is_no_change_to_its_rest(project, as_format1):
+    as_format1("a.py", CODE, lines="2")
+    project.write("a.py", CODE.replace("(self):\n", "(self):\n        # Members only, since the spring.\n"))
+    assert project.check() == (0, [])
+    assert project.ok("renew")["renewed"]
