@@ -145,6 +145,14 @@ class Document:
         """The struck, commented or hidden spans that overlap a range, in order and not cut to it."""
         return ()
 
+    def footnotes_in(self, start: int, end: int) -> Sequence[Span]:
+        """Those of `footnotes` that overlap a range. A PDF examines only the pages that it touches."""
+        return touched(self.footnotes, start, end)
+
+    def printed_page(self, offset: int) -> str | None:
+        """What a reader would call the page at an offset, where that is known."""
+        return None
+
     def around(self, kind: str, start: int, end: int) -> Span | None:
         """A range widened to all of the pages, paragraphs or the like that it touches. `kind` is as for `region`.
 

@@ -44,7 +44,7 @@ def across_a_break(passages: Passages, words: str) -> list[Span]:
 def skipped(passages: Passages, quote: str, span: Span) -> list[str]:
     """The running heads, page numbers, footnotes and note marks that a quote passed over in the span it selected."""
     document = passages.document
-    if not (touched(document.margins, *span) or touched(document.footnotes, *span)):
+    if not (touched(document.margins, *span) or document.footnotes_in(*span)):
         return []
     words = loosen(quote, document.hyphenated)
     if not words or _reads(document, words, span, []):
@@ -60,7 +60,7 @@ def _passed(document: Document, span: Span, notes: bool, marks: bool) -> list[Sp
     """The margins in a source span, with the footnotes or the marks if they are asked for."""
     found: list[Span] = []
     mark = None
-    for start, end in touched(document.footnotes, *span):
+    for start, end in document.footnotes_in(*span):
         if document.text[end - 1] != "\n":
             mark = start, end
             found += [mark] if marks else []
@@ -93,7 +93,7 @@ def _places_without(passages: Passages, words: str, notes: bool, marks: bool) ->
 
 def _with_marks(document: Document, start: int, end: int) -> Span:
     """A mark that clings to either end is taken in, or the passage would seem to split a word."""
-    for first, last in touched(document.footnotes, start - 1, end + 1):
+    for first, last in document.footnotes_in(start - 1, end + 1):
         if document.text[last - 1] != "\n":
             start, end = min(start, first), max(end, last)
     return start, end

@@ -150,7 +150,7 @@ def _read(citations: Mapping[str, Citation], evidence: Evidence) -> dict[str, li
 
 def _across_pages(document: Document, span: Span, text: str) -> Iterable[str]:
     """A passage without its running heads, and without its footnotes too."""
-    margins, footnotes = touched(document.margins, *span), touched(document.footnotes, *span)
+    margins, footnotes = touched(document.margins, *span), document.footnotes_in(*span)
     for skipped in (margins, sorted([*margins, *footnotes])) if document.text[slice(*span)] == text else ():
         cuts = [span[0], *(at for each in skipped for at in each), span[1]]
         yield "\n".join(document.text[start:end] for start, end in zip(cuts[::2], cuts[1::2], strict=True))
