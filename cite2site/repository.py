@@ -14,14 +14,14 @@ from .api.verifying import Verifying
 from .api.writing import Writing
 from .errors import C2SError
 from .ledger.events import Actor, HandleAction, HandleBound
-from .operations.session import Session
+from .workspace.snapshot import Session
 from .replay.outcome import Status
 from .replay.policy import Privacy
 from .requests import BatchMode, BatchRequest, CiteArgs, CiteRequest, Selection, SelectionArgs
 from .workspace.folder import NAME, Folder
 
 if TYPE_CHECKING:
-    from .operations.cards import PageCarder
+    from .publish.page_cards import PageCarder
 
 
 class Repository(Editing, Upgrading, Verifying, Writing):
@@ -64,7 +64,7 @@ class Repository(Editing, Upgrading, Verifying, Writing):
         self, request: BatchRequest | bytes, *, mode: BatchMode | None = None, dry_run: bool = False
     ) -> answers.BatchAnswer:
         """Cite many passages as one operation. Bytes are JSON, JSON Lines or CSV."""
-        from .operations.batch import read_batch
+        from .citations.batch import read_batch
 
         rows, mode = read_batch(request, mode)
         artifacts = (row.request.artifact for row in rows if isinstance(row.request, CiteRequest))
@@ -110,7 +110,7 @@ class Repository(Editing, Upgrading, Verifying, Writing):
 
     def renew(self, *, dry_run: bool = False) -> answers.RenewAnswer:
         """Give the resolved citations of format 1 new receipts, for today's rules. No judgement goes out of date."""
-        from .operations.renew import renew
+        from .citations.renew import renew
 
         with self._writing(dry_run) as session:
             return renew(session, dry_run)
@@ -215,28 +215,28 @@ class Repository(Editing, Upgrading, Verifying, Writing):
         snapshot: bytes | None = None,
     ) -> answers.RecheckAnswer:
         """Fetch cited pages again, and record what each has now. `older_than` is in days."""
-        from .operations.recheck import recheck
+        from .citations.recheck import recheck
 
         with refusing():
             return recheck(self._session, [refs] if isinstance(refs, str) else refs, artifact, older_than, snapshot)
 
     def review(self, *, artifact: StrPath | None = None) -> answers.ReviewAnswer:
         """The failing citations, with their words, and a token for each candidate that `accept_current` takes."""
-        from .operations.review import review
+        from .check.review import review
 
         with self._reading() as session:
             return review(session, as_text(artifact))
 
     def watch(self, stop: Event | None = None) -> Iterator[answers.WatchAnswer]:
         """One answer when watching has begun, and one for each save that changes a status, until `stop` is set."""
-        from .operations.watch import watch
+        from .check.watch import watch
 
         with refusing():
             yield from watch(lambda: Session(self._folder, self._cwd, self._actor, None), stop)
 
     def forget(self, ref: str | None = None, *, artifact: StrPath | None = None) -> answers.ForgetAnswer:
         """Erase the stored text of a citation, a file or a folder. Statuses stay as they are."""
-        from .operations.forget import forget
+        from .citations.forget import forget
 
         with self._writing() as session:
             return forget(session, ref, as_text(artifact))
@@ -245,28 +245,28 @@ class Repository(Editing, Upgrading, Verifying, Writing):
         self, out: StrPath | None = None, *, privacy: Privacy | None = None, dry_run: bool = False
     ) -> answers.ExportAnswer:
         """Write JSON and a MkDocs site, by default to `.c2s/site/`."""
-        from .operations.export import export
+        from .publish.export import export
 
         with self._reading() as session:
             return export(session, out, privacy, dry_run)
 
     def cards(self) -> "PageCarder":
         """A function from a page's Markdown to its references and cards, as things stand now, behind the policy."""
-        from .operations.cards import PageCarder
+        from .publish.page_cards import PageCarder
 
         with self._reading() as session:
             return PageCarder(session)
 
     def repair(self, *, since: str | None = None, restore: bool = True, dry_run: bool = False) -> answers.RepairAnswer:
         """Restore damaged and missing segments from Git, and record the rest as lost."""
-        from .operations.repair import repair
+        from .check.repair import repair
 
         with self._writing(dry_run) as session:
             return repair(session, since, restore, dry_run)
 
     def pack(self, *, dry_run: bool = False) -> answers.PackAnswer:
         """Gather small segments into larger ones. No event changes."""
-        from .operations.pack import pack
+        from .check.pack import pack
 
         with self._writing(dry_run) as session:
             return pack(session, dry_run)

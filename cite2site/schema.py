@@ -5,7 +5,7 @@ from pathlib import Path
 
 from . import answers
 from .ledger.events import AnyEvent
-from .publish.data import SCHEMAS, schema_of
+from .publish.site.data import SCHEMAS, schema_of
 from .replay.policy import Policy
 from .requests import BatchRequest, CiteRequest, LinkRequest
 from .workspace.folder import Config

@@ -41,6 +41,6 @@ def site(monkeypatch):
     """A server of the test's own, which may be fetched without pauses."""
     monkeypatch.setenv("C2S_ALLOWED_HOSTS", "127.0.0.1")
     monkeypatch.setenv("no_proxy", "*")
-    monkeypatch.setattr("cite2site.web.fetcher.PAUSE", 0)
+    monkeypatch.setattr("cite2site.workspace.web.fetcher.PAUSE", 0)
     with serving() as server:
         yield server

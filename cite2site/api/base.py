@@ -10,8 +10,8 @@ import msgspec
 
 from ..errors import C2SError
 from ..ledger.events import Actor
-from ..operations.fetching import fetch_named
-from ..operations.session import Session
+from ..workspace.fetching import fetch_named
+from ..workspace.snapshot import Session
 from ..replay.projection import Progress
 from ..workspace.folder import Folder
 

@@ -15,8 +15,8 @@ from ..workspace.saves import saves
 from .base import Base, StrPath, refusing
 
 if TYPE_CHECKING:
-    from ..operations.editing_answers import CompletionsAnswer, InspectAnswer, OutlineAnswer, SavedAnswer, SpotsAnswer
-    from ..operations.editing_text import Point, Range
+    from ..editor.answers import CompletionsAnswer, InspectAnswer, OutlineAnswer, SavedAnswer, SpotsAnswer
+    from ..editor.text import Point, Range
 
 Texts = Mapping[str, str] | None
 
@@ -24,44 +24,44 @@ Texts = Mapping[str, str] | None
 class Editing(Base):
     def outline(self, path: StrPath, *, buffers: Texts = None) -> OutlineAnswer:
         """One file's cited ranges and findings."""
-        from ..operations import editing
+        from ..editor import open_file as editing
 
         with self._reading() as session:
             return editing.OpenFile(session, os.fspath(path), buffers or {}).outline()
 
     def inspect(self, path: StrPath, at: Range, *, buffers: Texts = None) -> InspectAnswer:
         """The citations and pointers at a range, which may be empty."""
-        from ..operations import editing
+        from ..editor import open_file as editing
 
         with self._reading() as session:
             return editing.OpenFile(session, os.fspath(path), buffers or {}).inspect(at)
 
     def references(self, path: StrPath, at: Range, *, buffers: Texts = None) -> SpotsAnswer:
         """The claims that stand on what is cited or pointed at there."""
-        from ..operations import editing
+        from ..editor import open_file as editing
 
         with self._reading() as session:
             return editing.OpenFile(session, os.fspath(path), buffers or {}).references(at)
 
     def definition(self, ref: str, *, buffers: Texts = None) -> SpotsAnswer:
         """Where an editor can show a citation. Only text, Markdown and code have such a place."""
-        from ..operations import editing
+        from ..editor import open_file as editing
 
         with self._reading() as session:
             return editing.spot_of(session, ref, buffers or {})
 
     def completions(self, path: StrPath, text: str, at: Point) -> CompletionsAnswer:
         """The names that could finish the pointer being typed in a note."""
-        from ..operations import editing_notes
-        from ..operations.editing_text import Lines
+        from ..editor import notes as editing_notes
+        from ..editor.text import Lines
 
         with self._reading() as session:
             return editing_notes.completions(session, os.fspath(path), Lines(text), at)
 
     def saved_selection(self, path: StrPath, text: str, at: Range) -> SavedAnswer:
         """An editor's range as a selection of the file. Raises `buffer_unsaved` unless `text` is the file's."""
-        from ..operations import editing
-        from ..operations.editing_text import Lines
+        from ..editor import open_file as editing
+        from ..editor.text import Lines
 
         with self._reading() as session:
             return editing.saved(session, os.fspath(path), Lines(text), at)

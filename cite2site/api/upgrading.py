@@ -10,8 +10,8 @@ from .base import Base, StrPath, refusing
 class Upgrading(Base):
     def import_history(self, old: StrPath, *, dry_run: bool = False) -> ImportAnswer:
         """Bring over all of a Cite2Site 1.0 repository that is not here yet, or nothing. `old` is only read."""
-        from ..operations.upgrade import import_history
-        from ..workspace.legacy import read_history
+        from ..legacy.importing import import_history
+        from ..legacy.history import read_history
 
         with refusing():
             history = read_history(Path(os.path.realpath((self._cwd or self.project) / old)))

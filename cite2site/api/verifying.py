@@ -28,19 +28,19 @@ class Verifying(Base):
         `changed_since` leaves out what held at the merge base with that commit. `shard`, such as "2/4", checks one
         part. `current_lines` looks for what became of each failing passage, and gives that line for the recorded one.
         """
-        from ..operations import check
-        from ..operations.shards import Shard
+        from ..check import checking as check
+        from ..check.shards import Shard
 
         part = None if shard is None else Shard.parse(shard).holds
         with self._reading() as session:
             bases = [] if changed_since is None else session.git.merge_bases(changed_since)
             answer = check.check(session, since, expect_heads, part)
             if bases:
-                from ..operations.changes import only_new
+                from ..check.changes import only_new
 
                 answer = only_new(session, answer, bases)
             if current_lines:
-                from ..operations.pinpoint import pinpoint
+                from ..check.pinpoint import pinpoint
 
                 pinpoint(session, answer.findings)
                 answer.findings.sort(key=check.order)

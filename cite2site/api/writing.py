@@ -40,7 +40,7 @@ class Writing(Base):
 
     def import_sources(self, data: bytes) -> answers.SourceImportAnswer:
         """Add the records of a CSL JSON or BibTeX file: all of them, or none."""
-        from ..exchange.reading import read_entries
+        from ..sources.exchange.reading import read_entries
 
         if not (entries := read_entries(data)):
             raise C2SError("import_invalid", "The file holds no entry.", "Export the library again.")
@@ -49,7 +49,7 @@ class Writing(Base):
 
     def add_sources_from(self, folder: StrPath) -> answers.SourceImportAnswer:
         """Add the records that a folder keeps as `KEY.txt` files, under their own keys."""
-        from ..exchange.keyfile import read_record
+        from ..sources.exchange.keyfile import read_record
 
         with self._writing() as session:
             paths = sorted(((self._cwd or self.project) / Path(folder)).iterdir())
@@ -71,7 +71,7 @@ class Writing(Base):
 
     def export_sources(self, format: Literal["csl-json", "bibtex"]) -> str:
         """The records that are not withdrawn, for other programs."""
-        from ..exchange import bibtex, csl
+        from ..sources.exchange import bibtex, csl
 
         if format not in ("csl-json", "bibtex"):
             raise C2SError("usage", f"{format!r} is not a format.", "Use csl-json or bibtex.")
@@ -81,7 +81,7 @@ class Writing(Base):
 
     def register(self, notes: StrPath | Sequence[StrPath] = (), *, fetch: bool = False) -> answers.RegisterAnswer:
         """Make a source for each URL in the footnotes of these notes, or of all."""
-        from ..operations.register import register
+        from ..sources.register import register
 
         with refusing():
             return register(self._session, _texts(notes), fetch)
@@ -129,7 +129,7 @@ class Writing(Base):
         self, request: Sequence[LinkRequest] | bytes, *, mode: BatchMode | None = None
     ) -> answers.LinkBatchAnswer:
         """Link many claims as one operation, citing each row's quote. Bytes are JSON, JSON Lines or CSV."""
-        from ..operations.batch import read_links
+        from ..citations.batch import read_links
 
         rows, mode = read_links(request, mode)
         with self._reading() as session:

@@ -5,7 +5,9 @@ from types import ModuleType
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from . import accept, browse, cite, facts, links, names, remarks, sources, views, writing
+    from ..citations import accept, browse, cite, handles as names, remarks, views
+    from ..writing import facts, links, questions as writing
+    from ..sources import records as sources
 
 __all__ = ["accept", "browse", "cite", "facts", "links", "names", "remarks", "sources", "views", "writing"]
 

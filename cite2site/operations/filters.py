@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from ..ledger.receipt import is_url
-from .session import Session
+from ..workspace.snapshot import Session
 
 
 def covers(session: Session, path: str) -> Callable[[str], bool]:

@@ -12,7 +12,7 @@ from ..anchoring.passages import Passages
 from ..anchoring.stream import loosen
 from ..anchoring.units import unit_around
 from ..anchoring.verdict import Reason, Verdict
-from .heirs import has_heir, heirs
+from .successors import has_heir, heirs
 from .outcome import Candidate, Evidence, Outcome, Status, anchor_of, place_in, symbol_at
 from .state import Citation
 

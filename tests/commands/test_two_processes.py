@@ -17,7 +17,7 @@ def test_a_replay_shared_with_a_second_process_gives_the_same_answer(project, mo
         path.write_text("A new top.\n\n" + path.read_text().replace("six", "ten"))
     (project.path / "5.md").rename(project.path / "moved.md")
     alone, forks, fork = project.run("--json", command), [], getattr(os, "fork", None)
-    monkeypatch.setattr("cite2site.operations.session.TWO_PROCESSES", range(100))
+    monkeypatch.setattr("cite2site.workspace.snapshot.TWO_PROCESSES", range(100))
     monkeypatch.setattr("threading.active_count", lambda: 1)
     monkeypatch.setattr("os.sched_getaffinity", lambda _: {0, 1}, raising=False)
     monkeypatch.setattr("os.fork", lambda: forks.append(1) or fork(), raising=False)

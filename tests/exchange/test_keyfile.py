@@ -3,8 +3,8 @@
 import pytest
 
 from cite2site.errors import C2SError
-from cite2site.exchange import Entry
-from cite2site.exchange.keyfile import read_record
+from cite2site.sources.exchange import Entry
+from cite2site.sources.exchange.keyfile import read_record
 from cite2site.ledger.source import SourceFields
 
 RECORD = """# Read twice.

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cite2site.exchange.metadata import of_page
+from cite2site.sources.exchange.metadata import of_page
 from cite2site.ledger.source import SourceFields
 
 

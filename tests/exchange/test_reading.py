@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cite2site.errors import C2SError
-from cite2site.exchange import Entry
-from cite2site.exchange.reading import read_entries
+from cite2site.sources.exchange import Entry
+from cite2site.sources.exchange.reading import read_entries
 from cite2site.ledger.source import SourceFields
 
 ZOTERO_BIB = r"""

@@ -11,8 +11,8 @@ from harness import need
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cite2site.exchange import bibtex, csl
-from cite2site.exchange.reading import read_entries
+from cite2site.sources.exchange import bibtex, csl
+from cite2site.sources.exchange.reading import read_entries
 from cite2site.ledger.source import SourceFields, SourceType
 
 KEY = "7K2M9QX4TB"

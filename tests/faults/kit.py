@@ -10,7 +10,7 @@ import msgspec
 import pytest
 
 from cite2site import C2SError
-from cite2site.operations import session
+from cite2site.workspace import snapshot as session
 
 RUNS = int(os.environ.get("C2S_STRESS_RUNS") or 0)
 COUNTS = Counter()

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from lsp_editor import editing, span
 
 from cite2site.integrations.lsp.wire import MOST_BYTES
-from cite2site.operations.editing_text import Lines
+from cite2site.editor.text import Lines
 
 GATE = "The gate closes at six in the evening, all year."
 LATER = GATE.replace("six", "seven")

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from harness import Project
 
-from cite2site.operations.shards import Shard
+from cite2site.check.shards import Shard
 
 WORDS = [
     "tide",

@@ -22,7 +22,7 @@ from cite2site.ledger.events import SourceAdded
 from cite2site.ledger.source import SourceFields
 from cite2site.notes import parse
 from cite2site.notes.note import reading
-from cite2site.operations import rows
+from cite2site.citations import rows
 from cite2site.replay.sources import Sources
 from cite2site.requests import BatchRequest, CiteRequest
 from cite2site_adapters import AdapterError, adapter_named, delimited, table

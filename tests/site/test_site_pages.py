@@ -162,7 +162,7 @@ def test_hostile_words_stay_text_in_references_and_cards(hostile, build_own, vis
     "url", ["javascript:alert(1)", " JaVaScript://x/%0Aalert(1)", "data:text/html,x", "//x.invalid"]
 )
 def test_a_url_from_someone_elses_ledger_that_could_run_is_no_link(url):
-    from cite2site.publish.markup import href
+    from cite2site.publish.site.markup import href
 
     assert href(url) is None
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from cite2site.web.guard import Forbidden, permitted
+from cite2site.workspace.web.guard import Forbidden, permitted
 
 PRIVATE = (
     "127.0.0.1 10.1.2.3 172.16.0.1 192.168.1.1 169.254.1.1 100.64.0.1 0.0.0.0 224.0.0.1 ::1 fe80::1 fd00::1 fec0::1"

@@ -7,7 +7,7 @@ import time
 import pytest
 from reportlab.pdfgen.canvas import Canvas
 
-from cite2site.web import fetcher
+from cite2site.workspace.web import fetcher
 
 FEE = "Members pay 12 euros a year, due in March."
 PAGE = f"<h1>Club</h1><p>{FEE}</p><p>Guests come free.</p>"

@@ -61,7 +61,7 @@ def test_only_configured_notes_that_are_not_ignored_are_read(project, note):
 
 def test_a_file_without_a_pointer_is_not_parsed(project, note, monkeypatch):
     note("# Plain\n\nA [link](x) and a remark.[^1]\n\n[^1]: So.")
-    monkeypatch.setattr("cite2site.operations.survey.parse_note", None)
+    monkeypatch.setattr("cite2site.workspace.survey.parse_note", None)
     assert project.check() == (0, [])
 
 

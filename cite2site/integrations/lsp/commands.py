@@ -10,8 +10,8 @@ from msgspec import Struct
 from ...answers import Problem, Refusal
 from ...errors import C2SError
 from ...ledger.receipt import is_url
-from ...operations.editing_answers import Mark, SavedAnswer
-from ...operations.editing_text import Point, Range
+from ...editor.answers import Mark, SavedAnswer
+from ...editor.text import Point, Range
 from ...publish.records import CandidateRecord, CitationRecord
 from ...repository import Repository
 from ...requests import SelectionArgs

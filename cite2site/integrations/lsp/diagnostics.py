@@ -6,7 +6,7 @@ from threading import Event, Thread
 from lsprotocol import types
 
 from ...errors import C2SError
-from ...operations.editing_answers import OutlineAnswer, PlacedFinding
+from ...editor.answers import OutlineAnswer, PlacedFinding
 from ...repository import Repository
 from ..stdio import as_refusal
 from .editor import Editor, to_lsp

@@ -15,8 +15,8 @@ from pygls.uris import from_fs_path, to_fs_path
 from ... import __version__
 from ...errors import C2SError
 from ...ledger.events import Actor
-from ...operations.editing_answers import Spot
-from ...operations.editing_text import Point, Range
+from ...editor.answers import Spot
+from ...editor.text import Point, Range
 from ...repository import Repository
 
 _Result = TypeVar("_Result")

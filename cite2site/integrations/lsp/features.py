@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 from lsprotocol import types
 
-from ...operations.editing_answers import InspectAnswer
+from ...editor.answers import InspectAnswer
 from . import commands, wording
 from .editor import Editor, from_lsp, location, to_lsp
 

@@ -1,6 +1,6 @@
 """What the user reads. All of it is plain text, so nothing from a file or the ledger can be markup."""
 
-from ...operations.editing_answers import Pointer
+from ...editor.answers import Pointer
 from ...publish.records import CandidateRecord, CitationRecord
 
 _EXCERPT = 600

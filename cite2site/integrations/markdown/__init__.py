@@ -13,7 +13,7 @@ from markdown.preprocessors import Preprocessor
 
 from ...errors import C2SError
 from ...notes.note import MARKER, Definition
-from ...operations.cards import Carded, PageCarder
+from ...publish.page_cards import Carded, PageCarder
 from ...repository import Repository
 from .render import marker_html, references_html
 

@@ -6,9 +6,9 @@ from functools import cache
 from importlib.resources import files
 
 from ...notes.note import reading
-from ...operations.cards import Carded
+from ...publish.page_cards import Carded
 from ...publish.cards import Card, Evidence, Reference
-from ...publish.markup import MARKS, confidence, href, shown_state, text
+from ...publish.site.markup import MARKS, confidence, href, shown_state, text
 
 
 def _said(state: str) -> str:

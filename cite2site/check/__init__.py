@@ -1,0 +1,1 @@
+"""Checking the citations and the ledger, and mending what fails."""

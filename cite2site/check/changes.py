@@ -1,0 +1,141 @@
+"""`check --changed-since`: replay the merge base, and leave out what was wrong there already."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from msgspec.structs import asdict
+
+from ..answers import ChangesAnswer, CheckAnswer
+from ..errors import C2SError
+from ..findings import Finding
+from ..ledger.events import Actor
+from ..ledger.receipt import is_url
+from ..replay.outcome import STATUSES, Unreadable
+from ..replay.problems import root_of
+from ..replay.state import State
+from ..workspace.folder import NAME, Folder
+from ..workspace.git import Git
+from ..workspace.notes import note_names, note_text
+from ..workspace.past import Past
+from .checking import missing_parents, passes, replayed
+from ..workspace.snapshot import Session
+from .shards import home, is_gone
+
+_FAILING = {f"citation_{status}" for status in STATUSES}
+_OF_CITATIONS = {*_FAILING, "citation_duplicate", "not_checked", "new_surroundings", "reader_changed", "receipt_stale"}
+_OF_CITATIONS |= {"acceptance_conflict", "retraction_conflict"}
+_OF_CLAIMS = {"claim_unsupported", "claim_out_of_date", "fact_unsupported"}
+
+
+def only_new(session: Session, answer: CheckAnswer, bases: list[str]) -> ChangesAnswer:
+    """Branches that have merged each other have several bases. An old finding held at all of them."""
+    # What is said of the working tree, of `--since` and of `--expect-head` is never old.
+    old = {at for at, each in enumerate(answer.findings) if home(each, session.state) or each.code == "parent_missing"}
+    warnings = []
+    for commit in bases:
+        try:
+            old &= _held_at(commit, session, answer.findings) if old else old
+        except C2SError as why:
+            warnings.append(f"Every finding is reported, as the merge base {commit[:12]} cannot be checked. {why}")
+            old.clear()
+    new = [finding for at, finding in enumerate(answer.findings) if at not in old]
+    fields: dict[str, Any] = asdict(answer) | {"ok": passes(new), "findings": new}
+    return ChangesAnswer(**fields, merge_bases=bases, left_out=len(old), warnings=warnings)
+
+
+def _held_at(commit: str, now: Session, findings: Sequence[Finding]) -> set[int]:
+    with TemporaryDirectory(prefix="c2s-", ignore_cleanup_errors=True) as scratch:
+        past = Past(now.folder.project, commit, Path(scratch))
+        if not (past.project / NAME / "config.toml").exists():
+            raise C2SError("repository_not_found", f"It has no {NAME}/config.toml.")
+        then = Session(Folder(past.project / NAME).checked(), None, Actor("user"), None)
+        known = then.state.citations
+        names = {known[each.citation_id].artifact for each in findings if each.citation_id in known}
+        in_notes = [each for each in findings if each.path and each.code not in _OF_CITATIONS]
+        past.add(None if in_notes else [name for name in names if not is_url(name) and not root_of(name)])
+        sight = _Sight(past, then, now)
+        names = {*filter(sight.shows, names), *(home(each, now.state) for each in in_notes if not each.citation_id)}
+        # A finding about a source lies in a segment, whose name need not last.
+        before, _ = replayed(then, lambda name: name in names or name.startswith(f"{NAME}/"))
+        return _matches([*missing_parents(then.ledger), *filter(sight.trusts, before)], then, findings, now)
+
+
+class _Sight:
+    """What the copy cannot show looks broken in it, and would excuse a real break."""
+
+    def __init__(self, past: Past, then: Session, now: Session) -> None:
+        self._past, self._then, self._now = past, then, now
+        self.shows = cache(self._shows)
+        self._shows_notes = cache(lambda: not past.has_submodules and all(map(self.shows, note_names(then.folder))))
+
+    def trusts(self, finding: Finding) -> bool:
+        if finding.code == "E06":
+            return self._shows_notes()
+        if finding.path and not finding.path.startswith(f"{NAME}/") and not self.shows(finding.path):
+            return False
+        # Its words may have been in a file that cannot be searched, and that would have been only a warning.
+        lenient = self._then.policy.check.moved == "warning" and not self._past.whole
+        return not (lenient and finding.citation_id and is_gone(self._then, home(finding, self._then.state)))
+
+    def _shows(self, name: str) -> bool:
+        if is_url(name):
+            return True
+        if root := root_of(name):
+            return root not in self._now.files.roots.mapped
+        try:
+            path = self._then.files.roots.path_of(name)
+            if not self._past.shows(path):
+                return False
+            # A file that Git lacks may have been there all the same, untracked or ignored.
+            return path.is_file() or (is_gone(self._now, name) and not Git(self._now.folder.project).ignores(name))
+        except (Unreadable, OSError):
+            return False
+
+
+def _identity(finding: Finding, state: State) -> Hashable:
+    """What stays the same when lines shift, a handle is renamed, or a failing citation fails in another way."""
+    code, severity = finding.code, finding.severity
+    if finding.citation_id and code in _OF_CITATIONS:
+        citation = state.citations[finding.citation_id]
+        standings = citation.standings if code == "retraction_conflict" else ()
+        events = [event.id for event in (*citation.acceptances, *standings)]
+        return "failing" if code in _FAILING else code, severity, *events
+    # A claim's message names the claim, and after a colon says what is wrong with it.
+    subject = finding.message.partition(": ")[0] if code in _OF_CLAIMS else finding.message
+    path = None if (finding.path or "").startswith(f"{NAME}/") else finding.path
+    return code, severity, path, finding.citation_id, subject
+
+
+def _matches(before: Sequence[Finding], then: Session, findings: Sequence[Finding], now: Session) -> set[int]:
+    """The indexes of the findings that have a counterpart of their own."""
+    earlier, later = defaultdict(list), defaultdict(list)
+    for finding in before:
+        earlier[_identity(finding, then.state)].append(finding)
+    for at, finding in enumerate(findings):
+        later[_identity(finding, now.state)].append(at)
+    old: set[int] = set()
+    for identity, group in later.items():
+        if len(group) <= len(earlier[identity]):
+            old.update(group)
+        elif earlier[identity]:
+            # A note has more of one fault than it had. Only a line's text can tell which are the old ones.
+            lines = _lines(then, earlier[identity])
+            for at, line in zip(group, _lines(now, [findings[at] for at in group]), strict=True):
+                if line and line in lines:
+                    lines.remove(line)
+                    old.add(at)
+    return old
+
+
+def _lines(session: Session, findings: Sequence[Finding]) -> list[str]:
+    """The text at each finding of one note, or nothing."""
+    lines: dict[int | None, str] = {}
+    if name := findings[0].path:
+        with suppress(Unreadable):
+            lines = dict(enumerate(note_text(name, session.files.roots.path_of(name)).split("\n"), 1))
+    return [lines.get(finding.line, "").strip() for finding in findings]

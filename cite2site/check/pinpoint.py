@@ -1,0 +1,48 @@
+"""Move a failing citation's finding from the line that was recorded to the line where its passage is now."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import suppress
+
+from ..findings import Finding
+from ..ledger.receipt import is_url
+from ..replay.outcome import Outcome, Unreadable
+from ..replay.projection import resolve
+from ..replay.state import Citation
+from ..workspace.snapshot import Session
+
+# Enough of a passage to know its beginning by, and how alike (of 100) that must still be.
+_OPENING, _ALIKE = 64, 70
+
+
+def pinpoint(session: Session, findings: Sequence[Finding]) -> None:
+    """Only lines change. A passage of which nothing is left keeps the recorded one."""
+    failing = {
+        each.citation_id: each
+        for each in findings
+        if each.code in ("citation_changed", "citation_ambiguous") and each.line and not is_url(each.path or "")
+    }
+    # The citations that still stand show where to look for the others.
+    readings: dict[object, list[Citation]] = defaultdict(list)
+    for artifact, citations in session.state.by_artifact({each.path or "" for each in failing.values()}).items():
+        for citation in citations:
+            if not citation.retracted:
+                receipt = citation.receipt
+                readings[artifact, receipt.adapter, frozenset((receipt.options or {}).items())].append(citation)
+    for group in readings.values():
+        with suppress(Unreadable):
+            artifact = group[0].artifact
+            document = session.files.document(artifact, group[0].receipt)
+            for citation, outcome in zip(group, resolve(artifact, document, group, session.files, True), strict=True):
+                if (finding := failing.get(citation.id)) and outcome.candidates:
+                    finding.line = document.line(_start(outcome)) or finding.line
+
+
+def _start(outcome: Outcome) -> int:
+    """A candidate takes in all that stands between the old surroundings, such as a new heading."""
+    from rapidfuzz.fuzz import partial_ratio_alignment
+
+    candidate = outcome.candidates[0]
+    match = partial_ratio_alignment((outcome.accepted_text or "")[:_OPENING], candidate.text, score_cutoff=_ALIKE)
+    rest = candidate.text[match.dest_start if match else 0 :].lstrip()
+    return candidate.place.start + len(candidate.text) - len(rest)

@@ -1,0 +1,1 @@
+"""Citing, naming, accepting and showing citations."""

@@ -1,0 +1,266 @@
+"""Give a citation new words or a new place. Words are never taken because they lie at the old offsets."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import asdict, replace
+
+from cite2site_adapters import Region
+
+from ..anchoring.conditions import inactive_hash
+from ..anchoring.forms import content_hash, digest
+from ..anchoring.locate import locate
+from ..anchoring.scopes import KeptKeys
+from ..anchoring.select import trimmed
+from ..anchoring.stream import loosen
+from ..anchoring.verdict import Verdict
+from ..answers import AcceptAnswer, Move, MovesAnswer
+from ..errors import C2SError
+from ..ledger.events import AcceptAction, AnyEvent, CitationAccepted
+from ..ledger.receipt import Fingerprint, Place, Receipt
+from ..publish.records import CandidateRecord
+from ..replay.outcome import Candidate, Outcome, anchor_of, place_in
+from ..replay.problems import acceptances_disagree
+from ..replay.state import Citation, in_force
+from ..requests import Selection
+from . import remarks
+from .pointers import sentences_pointing_at
+from .reading import Reading, has_hash, options_of
+from ..workspace.snapshot import Session
+
+
+def offers(citation: Citation, outcome: Outcome) -> list[CandidateRecord]:
+    """What could be accepted for a citation as things stand."""
+    candidates = outcome.candidates
+    if outcome.current and outcome.text and not candidates:
+        candidates = [Candidate(outcome.current, outcome.text, outcome.document_hash)]
+    return [
+        CandidateRecord(
+            **asdict(each.place), text=each.text, content_hash=content_hash(each.text), token=_token(citation, each)
+        )
+        for each in candidates
+    ]
+
+
+def _token(citation: Citation, candidate: Candidate) -> str:
+    place = candidate.place
+    seen = " ".join(event.id for event in in_force(citation.acceptances))
+    return digest(f"{seen}\0{candidate.document_hash}\0{place.artifact}\0{place.start}\0{place.end}")[:24]
+
+
+def accept_current(
+    session: Session, ref: str, artifact: str | None, selection: Selection, token: str | None
+) -> AcceptAnswer:
+    session.focus(ref, [artifact])
+    citation = session.state.standing(ref)
+    if selection.is_given or artifact:
+        if token:
+            raise C2SError("selection_invalid", "There is both a token and a selection.", "Give one of them.")
+        reading = reading_for(session, citation, artifact and session.files.roots.name_of(artifact), selection)
+        return _record(session, citation, reading, reading.select(selection), selection, "accept")
+    outcome = session.outcome(citation)
+    offered = offers(citation, outcome)
+    expected = selection.expected_content_hash
+    if token is None and expected is None:
+        raise _unconfirmed(citation, outcome, offered)
+    chosen = [
+        offer.place
+        for offer in offered
+        if token in (None, offer.token) and (expected is None or has_hash(offer.text, expected))
+    ]
+    reading = reading_for(session, citation, chosen[0].artifact if chosen else None, selection)
+    judged = {outcome.document_hash, *(candidate.document_hash for candidate in outcome.candidates)}
+    if chosen and reading.passages.hash not in judged:
+        raise _unstable(reading.artifact)
+    if not chosen and token is None and expected is not None:
+        chosen = _at_old_place(citation, reading, expected)
+    if len(chosen) > 1:
+        message = f"{len(chosen)} places have the expected content hash."
+        raise C2SError("selection_ambiguous", message, "Choose one with --token or --lines.", candidates=offered)
+    if not chosen:
+        raise C2SError(
+            "token_stale" if token else "content_hash_mismatch",
+            "The file or the citation has changed since that token was given."
+            if token
+            else "No candidate has the expected content hash.",
+            f"Look again with `c2s show {citation.id}`.",
+            candidates=offered,
+        )
+    region = trimmed(reading.passages, Region(chosen[0].start, chosen[0].end))
+    return _record(session, citation, reading, region, selection, "accept")
+
+
+def _at_old_place(citation: Citation, reading: Reading, expected: str) -> list[Place]:
+    """Where no candidate can be had, as in a clone, the caller's hash still names the words."""
+    was = citation.receipt.place
+    text = reading.document.passage(was.start, min(was.end, len(reading.document.text)))
+    if not text.strip() or not has_hash(text, expected):
+        return []
+    region = trimmed(reading.passages, Region(was.start, min(was.end, len(reading.document.text))))
+    return [place_in(reading.artifact, reading.document, (region.start, region.end))]
+
+
+def _unconfirmed(citation: Citation, outcome: Outcome, offered: list[CandidateRecord]) -> C2SError:
+    if not offered:
+        message = f"Citation {citation.name} is {outcome.status}, and there is nothing to suggest in its place."
+        return C2SError("no_candidate", message, "Select the new words with --quote or --lines, or retract it.")
+    return C2SError(
+        "confirmation_required",
+        f"Nothing was accepted. The words that would be are at {offered[0].place}.",
+        f"If they are right, add --token {offered[0].token}; or select others with --quote or --lines.",
+        text=offered[0].text,
+        content_hash=offered[0].content_hash,
+        accepted_text=outcome.accepted_text,
+        candidates=offered,
+    )
+
+
+def relocate(session: Session, ref: str, artifact: str | None, selection: Selection) -> AcceptAnswer:
+    session.focus(ref, [artifact])
+    citation = session.state.standing(ref)
+    name = artifact and session.files.roots.name_of(artifact)
+    if not name and not selection.is_given:
+        outcome = session.outcome(citation)
+        if not outcome.current:
+            known = f"The words are in {outcome.elsewhere[0].artifact}. " if outcome.elsewhere else ""
+            message = f"Citation {citation.name} is {outcome.status}, so its new place is not known."
+            raise C2SError("no_candidate", message, f"{known}Name the file with --artifact.")
+        name = outcome.current.artifact
+    reading = reading_for(session, citation, name, selection)
+    if selection.is_given:
+        region, verdict = reading.select(selection), None
+        same = _same_words(reading, region, citation.receipt.fingerprint)
+    else:
+        verdict = locate(reading.passages, [anchor_of(citation)])[0]
+        if verdict.span is None and verdict.words and verdict.reason in ("twins", "short", "keys", "replaced"):
+            message = f"The words are in {reading.artifact}, but nothing shows which place is the cited one."
+            raise C2SError("selection_ambiguous", message, "Select it by its address, or --quote and --occurrence.")
+        region, same = Region(*verdict.span or (0, 0)), verdict.span is not None
+    if not same:
+        raise C2SError(
+            "words_differ",
+            f"The accepted words of {citation.name} are not there, and relocating never changes them.",
+            f"To accept other words, use `c2s accept-current {citation.id}` with --artifact and a selection.",
+        )
+    return _record(session, citation, reading, region, selection, "relocate", verdict)
+
+
+def _same_words(reading: Reading, region: Region, mark: Fingerprint) -> bool:
+    if mark.parts or len(reading.document.pieces(region.start, region.end)) > 1:
+        return digest(loosen(reading.text(region))) == mark.digest
+    scope = reading.document.scope(region.start, region.end)
+    passages = reading.passages.part(scope.start, scope.end) if scope else reading.passages.holding(*region[:2])
+    start, end = passages.stream.from_source(region.start, region.end)
+    if end - start != mark.length or not passages.is_copy(start, mark):
+        return False
+    return mark.format == 1 or inactive_hash(reading.document, region[:2], passages.text[start:end]) == mark.inactive
+
+
+def relocate_moved(session: Session, token: str | None, dry_run: bool) -> MovesAnswer:
+    moves = [
+        Move(citation.id, citation.preferred_handle, citation.receipt.place, outcome.current)
+        for citation_id, outcome in session.outcomes(explaining=False).items()
+        if outcome.status == "moved" and outcome.current and (citation := session.state.citations[citation_id])
+    ]
+    listed = digest(repr([(move.citation_id, move.current) for move in moves]))[:24]
+    if token not in (None, listed):
+        raise C2SError("token_stale", "The moves have changed since they were listed.", "List them again.")
+    groups: dict[tuple[str, str], list[Move]] = {}
+    for move in moves if not dry_run else ():
+        groups.setdefault((move.current.artifact, move.was.artifact), []).append(move)
+    for (artifact, _), group in groups.items():
+        citations = [session.state.citations[move.citation_id] for move in group]
+        reading = reading_for(session, citations[0], artifact, Selection())
+        verdicts = locate(reading.passages, [anchor_of(citation) for citation in citations])
+        if [verdict.span for verdict in verdicts] != [(move.current.start, move.current.end) for move in group]:
+            raise _unstable(artifact)
+        regions = [Region(move.current.start, move.current.end) for move in group]
+        receipts = new_receipts(session, citations, reading, regions, Selection(), same_words=True)
+        for citation, receipt, verdict in zip(citations, receipts, verdicts, strict=True):
+            session.add(acceptance(session, citation, _followed(citation, receipt, verdict), "relocate"))
+    return MovesAnswer(moves=moves, recorded=bool(session.events), token=listed)
+
+
+def _unstable(artifact: str) -> C2SError:
+    return C2SError("artifact_unstable", f"{artifact} changed as it was being read.", "Try again.")
+
+
+def reading_for(session: Session, citation: Citation, artifact: str | None, selection: Selection) -> Reading:
+    receipt = citation.receipt
+    artifact = artifact or citation.artifact
+    adapter = selection.adapter or (receipt.adapter if artifact == citation.artifact else None)
+    return Reading(session.files, artifact, adapter, (receipt.options or {}) | options_of(selection))
+
+
+def new_receipts(
+    session: Session,
+    citations: Sequence[Citation],
+    reading: Reading,
+    regions: Sequence[Region],
+    selection: Selection,
+    same_words: bool,
+) -> list[Receipt]:
+    """Each keeps its citation's unit, symbol and row key, as far as they fit the region."""
+    chosen = []
+    for citation, region in zip(citations, regions, strict=True):
+        unit, symbol = region.unit or citation.receipt.fingerprint.unit, selection.symbol or citation.receipt.symbol
+        chosen.append((region._replace(unit=unit), replace(selection, symbol=symbol) if symbol else selection))
+    keys = [None if selection.key_column else _same_keys(session, c.receipt, reading, same_words) for c in citations]
+    receipts = reading.receipts(chosen, keys, [anchor_of(citation).mark.whole for citation in citations])
+    for receipt, region in zip(receipts, regions, strict=True):
+        session.keep(receipt, reading.text(region))
+    return receipts
+
+
+def _same_keys(session: Session, old: Receipt, reading: Reading, same_words: bool) -> KeptKeys:
+    text = None
+    if old.fingerprint.scope[1:] and not same_words:
+        text = session.files.accepted_texts([old])[0]
+        if text is None and reading.opened.adapter.family == "table":
+            reading.warnings.append(
+                f"{reading.artifact}: the old words are not stored here, so if they differ, the row's key is guessed "
+                "afresh. If one was chosen, accept again with --key-column."
+            )
+    return KeptKeys(old.fingerprint, text and loosen(text))
+
+
+def _followed(citation: Citation, receipt: Receipt, verdict: Verdict) -> Receipt:
+    """The receipt for words that replay followed to a new place. It vouches for nothing that no one has read."""
+    old = anchor_of(citation).mark
+    # Sorting may have put other cells among a block's, and format 1 may have misread a field.
+    if old.parts or verdict.rest_changed or (old.format == 1 and old.digest != receipt.fingerprint.digest):
+        return replace(receipt, fingerprint=old, content_hash=citation.receipt.content_hash, document_hash="")
+    return receipt
+
+
+def acceptance(session: Session, citation: Citation, receipt: Receipt, action: AcceptAction) -> CitationAccepted:
+    seen = tuple(event.id for event in in_force(citation.acceptances))
+    other_words = receipt.fingerprint.digest != citation.receipt.fingerprint.digest
+    outdates = sentences_pointing_at(session, citation) if other_words else ()
+    return CitationAccepted(citation.id, action, receipt, seen, outdates=outdates)
+
+
+def _record(
+    session: Session,
+    citation: Citation,
+    reading: Reading,
+    region: Region,
+    selection: Selection,
+    action: AcceptAction,
+    followed: Verdict | None = None,
+) -> AcceptAnswer:
+    (receipt,) = new_receipts(session, [citation], reading, [region], selection, same_words=action == "relocate")
+    if followed:
+        receipt = _followed(citation, receipt, followed)
+    old = citation.receipt
+    kept = ("place", "document_hash", "fingerprint", "adapter", "adapter_version", "normaliser", "options")
+    repeat = all(getattr(old, name) == getattr(receipt, name) for name in kept) and not acceptances_disagree(citation)
+    repeat = repeat and (citation.recheck is None or citation.recheck.result == "resolved")
+    events: list[AnyEvent] = [] if repeat else [acceptance(session, citation, receipt, action)]
+    return AcceptAnswer(
+        **asdict(remarks.record(session, citation, events)),
+        text=reading.text(region),
+        current=receipt.place,
+        content_hash=receipt.content_hash,
+        skipped=reading.skipped(region, selection),
+        warnings=reading.warnings,
+    )

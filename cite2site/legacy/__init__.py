@@ -1,0 +1,1 @@
+"""Coming from Cite2Site 1.0."""

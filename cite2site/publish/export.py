@@ -1,0 +1,169 @@
+"""`export`: the projection, behind the policy, as files."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import reduce
+from pathlib import Path
+
+from ..answers import ExportAnswer, Exposure
+from ..errors import C2SError
+from ..ledger.events import Restored
+from ..notes.claims import Survey, Use
+from .cards import Cards
+from .disclosure import Disclosure, disclose_source
+from .publication import VERSION, CitationFile, Publication, Step
+from .records import CitationRecord, ClaimRecord, SourceRecord
+from .site.files import site_files
+from .terms import Terms, stricter
+from ..replay.policy import Privacy
+from ..replay.state import Citation
+from ..workspace.exports import write_export
+from ..citations import views
+from ..writing.facts import fact_record
+from ..workspace.snapshot import Session
+from ..workspace.survey import survey
+
+
+def export(
+    session: Session, out: str | os.PathLike[str] | None, privacy: Privacy | None, dry_run: bool
+) -> ExportAnswer:
+    folder = session.folder
+    default = folder.path / "site"
+    target = default if out is None else Path(os.path.realpath((session.cwd or folder.project) / out))
+    if folder.project.is_relative_to(target) or (target.is_relative_to(folder.path) and target != default):
+        message = f"Nothing was exported: {target} is, holds or lies in the project's own folders."
+        raise C2SError("export_blocked", message, "Give the export a folder of its own with --out.")
+    exposures: list[Exposure] | None = [] if dry_run else None
+    publication = _publication(session, views.disclosure(session, privacy), exposures)
+    files = site_files(publication)
+    cited = set()
+    for artifact in {
+        *session.state.by_artifact(),
+        *(link.receipt.place.artifact for link in session.state.claims.values()),
+    }:
+        with suppress(C2SError):
+            cited.add(str(session.files.roots.path_of(artifact)))
+    if target == default and not dry_run:
+        folder.private("site")
+    write_export(target, files, cited, dry_run)
+    built = [name for name in ("site", ".cache") if (target / name).is_dir()]
+    return ExportAnswer(
+        out=str(target),
+        privacy=publication.privacy,
+        citations=len(publication.citations),
+        files=len(files),
+        dry_run=dry_run,
+        exposures=exposures or [],
+        warnings=[f"{target / name} is from an earlier build. Build again before publishing." for name in built],
+    )
+
+
+def _publication(session: Session, policy: Disclosure, exposures: list[Exposure] | None) -> Publication:
+    state, outcomes = session.state, session.outcomes()
+    found = survey(session, None, outcomes, {})
+    records, valued = {}, {fact.citation_id for fact in state.facts.values()}
+    for key, citation in state.citations.items():
+        terms, record = policy.terms(citation, outcomes[key]), views.record_of(session, policy, citation, outcomes[key])
+        if not terms.hidden:
+            records[key] = record
+        if exposures is not None:
+            exposures.append(_exposure(key, citation.artifact, terms, _shown(record) + ["fact"] * (key in valued)))
+    sources = _sources(found, policy, records, exposures)
+    claims = [policy.claim(claim, found) for claim in found.claims if not policy.rules.hides(claim.path)]
+    claims = [claim for claim in claims if claim.citation_id or claim.source_key]
+    standing: dict[str | None, list[ClaimRecord]] = defaultdict(list)
+    for claim in claims:
+        standing[claim.citation_id].append(claim)
+    cards, pages = Cards(found, policy, lambda citation: records[citation.id]), []
+    shown = {claim.path for claim in claims}
+    for path in dict.fromkeys(claim.path for claim in found.claims):
+        terms = policy.rules.of(path, ())
+        quoted = terms.mode == "snippet" and terms.max_share is None and terms.max_snippet != 0
+        if path in shown:
+            uses = [use for use in found.uses.get(path, ()) if _is_public(use, found, policy)]
+            pages.append(cards.page(path, uses, quoted and terms.max_snippet is None))
+        if exposures is not None and (path in shown or terms.hidden):
+            exposures.append(_exposure(None, path, terms, ["claims", *["their words"] * quoted]))
+    files = []
+    for key, record in records.items():
+        citation = state.citations[key]
+        keys = [source.key for source in state.sources_of(citation) if source.key in sources] if sources else ()
+        files.append(
+            CitationFile(
+                VERSION, record, _history(citation, policy), views.names(citation), keys, standing.get(key, ())
+            )
+        )
+    facts = [fact_record(found, fact) for _, fact in sorted(state.facts.items()) if fact.citation_id in records]
+    return Publication(
+        session.policy.publish.title, policy.rules.mode, session.ledger.heads, files, sources, claims, facts, pages
+    )
+
+
+def _sources(
+    found: Survey, policy: Disclosure, cited: Iterable[str], exposures: list[Exposure] | None
+) -> dict[str, SourceRecord]:
+    state, sources = found.state, {}
+    if not state.sources.by_key:
+        return {}
+    # A registered source is made of a footnote's words, so it is as hidden as the notes that use it.
+    using: dict[str, list[Terms]] = defaultdict(list)
+    for claim in found.claims:
+        if claim.source:
+            using[claim.source.key].append(policy.rules.of(claim.path, ()))
+    quoted = {source.key for key in cited for source in state.sources_of(state.citations[key])}
+    for key, source in state.sources.by_key.items():
+        terms = policy.source_terms(source)
+        if source.origin == "registered" and key not in quoted and all(each.hidden for each in using[key]):
+            terms = reduce(stricter, using[key], terms)
+        if not terms.hidden:
+            sources[key] = disclose_source(source, state.sources)
+        if exposures is not None:
+            exposures.append(_exposure(None, f"src:{key}", terms, ["source record"]))
+    return sources
+
+
+def _is_public(use: Use, found: Survey, policy: Disclosure) -> bool:
+    """Not a remark, nor a marker of hidden evidence, whose very name would give that away."""
+    if not use.claims:
+        return use.marker.kind != "footnote"
+    if use.link and policy.rules.hides(use.link.url):
+        return False
+    records = [policy.claim(claim, found) for claim in use.claims if claim.citation or claim.source]
+    return not records or any(each.citation_id or each.source_key for each in records)
+
+
+def _history(citation: Citation, policy: Disclosure) -> list[Step]:
+    steps = {
+        (event.clock, event.id): Step(
+            event.id, event.time, event.action, event.actor, event.receipt.place, event.receipt.adapter
+        )
+        for event in citation.acceptances
+        if not policy.rules.hides(event.receipt.place.artifact, citation.tags)
+    }
+    for look in citation.rechecks:
+        steps[look.clock, look.id] = Step(look.id, look.time, "recheck", look.actor, result=look.result)
+    for each in citation.standings:
+        steps[each.clock, each.id] = Step(
+            each.id, each.time, "restore" if isinstance(each, Restored) else "retract", each.actor
+        )
+    return [steps[key] for key in sorted(steps)]
+
+
+def _shown(record: CitationRecord) -> list[str]:
+    parts = {"hash": record.content_hash, "words": record.text, "diff": record.changed_to, "link": record.link}
+    return [
+        "metadata",
+        *(name for name, value in (parts | {"label": record.label, "notes": record.notes}).items() if value),
+    ]
+
+
+def _exposure(citation_id: str | None, artifact: str, terms: Terms, shown: list[str]) -> Exposure:
+    return Exposure(
+        citation_id,
+        artifact,
+        "hidden" if terms.hidden else terms.mode,
+        [] if terms.hidden else shown,
+        list(terms.rules),
+    )

@@ -1,0 +1,63 @@
+"""Cards for a page that a site builder is rendering. It hands over the text, and not the file's name."""
+
+from collections import Counter, defaultdict
+from typing import NamedTuple
+
+from ..notes.claims import Use
+from ..notes.note import Marker, Note
+from ..notes.parse import parse_note
+from .cards import Cards, PageCards
+from ..citations import views
+from ..workspace.snapshot import Session
+from ..workspace.survey import survey
+
+
+class Carded(NamedTuple):
+    note: Note
+    uses: list[Use]
+    """One for each card. Footnotes that are only remarks have none."""
+    page: PageCards
+
+
+def _likeness(note: Note, marker: Marker) -> object:
+    definition = note.definitions.get(marker.name) if marker.kind == "footnote" else None
+    return (
+        marker.kind,
+        marker.name,
+        " ".join(note.text[slice(*note.claim_at(marker))].split()),
+        definition and definition.hash,
+    )
+
+
+class PageCarder:
+    def __init__(self, session: Session) -> None:
+        self._survey = found = survey(session)
+        policy = views.disclosure(session, None)
+        self._cards = Cards(found, policy, lambda each: views.record_of(session, policy, each, found.outcomes[each.id]))
+        self._uses: dict[object, dict[str, list[Use]]] = defaultdict(lambda: defaultdict(list))
+        for path, uses in found.uses.items():
+            for use in uses:
+                self._uses[_likeness(found.notes[path], use.marker)][path].append(use)
+
+    def __call__(self, text: str) -> Carded:
+        note = parse_note("", text)
+        likenesses = [_likeness(note, marker) for marker in note.markers]
+        path, seen, uses = self._which(note, likenesses), Counter[object](), []
+        for use, likeness in zip(self._survey.uses_without_links(note), likenesses, strict=True):
+            # A link holds for its own note's very sentence, and for no other.
+            known = self._uses.get(likeness, {}).get(path, [])[seen[likeness] :]
+            seen[likeness] += 1
+            use = use._replace(claims=known[0].claims) if known else use
+            if use.claims or use.marker.kind != "footnote":
+                uses.append(use)
+        return Carded(note, uses, self._cards.page(path, uses, own_words=True))
+
+    def _which(self, note: Note, likenesses: list[object]) -> str:
+        """The note that this text is: the one that ends in it, or else alone has most of its markers."""
+        votes = Counter(path for likeness in likenesses for path in self._uses.get(likeness, ()))
+        most = max(votes.values(), default=0)
+        best = [path for path, count in votes.items() if count == most and 2 * count > len(likenesses)]
+        if len(best) > 1:
+            words = " ".join(note.text.split())
+            best = [path for path in best if " ".join(self._survey.notes[path].text.split()).endswith(words)]
+        return best[0] if len(best) == 1 else ""

@@ -1,0 +1,1 @@
+"""An export's files: pages for people, and data for programs. No I/O, but for the theme's own files."""

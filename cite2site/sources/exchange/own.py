@@ -1,0 +1,32 @@
+"""Our own fields in an export: whatever the format's standard fields would lose or change."""
+
+from collections.abc import Callable, Mapping
+
+import msgspec
+from msgspec.structs import replace
+
+from ...ledger.source import SourceFields
+from .refusal import Unreadable
+
+FIELDS = SourceFields.__struct_fields__
+
+RoundTrip = Callable[[SourceFields], SourceFields]
+"""Writes a record to a format's standard fields, and reads it back from those alone."""
+
+
+def lost(fields: SourceFields, round_trip: RoundTrip) -> dict[str, object]:
+    kept = round_trip(fields)
+    return {name: getattr(fields, name) for name in FIELDS if getattr(fields, name) != getattr(kept, name)}
+
+
+def restore(standard: SourceFields, own: Mapping[str, object], round_trip: RoundTrip) -> SourceFields:
+    """Put back what was lost, except where the standard field has been edited since: the edit is newer."""
+    values = {name: own[name] for name in FIELDS if name in own}
+    try:
+        typed = msgspec.convert(values, SourceFields)
+    except msgspec.ValidationError as error:
+        raise Unreadable(f"one of Cite2Site's own fields is wrong: {error}") from None
+    exact = {name: getattr(typed, name) for name in values}
+    written = round_trip(replace(standard, **exact))
+    unedited = {name: value for name, value in exact.items() if getattr(written, name) == getattr(standard, name)}
+    return replace(standard, **unedited)

@@ -1,0 +1,69 @@
+"""Get the pages that an operation names, before it takes the lock."""
+
+from collections.abc import Iterable, Iterator
+
+from ..errors import C2SError
+from ..ledger.receipt import Fetch, is_url
+from ..ledger.urls import host_of, public_url
+from ..replay.outcome import Unreadable
+from .pages import Page
+from .snapshot import Session
+
+_WHY = {
+    "private_address": "it leads to a private or link-local address",
+    "no_connection": "there is no connection to its host",
+    "bad_certificate": "its certificate is not valid",
+    "timeout": "it took too long",
+    "too_large": "it is larger than the limit",
+    "too_many_redirects": "it redirects too often",
+    "bad_redirect": "it redirects to something other than a web page",
+    "bad_encoding": "it is compressed in a way that was not asked for",
+    "rate_limited": "its host asked for a long pause",
+}
+
+
+def fetch_named(session: Session, artifacts: Iterable[str | None], saved: bytes | None = None) -> None:
+    """Those that are URLs become readable in this session. `saved` is a copy to use in place of fetching."""
+    urls: dict[str, str] = {}
+    for artifact in artifacts:
+        if artifact and is_url(artifact.strip()):
+            try:
+                urls.setdefault(public_url(artifact), artifact)
+            except C2SError:
+                continue  # refused where it is used, as that row's error
+    if saved is not None:
+        if not urls:
+            raise C2SError("usage", "A saved page is attached to its URL.", "Give the URL as --artifact.")
+        session.files.pages.update((url, Page.saved(url, saved)) for url in urls)
+    elif urls:
+        for typed, page in fetch_all(session, list(urls.values())):
+            session.files.pages[public_url(typed)] = (
+                refusal(public_url(typed), page.fetch) if page.fetch.error else page
+            )
+
+
+def fetch_all(session: Session, urls: list[str]) -> Iterator[tuple[str, Page]]:
+    """While one host has its pause, another is asked."""
+    from .web.fetcher import Fetcher
+
+    fetcher = Fetcher(session.folder.allowed_hosts())
+    hosts: dict[str, list[str]] = {}
+    for url in reversed(urls):
+        hosts.setdefault(host_of(url), []).append(url)
+    for done in range(len(urls)):
+        if session.progress:
+            session.progress("Fetching", done, len(urls))
+        host = min(reversed(hosts), key=lambda host: fetcher.wait_for(hosts[host][-1]))
+        url = hosts[host].pop()
+        if not hosts[host]:
+            del hosts[host]
+        yield url, fetcher.get(url)
+
+
+def refusal(url: str, fetch: Fetch) -> Unreadable:
+    why = f"Cannot fetch {url}: {_WHY.get(fetch.error or '', f'the server answered {fetch.status}')}."
+    if fetch.error == "private_address":
+        hint = "To allow it on this machine, add its host to .c2s/local/allowed-hosts or to C2S_ALLOWED_HOSTS."
+        return Unreadable("unavailable", "address_forbidden", why, hint)
+    hint = "Check the URL, or save the page from a browser and attach it with --snapshot FILE."
+    return Unreadable("missing" if fetch.status in (404, 410) else "unavailable", "fetch_failed", why, hint)
