@@ -7,20 +7,21 @@ __version__ = "2.0.0"
 __all__ = ["Actor", "BatchRequest", "C2SError", "CiteRequest", "Finding", "LedgerDamaged", "LinkRequest", "Repository"]
 
 if TYPE_CHECKING:
+    from .citations.requests import BatchRequest, CiteRequest
     from .errors import C2SError, LedgerDamaged
     from .findings import Finding
     from .ledger.events import Actor
     from .repository import Repository
-    from .requests import BatchRequest, CiteRequest, LinkRequest
+    from .writing.requests import LinkRequest
 
 _HOMES = {
     "Actor": "ledger.events",
-    "BatchRequest": "requests",
+    "BatchRequest": "citations.requests",
     "C2SError": "errors",
-    "CiteRequest": "requests",
+    "CiteRequest": "citations.requests",
     "Finding": "findings",
     "LedgerDamaged": "errors",
-    "LinkRequest": "requests",
+    "LinkRequest": "writing.requests",
     "Repository": "repository",
 }
 

@@ -4,11 +4,12 @@ import sys
 from pathlib import Path
 
 from . import answers
+from .citations.requests import BatchRequest, CiteRequest
 from .ledger.events import AnyEvent
 from .publish.site.data import SCHEMAS, schema_of
 from .replay.policy import Policy
-from .requests import BatchRequest, CiteRequest, LinkRequest
 from .workspace.folder import Config
+from .writing.requests import LinkRequest
 
 
 def schemas() -> dict[str, bytes]:

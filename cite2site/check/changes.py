@@ -10,10 +10,8 @@ from typing import Any
 
 from msgspec.structs import asdict
 
-from ..answers import ChangesAnswer, CheckAnswer
 from ..errors import C2SError
 from ..findings import Finding
-from ..ledger.events import Actor
 from ..ledger.receipt import is_url
 from ..replay.outcome import STATUSES, Unreadable
 from ..replay.problems import root_of
@@ -22,8 +20,9 @@ from ..workspace.folder import NAME, Folder
 from ..workspace.git import Git
 from ..workspace.notes import note_names, note_text
 from ..workspace.past import Past
-from .checking import missing_parents, passes, replayed
-from ..workspace.snapshot import Session
+from ..workspace.snapshot import Snapshot, Workspace
+from .answers import ChangesAnswer, CheckAnswer
+from .findings import missing_parents, passes, replayed
 from .shards import home, is_gone
 
 _FAILING = {f"citation_{status}" for status in STATUSES}
@@ -32,14 +31,14 @@ _OF_CITATIONS |= {"acceptance_conflict", "retraction_conflict"}
 _OF_CLAIMS = {"claim_unsupported", "claim_out_of_date", "fact_unsupported"}
 
 
-def only_new(session: Session, answer: CheckAnswer, bases: list[str]) -> ChangesAnswer:
+def only_new(snapshot: Snapshot, answer: CheckAnswer, bases: list[str]) -> ChangesAnswer:
     """Branches that have merged each other have several bases. An old finding held at all of them."""
     # What is said of the working tree, of `--since` and of `--expect-head` is never old.
-    old = {at for at, each in enumerate(answer.findings) if home(each, session.state) or each.code == "parent_missing"}
+    old = {at for at, each in enumerate(answer.findings) if home(each, snapshot.state) or each.code == "parent_missing"}
     warnings = []
     for commit in bases:
         try:
-            old &= _held_at(commit, session, answer.findings) if old else old
+            old &= _held_at(commit, snapshot, answer.findings) if old else old
         except C2SError as why:
             warnings.append(f"Every finding is reported, as the merge base {commit[:12]} cannot be checked. {why}")
             old.clear()
@@ -48,27 +47,27 @@ def only_new(session: Session, answer: CheckAnswer, bases: list[str]) -> Changes
     return ChangesAnswer(**fields, merge_bases=bases, left_out=len(old), warnings=warnings)
 
 
-def _held_at(commit: str, now: Session, findings: Sequence[Finding]) -> set[int]:
+def _held_at(commit: str, now: Snapshot, findings: Sequence[Finding]) -> set[int]:
     with TemporaryDirectory(prefix="c2s-", ignore_cleanup_errors=True) as scratch:
         past = Past(now.folder.project, commit, Path(scratch))
         if not (past.project / NAME / "config.toml").exists():
             raise C2SError("repository_not_found", f"It has no {NAME}/config.toml.")
-        then = Session(Folder(past.project / NAME).checked(), None, Actor("user"), None)
+        then = Snapshot(Workspace(Folder(past.project / NAME)))
         known = then.state.citations
         names = {known[each.citation_id].artifact for each in findings if each.citation_id in known}
         in_notes = [each for each in findings if each.path and each.code not in _OF_CITATIONS]
         past.add(None if in_notes else [name for name in names if not is_url(name) and not root_of(name)])
-        sight = _Sight(past, then, now)
-        names = {*filter(sight.shows, names), *(home(each, now.state) for each in in_notes if not each.citation_id)}
+        copy = _PastCopy(past, then, now)
+        names = {*filter(copy.shows, names), *(home(each, now.state) for each in in_notes if not each.citation_id)}
         # A finding about a source lies in a segment, whose name need not last.
         before, _ = replayed(then, lambda name: name in names or name.startswith(f"{NAME}/"))
-        return _matches([*missing_parents(then.ledger), *filter(sight.trusts, before)], then, findings, now)
+        return _matches([*missing_parents(then.ledger), *filter(copy.trusts, before)], then, findings, now)
 
 
-class _Sight:
-    """What the copy cannot show looks broken in it, and would excuse a real break."""
+class _PastCopy:
+    """Tells which files the copy of a commit really has. One that it lacks looks broken, and would excuse a break."""
 
-    def __init__(self, past: Past, then: Session, now: Session) -> None:
+    def __init__(self, past: Past, then: Snapshot, now: Snapshot) -> None:
         self._past, self._then, self._now = past, then, now
         self.shows = cache(self._shows)
         self._shows_notes = cache(lambda: not past.has_submodules and all(map(self.shows, note_names(then.folder))))
@@ -111,7 +110,7 @@ def _identity(finding: Finding, state: State) -> Hashable:
     return code, severity, path, finding.citation_id, subject
 
 
-def _matches(before: Sequence[Finding], then: Session, findings: Sequence[Finding], now: Session) -> set[int]:
+def _matches(before: Sequence[Finding], then: Snapshot, findings: Sequence[Finding], now: Snapshot) -> set[int]:
     """The indexes of the findings that have a counterpart of their own."""
     earlier, later = defaultdict(list), defaultdict(list)
     for finding in before:
@@ -132,10 +131,10 @@ def _matches(before: Sequence[Finding], then: Session, findings: Sequence[Findin
     return old
 
 
-def _lines(session: Session, findings: Sequence[Finding]) -> list[str]:
+def _lines(snapshot: Snapshot, findings: Sequence[Finding]) -> list[str]:
     """The text at each finding of one note, or nothing."""
     lines: dict[int | None, str] = {}
     if name := findings[0].path:
         with suppress(Unreadable):
-            lines = dict(enumerate(note_text(name, session.files.roots.path_of(name)).split("\n"), 1))
+            lines = dict(enumerate(note_text(name, snapshot.files.roots.path_of(name)).split("\n"), 1))
     return [lines.get(finding.line, "").strip() for finding in findings]

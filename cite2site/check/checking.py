@@ -1,30 +1,40 @@
 """`check`: every hash, every parent and every citation."""
 
-from collections.abc import Iterator, Sequence
-from datetime import UTC, datetime
+from collections.abc import Sequence
 
-from ..answers import CheckAnswer
-from ..findings import Finding, Severity
-from ..ledger.ledger import Ledger
-from ..replay.outcome import Outcome, summarise
-from ..replay.problems import citation_findings, handle_findings, not_checked, stale_findings
-from ..workspace.git import NO_ANSWER_HINT
-from ..workspace import survey
-from .conflicts import conflicts
-from .losses import deleted_segments, heads_gone, segments_at
-from ..workspace.snapshot import Session
-from .shards import Part, home, outcomes_of
+from ..findings import Finding
+from ..replay.outcome import summarise
+from ..replay.problems import not_checked
+from ..workspace.snapshot import Snapshot, Workspace
+from .answers import CheckAnswer
+from .findings import ledger_findings, passes, replayed
+from .pinpoint import pinpoint
+from .requests import Check
+from .shards import Part, Shard
 
 _ORDER = {"error": 0, "warning": 1, "info": 2}
-_REPAIR = "to restore from Git what it has, and record the rest as lost."
 
 
-def check(session: Session, since: str | None, expect_heads: Sequence[str], part: Part | None = None) -> CheckAnswer:
-    ledger, state, policy = session.ledger, session.state, session.policy.check
+def check(workspace: Workspace, request: Check) -> CheckAnswer:
+    part, snapshot = None if request.shard is None else Shard.parse(request.shard).holds, Snapshot(workspace)
+    bases = [] if request.changed_since is None else snapshot.git.merge_bases(request.changed_since)
+    answer = _check(snapshot, request.since, request.expect_heads, part)
+    if bases:
+        from .changes import only_new
+
+        answer = only_new(snapshot, answer, bases)
+    if request.current_lines:
+        pinpoint(snapshot, answer.findings)
+        answer.findings.sort(key=_order)
+    return answer
+
+
+def _check(snapshot: Snapshot, since: str | None, expect_heads: Sequence[str], part: Part | None) -> CheckAnswer:
+    ledger, state, policy = snapshot.ledger, snapshot.state, snapshot.policy.check
     # Every part asks, so that every part refuses a bad option.
-    of_ledger = list(_ledger_findings(session, since, expect_heads))
-    findings, outcomes = replayed(session, part)
-    findings = sorted(of_ledger + findings if part is None or part("") else findings, key=order)
+    of_ledger = list(ledger_findings(snapshot, since, expect_heads))
+    findings, outcomes = replayed(snapshot, part)
+    findings = sorted(of_ledger + findings if part is None or part("") else findings, key=_order)
     summary = summarise([outcome.status for outcome in outcomes.values()])
     unseen = outcomes if "unavailable" in summary else ()
     return CheckAnswer(
@@ -37,58 +47,5 @@ def check(session: Session, since: str | None, expect_heads: Sequence[str], part
     )
 
 
-def replayed(session: Session, part: Part | None) -> tuple[list[Finding], dict[str, Outcome]]:
-    """The findings about citations and notes, and the outcomes behind them."""
-    state, policy = session.state, session.policy.check
-    outcomes = outcomes_of(session, part) if part else session.outcomes(explaining=False)
-    findings = [*handle_findings(state), *citation_findings(state, outcomes, policy)]
-    findings += stale_findings(state, outcomes, policy, datetime.now(UTC))
-    findings += [*survey.findings(session, outcomes, part), *conflicts(session)]
-    return [each for each in findings if part is None or part(home(each, state))], outcomes
-
-
-def passes(findings: Sequence[Finding]) -> bool:
-    return all(finding.severity != "error" for finding in findings)
-
-
-def order(finding: Finding) -> tuple[int, str, int]:
+def _order(finding: Finding) -> tuple[int, str, int]:
     return _ORDER[finding.severity], finding.path or "", finding.line or 0
-
-
-def missing_parents(ledger: Ledger) -> Iterator[Finding]:
-    for parent in ledger.missing_parents:
-        message = f"The event {parent[:12]} is gone, though later events name it: a segment was deleted or left out."
-        yield Finding("parent_missing", "error", message, f"Run `c2s repair` {_REPAIR}")
-
-
-def _ledger_findings(session: Session, since: str | None, expect_heads: Sequence[str]) -> Iterator[Finding]:
-    ledger, git = session.ledger, session.git
-    yield from missing_parents(ledger)
-    for head in expect_heads:
-        if not ledger.starting_with(head):
-            message = f"The expected event {head} is not in the ledger."
-            yield Finding("head_missing", "error", message, "Pull the missing commits, or restore .c2s/events/.")
-    for segment, _ in segments_at(git, since, ledger) if since is not None else ():
-        count = len(ledger.lacks(event.id for event in segment.events)) or "The"
-        message = f"{count} event(s) that {segment.name} held at {since} are gone."
-        yield Finding("events_removed", "error", message, f"Run `c2s repair --since {since}` {_REPAIR}")
-    # Some events going may be a rollback that someone meant. All of them going leaves nothing to check.
-    severity: Severity = "warning" if ledger.events else "error"
-    tracked = git.tracked("events") if git.present else set()
-    for head in heads_gone(git, session.folder.store.heads_seen(), ledger) if tracked is not None else ():
-        why = "no commit or stash holds it" if git.present else "the newest segments were removed"
-        message = f"The event {head[:12]} was written here and is gone: {why}."
-        yield Finding("head_gone", severity, message, "Restore .c2s/events/, or record the loss with `c2s repair`.")
-    if tracked is None:
-        message = "Git cannot say which segments it tracks, so untracked or deleted ones would go unseen."
-        yield Finding("segments_untracked", "warning", message, NO_ANSWER_HINT)
-    elif git.present:
-        if untracked := set(ledger.segments) - tracked:
-            message = f"Git does not track {len(untracked)} segment(s) yet, so no clone has their events."
-            hint = "Run `git add .c2s`, and commit."
-            if git.ignores(f"events/{min(untracked)}"):
-                hint = "An ignore rule hides them: find it with `git check-ignore -v .c2s/events/*`, and remove it."
-            yield Finding("segments_untracked", "warning", message, hint)
-        if deleted := deleted_segments(tracked, ledger):
-            message = f"{len(deleted)} segment(s) that Git tracks are deleted, such as {deleted[0]}."
-            yield Finding("segments_deleted", severity, message, f"Run `c2s repair` {_REPAIR}")

@@ -7,30 +7,30 @@ from ..findings import Finding
 from ..notes.claims import Claim
 from ..notes.note import Note
 from ..replay.conflicts import ClaimPlace, conflict_findings
-from ..workspace.snapshot import Session
+from ..workspace.snapshot import Snapshot
 from ..workspace.survey import survey
 
 
-def conflicts(session: Session) -> Iterator[Finding]:
+def conflicts(snapshot: Snapshot) -> Iterator[Finding]:
     @cache
     def homes() -> dict[str, tuple[str, int]]:
         return {
             event.id: (f".c2s/events/{segment.name}", line)
-            for segment in session.ledger.parts
+            for segment in snapshot.ledger.parts
             for line, event in enumerate(segment.events, 1)
         }
 
     places = {}
-    if session.state.claim_disputes:
-        found = survey(session)
+    if snapshot.state.claim_disputes:
+        found = survey(snapshot)
         for claim in found.claims:
-            if claim.link and session.state.disputed(claim.link.claim_id):
-                selection = _selection(session, claim, found.notes.get(claim.path), found.words(claim))
+            if claim.link and snapshot.state.disputed(claim.link.claim_id):
+                selection = _selection(snapshot, claim, found.notes.get(claim.path), found.words(claim))
                 places[claim.link.claim_id] = ClaimPlace(claim.path, claim.line, selection)
-    return conflict_findings(session.state, places, lambda event: homes()[event.id])
+    return conflict_findings(snapshot.state, places, lambda event: homes()[event.id])
 
 
-def _selection(session: Session, claim: Claim, note: Note | None, words: str | None) -> list[str]:
+def _selection(snapshot: Snapshot, claim: Claim, note: Note | None, words: str | None) -> list[str]:
     """The options that name just this claim. A finding cannot hold its words, so the user may have to give them."""
     marker = claim.marker
     if note and marker and claim.kind == "footnote":
@@ -39,7 +39,7 @@ def _selection(session: Session, claim: Claim, note: Note | None, words: str | N
             return ["--footnote", marker.name, "--quote", "WORDS"]
         return ["--footnote", marker.name, *(["--occurrence", str(uses.index(marker) + 1)] if len(uses) > 1 else [])]
     if claim.link and claim.span and claim.line:
-        text, (start, end) = session.files.document(claim.path, claim.link.receipt).text, claim.span
+        text, (start, end) = snapshot.files.document(claim.path, claim.link.receipt).text, claim.span
         beside = text[text.rfind("\n", 0, start) + 1 : start] + text[end : text.find("\n", end) + 1 or None]
         if not beside.strip():
             last = claim.line + text.count("\n", start, end)

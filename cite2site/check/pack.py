@@ -4,11 +4,13 @@ import time
 from collections.abc import Iterable, Iterator
 from hashlib import shake_128
 
-from ..answers import PackAnswer
 from ..errors import C2SError
 from ..ledger.segments import SMALL, Segment, lines_of, segment_name
 from ..workspace.git import NO_ANSWER_HINT
-from ..workspace.snapshot import Session
+from ..workspace.snapshot import Workspace
+from ..workspace.transaction import Transaction, begin
+from .answers import PackAnswer
+from .requests import Pack
 
 _MOST = 20_000
 # Git would take a pack that is much like one of its parts for a rename, and two branches' packs would then conflict.
@@ -17,10 +19,15 @@ _LEAST_PARTS = 4
 _TICK = 0.02
 
 
-def pack(session: Session, dry_run: bool) -> PackAnswer:
-    store = session.folder.store
-    chains = [each for each in session.ledger.parts if each.chained and each.name == segment_name(each.events)]
-    spare, kept = _left_over(chains), _newest_tracked(session)
+def pack(workspace: Workspace, request: Pack) -> PackAnswer:
+    with begin(workspace, dry_run=request.dry_run) as transaction:
+        return _pack(transaction, request.dry_run)
+
+
+def _pack(transaction: Transaction, dry_run: bool) -> PackAnswer:
+    store = transaction.folder.store
+    chains = [each for each in transaction.ledger.parts if each.chained and each.name == segment_name(each.events)]
+    spare, kept = _left_over(chains), _newest_tracked(transaction)
     packs, earlier = 0, len(spare & kept)
     for whole in _runs([each for each in chains if len(each.events) < SMALL and each.name not in spare]):
         lines = {each.name: [line.strip() for line in lines_of(store.bytes_of(each.name))] for each in whole}
@@ -39,17 +46,19 @@ def pack(session: Session, dry_run: bool) -> PackAnswer:
     return PackAnswer(packed=len(spare) - earlier, packs=packs, dry_run=dry_run)
 
 
-def _newest_tracked(session: Session) -> set[str]:
+def _newest_tracked(transaction: Transaction) -> set[str]:
     """The segments that must stay until Git tracks their pack.
 
     `git commit -a` takes the deletions and leaves the packs out. A clone then finds that these lack their parents.
     """
-    if not session.git.present:
+    if not transaction.git.present:
         return set()
-    if (names := session.git.tracked("events")) is None:
+    if (names := transaction.git.tracked("events")) is None:
         message = "Git cannot say which segments it tracks, so a commit could lose those that were packed."
         raise C2SError("repository_invalid", message, NO_ANSWER_HINT)
-    tracked = sorted((each for each in session.ledger.parts if each.name in names), key=lambda each: len(each.events))
+    tracked = sorted(
+        (each for each in transaction.ledger.parts if each.name in names), key=lambda each: len(each.events)
+    )
     parents = {parent for each in tracked for event in each.events for parent in event.parents}
     # Of two that end alike, the longer holds the other.
     ends = {each.events[-1].id: each.name for each in tracked if each.events}

@@ -9,13 +9,13 @@ from ..ledger.receipt import is_url
 from ..replay.outcome import Outcome, Unreadable
 from ..replay.projection import resolve
 from ..replay.state import Citation
-from ..workspace.snapshot import Session
+from ..workspace.snapshot import Snapshot
 
 # Enough of a passage to know its beginning by, and how alike (of 100) that must still be.
 _OPENING, _ALIKE = 64, 70
 
 
-def pinpoint(session: Session, findings: Sequence[Finding]) -> None:
+def pinpoint(snapshot: Snapshot, findings: Sequence[Finding]) -> None:
     """Only lines change. A passage of which nothing is left keeps the recorded one."""
     failing = {
         each.citation_id: each
@@ -24,7 +24,7 @@ def pinpoint(session: Session, findings: Sequence[Finding]) -> None:
     }
     # The citations that still stand show where to look for the others.
     readings: dict[object, list[Citation]] = defaultdict(list)
-    for artifact, citations in session.state.by_artifact({each.path or "" for each in failing.values()}).items():
+    for artifact, citations in snapshot.state.by_artifact({each.path or "" for each in failing.values()}).items():
         for citation in citations:
             if not citation.retracted:
                 receipt = citation.receipt
@@ -32,8 +32,8 @@ def pinpoint(session: Session, findings: Sequence[Finding]) -> None:
     for group in readings.values():
         with suppress(Unreadable):
             artifact = group[0].artifact
-            document = session.files.document(artifact, group[0].receipt)
-            for citation, outcome in zip(group, resolve(artifact, document, group, session.files, True), strict=True):
+            document = snapshot.files.document(artifact, group[0].receipt)
+            for citation, outcome in zip(group, resolve(artifact, document, group, snapshot.files, True), strict=True):
                 if (finding := failing.get(citation.id)) and outcome.candidates:
                     finding.line = document.line(_start(outcome)) or finding.line
 

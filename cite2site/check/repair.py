@@ -2,19 +2,21 @@
 
 from collections.abc import Iterator
 
-from ..answers import RepairAnswer
 from ..ledger.events import AnyEvent, LossRecorded
 from ..ledger.ledger import Ledger
 from ..ledger.segments import Segment, lines_of, named_event, parse, segment_name
+from ..workspace.snapshot import Workspace
+from ..workspace.transaction import Transaction, begin
+from .answers import RepairAnswer
 from .losses import deleted_segments, heads_gone, segments_at, unfetched
-from ..workspace.snapshot import Session
+from .requests import Repair
 
 
 class _Repair:
     """Works out the ledger as it should be, before anything is written."""
 
-    def __init__(self, session: Session, restore: bool) -> None:
-        self.store, self._git, self._restore = session.folder.store, session.git, restore
+    def __init__(self, transaction: Transaction, restore: bool) -> None:
+        self.store, self._git, self._restore = transaction.folder.store, transaction.git, restore
         self.segments = {name: parse(name, self.store.bytes_of(name)) for name in self.store.names()}
         self.damaged = sorted(name for name, segment in self.segments.items() if segment.damage)
         self.restored: dict[str, bytes] = {}
@@ -88,8 +90,14 @@ def _runs(events: list[AnyEvent]) -> Iterator[list[AnyEvent]]:
         yield run
 
 
-def repair(session: Session, since: str | None, restore: bool, dry_run: bool) -> RepairAnswer:
-    work, git = _Repair(session, restore), session.git
+def repair(workspace: Workspace, request: Repair) -> RepairAnswer:
+    # It writes segments itself, since a commit needs a ledger that is whole.
+    with begin(workspace, dry_run=request.dry_run) as transaction:
+        return _repair(transaction, request.since, request.restore, request.dry_run)
+
+
+def _repair(transaction: Transaction, since: str | None, restore: bool, dry_run: bool) -> RepairAnswer:
+    work, git = _Repair(transaction, restore), transaction.git
     set_aside = [name for name in work.damaged if not work.from_git(name)]
     work.salvage(set_aside)
     removed, gone = [], []
@@ -119,7 +127,7 @@ def repair(session: Session, since: str | None, restore: bool, dry_run: bool) ->
         dropped = [name for name in set_aside if name not in work.segments]
         if lost or dropped or gone:
             names = tuple(name.encode(errors="replace").decode() for name in (*dropped, *gone))
-            store.append([LossRecorded(tuple(lost), names)], ledger.heads, ledger.clock, session.actor)
+            store.append([LossRecorded(tuple(lost), names)], ledger.heads, ledger.clock, transaction.actor)
         # Last, so that a repair which is killed leaves the damage in sight.
         for name in dropped:
             (store.events / name).unlink(missing_ok=True)

@@ -10,7 +10,7 @@ from ..findings import Finding
 from ..ledger.receipt import is_url
 from ..replay.outcome import Outcome, Unreadable
 from ..replay.state import State
-from ..workspace.snapshot import Session
+from ..workspace.snapshot import Snapshot
 
 Part = Callable[[str], bool]
 """Whether an artifact or a note belongs to the part being checked. The empty name stands for the ledger."""
@@ -34,17 +34,17 @@ class Shard(NamedTuple):
 
 
 def home(finding: Finding, state: State) -> str:
-    """The name that decides whose finding it is. A claim goes with its evidence, which is the dearer to read."""
+    """The name that decides whose finding it is. A claim goes with its source, which costs more to read."""
     return state.citations[finding.citation_id].artifact if finding.citation_id else finding.path or ""
 
 
-def outcomes_of(session: Session, part: Part) -> dict[str, Outcome]:
-    return session.outcomes(filter(part, session.state.by_artifact()), explaining=False)
+def outcomes_of(snapshot: Snapshot, part: Part) -> dict[str, Outcome]:
+    return snapshot.outcomes(filter(part, snapshot.state.by_artifact()), explaining=False)
 
 
-def is_gone(session: Session, artifact: str) -> bool:
+def is_gone(snapshot: Snapshot, artifact: str) -> bool:
     """Whether a replay would find no file. It opens none."""
     try:
-        return not is_url(artifact) and not session.files.roots.path_of(artifact).is_file()
+        return not is_url(artifact) and not snapshot.files.roots.path_of(artifact).is_file()
     except (Unreadable, OSError):
         return False

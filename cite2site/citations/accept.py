@@ -1,31 +1,33 @@
 """Give a citation new words or a new place. Words are never taken because they lie at the old offsets."""
 
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 
 from msgspec.structs import asdict, replace
 
 from cite2site_adapters import Region
 
-from ..anchoring.conditions import inactive_hash
+from ..anchoring.conditions import fault
 from ..anchoring.forms import content_hash, digest
 from ..anchoring.locate import locate
 from ..anchoring.scopes import KeptKeys
 from ..anchoring.select import trimmed
 from ..anchoring.stream import loosen
 from ..anchoring.verdict import Verdict
-from ..answers import AcceptAnswer, Move, MovesAnswer
 from ..errors import C2SError
-from ..ledger.events import AcceptAction, AnyEvent, CitationAccepted
+from ..ledger.events import AcceptAction, CitationAccepted
 from ..ledger.receipt import Fingerprint, Place, Receipt
 from ..publish.records import CandidateRecord
 from ..replay.outcome import Candidate, Outcome, anchor_of, place_in
 from ..replay.problems import acceptances_disagree
-from ..replay.state import Citation, in_force
-from ..requests import Selection
-from . import remarks
-from .pointers import sentences_pointing_at
+from ..replay.state import Citation, evidence_of, in_force
+from ..workspace.fetching import fetch_named
+from ..workspace.snapshot import About, Workspace
+from ..workspace.transaction import Transaction, begin
+from .answers import AcceptAnswer, Move, MovesAnswer
 from .reading import Reading, has_hash, options_of
-from ..workspace.snapshot import Session
+from .remarks import changed
+from .requests import AcceptCurrent, Relocate, RelocateMoved, Selection
 
 
 def offers(citation: Citation, outcome: Outcome) -> list[CandidateRecord]:
@@ -47,17 +49,26 @@ def _token(citation: Citation, candidate: Candidate) -> str:
     return digest(f"{seen}\0{candidate.document_hash}\0{place.artifact}\0{place.start}\0{place.end}")[:24]
 
 
-def accept_current(
-    session: Session, ref: str, artifact: str | None, selection: Selection, token: str | None
-) -> AcceptAnswer:
-    session.focus(ref, [artifact])
-    citation = session.state.standing(ref)
+def _begin(workspace: Workspace, request: Relocate) -> AbstractContextManager[Transaction]:
+    return begin(workspace, About(request.ref, [request.artifact]), pages=fetch_named(workspace, [request.artifact]))
+
+
+def accept_current(workspace: Workspace, request: AcceptCurrent) -> AcceptAnswer:
+    with _begin(workspace, request) as transaction:
+        citation = transaction.state.standing(request.ref)
+        return _commit(transaction, citation, *_new_words(transaction, citation, request), request, "accept")
+
+
+def _new_words(transaction: Transaction, citation: Citation, selection: AcceptCurrent) -> tuple[Reading, Region]:
+    artifact, token = selection.artifact, selection.token
     if selection.is_given or artifact:
         if token:
             raise C2SError("selection_invalid", "There is both a token and a selection.", "Give one of them.")
-        reading = reading_for(session, citation, artifact and session.files.roots.name_of(artifact), selection)
-        return _record(session, citation, reading, reading.select(selection), selection, "accept")
-    outcome = session.outcome(citation)
+        reading = reading_for(
+            transaction, citation, transaction.files.roots.name_of(artifact) if artifact else None, selection
+        )
+        return reading, reading.select(selection)
+    outcome = transaction.outcome(citation)
     offered = offers(citation, outcome)
     expected = selection.expected_content_hash
     if token is None and expected is None:
@@ -67,7 +78,7 @@ def accept_current(
         for offer in offered
         if token in (None, offer.token) and (expected is None or has_hash(offer.text, expected))
     ]
-    reading = reading_for(session, citation, chosen[0].artifact if chosen else None, selection)
+    reading = reading_for(transaction, citation, chosen[0].artifact if chosen else None, selection)
     judged = {outcome.document_hash, *(candidate.document_hash for candidate in outcome.candidates)}
     if chosen and reading.passages.hash not in judged:
         raise _unstable(reading.artifact)
@@ -85,8 +96,7 @@ def accept_current(
             f"Look again with `c2s show {citation.id}`.",
             candidates=offered,
         )
-    region = trimmed(reading.passages, Region(chosen[0].start, chosen[0].end))
-    return _record(session, citation, reading, region, selection, "accept")
+    return reading, trimmed(reading.passages, Region(chosen[0].start, chosen[0].end))
 
 
 def _at_old_place(citation: Citation, reading: Reading, expected: str) -> list[Place]:
@@ -114,18 +124,25 @@ def _unconfirmed(citation: Citation, outcome: Outcome, offered: list[CandidateRe
     )
 
 
-def relocate(session: Session, ref: str, artifact: str | None, selection: Selection) -> AcceptAnswer:
-    session.focus(ref, [artifact])
-    citation = session.state.standing(ref)
-    name = artifact and session.files.roots.name_of(artifact)
+def relocate(workspace: Workspace, request: Relocate) -> AcceptAnswer:
+    with _begin(workspace, request) as transaction:
+        citation = transaction.state.standing(request.ref)
+        reading, region, verdict = _new_place(transaction, citation, request)
+        return _commit(transaction, citation, reading, region, request, "relocate", verdict)
+
+
+def _new_place(
+    transaction: Transaction, citation: Citation, selection: Relocate
+) -> tuple[Reading, Region, Verdict | None]:
+    name = transaction.files.roots.name_of(selection.artifact) if selection.artifact else None
     if not name and not selection.is_given:
-        outcome = session.outcome(citation)
+        outcome = transaction.outcome(citation)
         if not outcome.current:
             known = f"The words are in {outcome.elsewhere[0].artifact}. " if outcome.elsewhere else ""
             message = f"Citation {citation.name} is {outcome.status}, so its new place is not known."
             raise C2SError("no_candidate", message, f"{known}Name the file with --artifact.")
         name = outcome.current.artifact
-    reading = reading_for(session, citation, name, selection)
+    reading = reading_for(transaction, citation, name, selection)
     if selection.is_given:
         region, verdict = reading.select(selection), None
         same = _same_words(reading, region, citation.receipt.fingerprint)
@@ -141,7 +158,7 @@ def relocate(session: Session, ref: str, artifact: str | None, selection: Select
             f"The accepted words of {citation.name} are not there, and relocating never changes them.",
             f"To accept other words, use `c2s accept-current {citation.id}` with --artifact and a selection.",
         )
-    return _record(session, citation, reading, region, selection, "relocate", verdict)
+    return reading, region, verdict
 
 
 def _same_words(reading: Reading, region: Region, mark: Fingerprint) -> bool:
@@ -152,47 +169,54 @@ def _same_words(reading: Reading, region: Region, mark: Fingerprint) -> bool:
     start, end = passages.stream.from_source(region.start, region.end)
     if end - start != mark.length or not passages.is_copy(start, mark):
         return False
-    return mark.format == 1 or inactive_hash(reading.document, region[:2], passages.text[start:end]) == mark.inactive
+    return mark.format == 1 or not fault(reading.document, mark, region[:2], passages.text[start:end])
 
 
-def relocate_moved(session: Session, token: str | None, dry_run: bool) -> MovesAnswer:
+def relocate_moved(workspace: Workspace, request: RelocateMoved) -> MovesAnswer:
+    with begin(workspace, dry_run=request.dry_run) as transaction:
+        answer = _follow_moves(transaction, request.token)
+        transaction.commit()
+    return answer
+
+
+def _follow_moves(transaction: Transaction, token: str | None) -> MovesAnswer:
     moves = [
         Move(citation.id, citation.preferred_handle, citation.receipt.place, outcome.current)
-        for citation_id, outcome in session.outcomes(explaining=False).items()
-        if outcome.status == "moved" and outcome.current and (citation := session.state.citations[citation_id])
+        for citation_id, outcome in transaction.outcomes(explaining=False).items()
+        if outcome.status == "moved" and outcome.current and (citation := transaction.state.citations[citation_id])
     ]
     listed = digest(repr([(move.citation_id, move.current) for move in moves]))[:24]
     if token not in (None, listed):
         raise C2SError("token_stale", "The moves have changed since they were listed.", "List them again.")
     groups: dict[tuple[str, str], list[Move]] = {}
-    for move in moves if not dry_run else ():
+    for move in moves if not transaction.dry_run else ():
         groups.setdefault((move.current.artifact, move.was.artifact), []).append(move)
     for (artifact, _), group in groups.items():
-        citations = [session.state.citations[move.citation_id] for move in group]
-        reading = reading_for(session, citations[0], artifact, Selection())
+        citations = [transaction.state.citations[move.citation_id] for move in group]
+        reading = reading_for(transaction, citations[0], artifact, Selection())
         verdicts = locate(reading.passages, [anchor_of(citation) for citation in citations])
         if [verdict.span for verdict in verdicts] != [(move.current.start, move.current.end) for move in group]:
             raise _unstable(artifact)
         regions = [Region(move.current.start, move.current.end) for move in group]
-        receipts = new_receipts(session, citations, reading, regions, Selection(), same_words=True)
+        receipts = new_receipts(transaction, citations, reading, regions, Selection(), same_words=True)
         for citation, receipt, verdict in zip(citations, receipts, verdicts, strict=True):
-            session.add(acceptance(session, citation, _followed(citation, receipt, verdict), "relocate"))
-    return MovesAnswer(moves=moves, recorded=bool(session.events), token=listed)
+            transaction.add(acceptance(transaction, citation, _followed(citation, receipt, verdict), "relocate"))
+    return MovesAnswer(moves=moves, recorded=bool(transaction.events), token=listed)
 
 
 def _unstable(artifact: str) -> C2SError:
     return C2SError("artifact_unstable", f"{artifact} changed as it was being read.", "Try again.")
 
 
-def reading_for(session: Session, citation: Citation, artifact: str | None, selection: Selection) -> Reading:
+def reading_for(transaction: Transaction, citation: Citation, artifact: str | None, selection: Selection) -> Reading:
     receipt = citation.receipt
     artifact = artifact or citation.artifact
     adapter = selection.adapter or (receipt.adapter if artifact == citation.artifact else None)
-    return Reading(session.files, artifact, adapter, (receipt.options or {}) | options_of(selection))
+    return Reading(transaction.files, artifact, adapter, (receipt.options or {}) | options_of(selection))
 
 
 def new_receipts(
-    session: Session,
+    transaction: Transaction,
     citations: Sequence[Citation],
     reading: Reading,
     regions: Sequence[Region],
@@ -204,17 +228,19 @@ def new_receipts(
     for citation, region in zip(citations, regions, strict=True):
         unit, symbol = region.unit or citation.receipt.fingerprint.unit, selection.symbol or citation.receipt.symbol
         chosen.append((region._replace(unit=unit), replace(selection, symbol=symbol) if symbol else selection))
-    keys = [None if selection.key_column else _same_keys(session, c.receipt, reading, same_words) for c in citations]
+    keys = [
+        None if selection.key_column else _same_keys(transaction, c.receipt, reading, same_words) for c in citations
+    ]
     receipts = reading.receipts(chosen, keys, [anchor_of(citation).mark.whole for citation in citations])
     for receipt, region in zip(receipts, regions, strict=True):
-        session.keep(receipt, reading.text(region))
+        transaction.keep(receipt, reading.text(region))
     return receipts
 
 
-def _same_keys(session: Session, old: Receipt, reading: Reading, same_words: bool) -> KeptKeys:
+def _same_keys(transaction: Transaction, old: Receipt, reading: Reading, same_words: bool) -> KeptKeys:
     text = None
     if old.fingerprint.scope[1:] and not same_words:
-        text = session.files.accepted_texts([old])[0]
+        text = transaction.files.accepted_texts([old])[0]
         if text is None and reading.opened.adapter.family == "table":
             reading.warnings.append(
                 f"{reading.artifact}: the old words are not stored here, so if they differ, the row's key is guessed "
@@ -232,15 +258,18 @@ def _followed(citation: Citation, receipt: Receipt, verdict: Verdict) -> Receipt
     return receipt
 
 
-def acceptance(session: Session, citation: Citation, receipt: Receipt, action: AcceptAction) -> CitationAccepted:
+def acceptance(
+    transaction: Transaction, citation: Citation, receipt: Receipt, action: AcceptAction
+) -> CitationAccepted:
     seen = tuple(event.id for event in in_force(citation.acceptances))
-    other_words = receipt.fingerprint.digest != citation.receipt.fingerprint.digest
-    outdates = sentences_pointing_at(session, citation) if other_words else ()
-    return CitationAccepted(citation.id, action, receipt, seen, outdates=outdates)
+    event = CitationAccepted(citation.id, action, receipt, seen)
+    if evidence_of([*citation.acceptances, event]) != citation.evidence:
+        event.outdates = transaction.pointers.sentences(transaction.state, citation)
+    return event
 
 
-def _record(
-    session: Session,
+def _commit(
+    transaction: Transaction,
     citation: Citation,
     reading: Reading,
     region: Region,
@@ -248,16 +277,18 @@ def _record(
     action: AcceptAction,
     followed: Verdict | None = None,
 ) -> AcceptAnswer:
-    (receipt,) = new_receipts(session, [citation], reading, [region], selection, same_words=action == "relocate")
+    (receipt,) = new_receipts(transaction, [citation], reading, [region], selection, same_words=action == "relocate")
     if followed:
         receipt = _followed(citation, receipt, followed)
     old = citation.receipt
     kept = ("place", "document_hash", "fingerprint", "adapter", "adapter_version", "normaliser", "options")
     repeat = all(getattr(old, name) == getattr(receipt, name) for name in kept) and not acceptances_disagree(citation)
     repeat = repeat and (citation.recheck is None or citation.recheck.result == "resolved")
-    events: list[AnyEvent] = [] if repeat else [acceptance(session, citation, receipt, action)]
+    if not repeat:
+        transaction.add(acceptance(transaction, citation, receipt, action))
+    transaction.commit()
     return AcceptAnswer(
-        **asdict(remarks.record(session, citation, events)),
+        **asdict(changed(transaction, citation)),
         text=reading.text(region),
         current=receipt.place,
         content_hash=receipt.content_hash,

@@ -2,20 +2,17 @@
 
 import re
 from collections.abc import Callable, Sequence
-from typing import Any, TypeVar, get_args
+from typing import Any, Generic, NamedTuple, TypeVar, get_args
 
 import msgspec
 
 from ..errors import C2SError
-from ..requests import BatchMode, BatchRequest, CiteRequest, LinkRequest
-from .cite import Row
-from ..writing.links import LinkRow
+from ..operation import BatchMode, Rejected, Request
+from .requests import BatchRequest, CiteRequest
 from .rows import RawRow, Table, column_name, limit_rows, read_table
 
-_Request = TypeVar("_Request", CiteRequest, LinkRequest)
-_LINK_ALIASES = {"judgment": "judgement", "citation_id": "citation", "handle": "citation"}
-_LINK_COLUMNS = (*LinkRequest.__struct_fields__, *_LINK_ALIASES)
-_COLUMNS = (*CiteRequest.__struct_fields__, "tag")
+_Request = TypeVar("_Request", bound=Request)
+_COLUMNS = tuple(dict.fromkeys(["artifact", *CiteRequest.__struct_fields__, "tag"]))
 _TEXT = {"client_item_id", "lines", "quote", "handle", "label", "note", "sheet", "cell", "conversation", "key_column"}
 _NUMBERS = ("occurrence", "start", "end")
 # Data frames write 12 as 12.0, but 1.000 may be a thousand.
@@ -24,22 +21,48 @@ _DATE = re.compile(r"\d+([-/.])\d+\1\d+.*|\d+/\d+|\d+[-. ]+[^\W\d]{3,}.*|[^\W\d]
 _YES_NO = {"yes": True, "y": True, "x": True, "no": False, "n": False}
 
 
-def read_batch(request: BatchRequest | bytes, mode: BatchMode | None) -> tuple[list[Row], BatchMode]:
-    if isinstance(request, BatchRequest):
-        table = Table(_numbered(request.items), {"mode": request.mode})
+class Row(NamedTuple, Generic[_Request]):
+    number: int
+    id: str
+    request: _Request | C2SError
+
+
+def read_rows(
+    given: Sequence[_Request] | bytes,
+    mode: BatchMode | None,
+    kind: type[_Request],
+    columns: Sequence[str],
+    flatten: Callable[[dict[str, Any]], dict[str, Any]],
+) -> tuple[list[Row[_Request]], BatchMode]:
+    """The first of `columns` is the one that every row needs."""
+    if isinstance(given, bytes):
+        table = read_table(given, columns[0], columns)
     else:
-        table = read_table(request, "artifact", _COLUMNS)
-    return [Row(*_row(row, CiteRequest, _flat)) for row in table.rows], _mode(table.settings, mode)
+        limit_rows(len(given))
+        table = Table([RawRow(number, msgspec.structs.asdict(item)) for number, item in enumerate(given, 1)], {})
+    return [_row(row, kind, flatten) for row in table.rows], _mode(table.settings, mode)
 
 
-def read_links(request: Sequence[LinkRequest] | bytes, mode: BatchMode | None) -> tuple[list[LinkRow], BatchMode]:
-    table = read_table(request, "page", _LINK_COLUMNS) if isinstance(request, bytes) else Table(_numbered(request), {})
-    return [LinkRow(*_row(row, LinkRequest, _flat_link)) for row in table.rows], _mode(table.settings, mode)
+def read_batch(
+    given: BatchRequest | Sequence[CiteRequest] | bytes, mode: BatchMode | None
+) -> tuple[list[Row[CiteRequest]], BatchMode]:
+    if isinstance(given, BatchRequest):
+        return read_rows(given.items, mode or given.mode, CiteRequest, _COLUMNS, _flat)
+    return read_rows(given, mode, CiteRequest, _COLUMNS, _flat)
 
 
-def _numbered(items: Sequence[msgspec.Struct]) -> list[RawRow]:
-    limit_rows(len(items))
-    return [RawRow(number, msgspec.structs.asdict(item)) for number, item in enumerate(items, 1)]
+def rejection(row: Row[Any], error: C2SError) -> Rejected:
+    return Rejected(row.id, row.number, error.code, f"Row {row.number}: {error.message}", error.hint, error.details)
+
+
+def all_or_nothing(rejected: list[Rejected], rows: int, mode: BatchMode) -> None:
+    if rejected and mode == "all_or_nothing":
+        raise C2SError(
+            "batch_rejected",
+            f"{len(rejected)} of {rows} rows failed, so nothing was recorded. {rejected[0].message}",
+            "Correct them, or use --mode partial to record the rest.",
+            rejected=rejected,
+        )
 
 
 def _mode(settings: dict[str, Any], mode: BatchMode | None) -> BatchMode:
@@ -51,9 +74,7 @@ def _mode(settings: dict[str, Any], mode: BatchMode | None) -> BatchMode:
     return chosen
 
 
-def _row(
-    raw: RawRow, kind: type[_Request], flatten: Callable[[dict[str, Any]], dict[str, Any]]
-) -> tuple[int, str, _Request | C2SError]:
+def _row(raw: RawRow, kind: type[_Request], flatten: Callable[[dict[str, Any]], dict[str, Any]]) -> Row[_Request]:
     given = raw.fields.get("client_item_id") if isinstance(raw.fields, dict) else None
     row_id = str(raw.number if given is None else given).encode(errors="replace").decode()
     try:
@@ -64,20 +85,8 @@ def _row(
     except (ValueError, msgspec.ValidationError) as error:
         why = str(error).replace("Object contains unknown", "Unknown").replace("Object missing required", "Missing")
         why = why.replace("`$.", "`").replace(" | null", "").rstrip(".")
-        return raw.number, row_id, C2SError("row_invalid", f"{why}.", "The command's --help names the fields.")
-    return raw.number, row_id, request
-
-
-def _flat_link(fields: dict[str, Any]) -> dict[str, Any]:
-    named = {column_name(name): value for name, value in fields.items() if value not in (None, "")}
-    flat = {_LINK_ALIASES.get(name, name): value for name, value in named.items()}
-    for name in ("footnote", "client_item_id", "quote", "claim"):
-        if type(flat.get(name)) in (int, float):
-            flat[name] = str(flat[name])
-    for name in ("footnote", "lines", "occurrence"):
-        if type(flat.get(name)) in (str, int, float):
-            flat[name] = _range(name, str(flat[name]).strip())
-    return flat
+        return Row(raw.number, row_id, C2SError("row_invalid", f"{why}.", "The command's --help names the fields."))
+    return Row(raw.number, row_id, request)
 
 
 def _flat(fields: dict[str, Any]) -> dict[str, Any]:
@@ -105,7 +114,7 @@ def _flat(fields: dict[str, Any]) -> dict[str, Any]:
             flat[name] = _YES_NO.get(answer.lower(), answer)
     for name in ("lines", "page", "slide", "chapter", "paragraph", "footnote"):
         if type(flat.get(name)) in (str, float):
-            flat[name] = _range(name, str(flat[name]).strip())
+            flat[name] = range_in(name, str(flat[name]).strip())
     return flat | {"tags": tags}
 
 
@@ -115,7 +124,7 @@ def _number(name: str, value: str) -> int:
     raise ValueError(f"`{name}` is {value!r}. Write it as a whole number, in digits alone.")
 
 
-def _range(name: str, value: str) -> str:
+def range_in(name: str, value: str) -> str:
     if whole := _WHOLE.fullmatch(value):
         return whole[1]
     if _DATE.fullmatch(value):

@@ -6,29 +6,34 @@ from cite2site_adapters import Region, Span
 
 from ..anchoring.select import QuoteNotFound, occurrences
 from ..anchoring.stream import loosen
-from ..answers import Excerpt, FindAnswer, Hit, ReadAnswer
 from ..errors import C2SError
-from ..requests import Selection
+from ..operation import StrPath
+from ..workspace.fetching import fetch_named
+from ..workspace.snapshot import About, Snapshot, Workspace
+from .answers import Excerpt, FindAnswer, Hit, ReadAnswer
 from .reading import Reading, options_of
-from ..workspace.snapshot import Session
+from .requests import Find, Read, Selection
 
 _AROUND = 80
 
 
-def reading_of(session: Session, path: str, selection: Selection) -> Reading:
+def file_snapshot(workspace: Workspace, path: StrPath, fetch: bool = False) -> Snapshot:
+    return Snapshot(workspace, About(paths=[path]), fetch_named(workspace, [path] * fetch))
+
+
+def reading_of(snapshot: Snapshot, path: StrPath, selection: Selection) -> Reading:
     """Read a file as its citations do, unless the selection says otherwise."""
-    artifact = session.files.roots.name_of(path)
-    session.focus(paths=[path])
-    citations = session.state.by_artifact({artifact}).get(artifact, [])
-    like = citations[-1].receipt if citations and artifact not in session.files.pages else None
+    artifact = snapshot.files.roots.name_of(path)
+    citations = snapshot.state.by_artifact({artifact}).get(artifact, [])
+    like = citations[-1].receipt if citations and artifact not in snapshot.files.pages else None
     options = ((like and like.options) or {}) | options_of(selection)
-    return Reading(session.files, artifact, selection.adapter or (like.adapter if like else None), options)
+    return Reading(snapshot.files, artifact, selection.adapter or (like.adapter if like else None), options)
 
 
-def read(session: Session, path: str, selection: Selection, skip: int, limit: int | None) -> ReadAnswer:
-    reading = reading_of(session, path, selection)
-    document = reading.document
-    region = reading.range(selection) if selection.is_given else Region(0, len(document.text))
+def read(workspace: Workspace, request: Read) -> ReadAnswer:
+    reading = reading_of(file_snapshot(workspace, request.artifact, request.fetch), request.artifact, request)
+    document, skip, limit = reading.document, max(0, request.skip), request.limit and max(1, request.limit)
+    region = reading.range(request) if request.is_given else Region(0, len(document.text))
     parts: list[Excerpt] = []
     passed, shown, more = 0, 0, False
     for first, last in document.parts(region.start, region.end):
@@ -53,24 +58,24 @@ def read(session: Session, path: str, selection: Selection, skip: int, limit: in
     )
 
 
-def find(session: Session, path: str, text: str, selection: Selection, limit: int) -> FindAnswer:
-    if not (words := loosen(text)):
+def find(workspace: Workspace, request: Find) -> FindAnswer:
+    if not (words := loosen(request.text)):
         raise C2SError("selection_empty", "There is nothing to search for.", "Give some words.")
-    reading = reading_of(session, path, selection)
+    reading = reading_of(file_snapshot(workspace, request.artifact, request.fetch), request.artifact, request)
     document = reading.document
-    within = reading.range(selection) if selection.is_given else None
+    within = reading.range(request) if request.is_given else None
     spans = {
         span for span in _in_any_case(reading, words) if not within or (within.start < span[1] and span[0] < within.end)
     }
     try:
-        exact = occurrences(reading.passages, text, within)
+        exact = occurrences(reading.passages, request.text, within)
     except C2SError as error:
         if error.code == "artifact_image_only" or not (spans or isinstance(error, QuoteNotFound)):
             raise
         exact = []
     numbers = {span: number for number, span in enumerate(exact, 1)}
     hits = []
-    for start, end in sorted(spans | set(exact))[:limit]:
+    for start, end in sorted(spans | set(exact))[: max(0, request.limit)]:
         before, after = document.text[max(0, start - _AROUND) : start], document.text[end : end + _AROUND]
         place = (document.address(start, end), start, end, document.text[start:end])
         hits.append(Hit(*place, document.line(start), before, after, numbers.get((start, end))))

@@ -1,27 +1,28 @@
 """Citing, one passage or many. Each artifact is read once, however many rows name it."""
 
+import os
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from typing import NamedTuple
 
-from ..answers import BatchAnswer, CiteAnswer, Created, Rejected
+from msgspec.structs import asdict
+
 from ..errors import C2SError
-from ..ledger.events import CitationAccepted, HandleBound, new_key
+from ..ledger.events import CitationAccepted, HandleBound
 from ..ledger.receipt import Receipt
 from ..replay.projection import resolve
 from ..replay.state import Citation
-from ..requests import BatchMode, CiteRequest
-from . import handles as names, remarks
+from ..workspace.fetching import fetch_named
+from ..workspace.snapshot import About, Workspace
+from ..workspace.transaction import Transaction, begin
+from . import handles, remarks
+from .answers import BatchAnswer, CiteAnswer, Created
+from .batch import all_or_nothing, read_batch, rejection
 from .reading import Reading, options_of
-from ..workspace.snapshot import Session
+from .requests import CiteBatch, CiteRequest, CiteSelection, Described, PreflightSelection
 
 _Spot = tuple[str, int, int]
-
-
-class Row(NamedTuple):
-    number: int
-    id: str
-    request: CiteRequest | C2SError
 
 
 class _Found(NamedTuple):
@@ -31,8 +32,8 @@ class _Found(NamedTuple):
 
 
 class Citing:
-    def __init__(self, session: Session, requests: Sequence[CiteRequest]) -> None:
-        self._session = session
+    def __init__(self, transaction: Transaction, requests: Sequence[CiteRequest]) -> None:
+        self._transaction = transaction
         self._cited: dict[_Spot, Citation] = {}
         self.warnings: list[str] = []
         self.found: dict[int, _Found | C2SError] = {}
@@ -42,19 +43,19 @@ class Citing:
         for index, request in enumerate(requests):
             try:
                 if request.artifact not in artifacts:
-                    artifacts[request.artifact] = session.files.roots.name_of(request.artifact)
+                    artifacts[request.artifact] = transaction.files.roots.name_of(request.artifact)
                 key = (artifacts[request.artifact], request.adapter, frozenset(options_of(request).items()))
                 readings[key][index] = request
             except C2SError as error:
                 self.found[index] = error
-        known = session.state.by_artifact(set(artifacts.values()))
+        known = transaction.state.by_artifact(set(artifacts.values()))
         order = sorted(readings, key=lambda key: key[0])
-        session.files.read_ahead((artifact, adapter, dict(options)) for artifact, adapter, options in order)
+        transaction.files.read_ahead((artifact, adapter, dict(options)) for artifact, adapter, options in order)
         for done, key in enumerate(order):
-            if session.progress:
-                session.progress("Citing", done, len(readings))
+            if transaction.progress:
+                transaction.progress("Citing", done, len(readings))
             try:
-                reading = Reading(session.files, key[0], key[1], dict(key[2]))
+                reading = Reading(transaction.files, key[0], key[1], dict(key[2]))
             except C2SError as error:
                 self.found.update(dict.fromkeys(readings[key], error))
             else:
@@ -75,14 +76,14 @@ class Citing:
         probes = {receipt.fingerprint.probes for receipt in receipts}
         # Active citations last, so that one of them answers for a passage that also has a retracted one.
         alike = sorted((c for c in known if c.receipt.fingerprint.probes in probes), key=lambda c: not c.retracted)
-        outcomes = resolve(reading.artifact, reading.document, alike, self._session.files)
+        outcomes = resolve(reading.artifact, reading.document, alike, self._transaction.files)
         for citation, outcome in zip(alike, outcomes, strict=True):
             if outcome.current and not outcome.candidates:
                 self._cited[reading.artifact, outcome.current.start, outcome.current.end] = citation
 
     def cite(self, index: int, request: CiteRequest) -> tuple[Citation, bool, _Found]:
         """Add one request's events, or raise having added none."""
-        found, session = self.found[index], self._session
+        found, transaction = self.found[index], self._transaction
         if isinstance(found, C2SError):
             raise found
         place = found.receipt.place
@@ -98,75 +99,71 @@ class Citing:
         tags = remarks.clean_tags(request.tags)
         handle = request.handle
         if handle is None and request.handle_from_first_line:
-            handle = names.from_first_line(found.text)
+            handle = handles.from_first_line(found.text)
         if handle is not None:
-            handle = names.available(session.state, citation.id if citation else None, handle)
+            handle = handles.available(transaction.state, citation.id if citation else None, handle)
         if citation is None:
-            while (key := new_key()) in session.state.citations or key.lower() in session.state.holders:
-                pass
-            session.add(CitationAccepted(key, "cite", found.receipt))
-            citation = self._cited[spot] = session.state.citations[key]
-        session.keep(found.receipt, found.text)
-        if handle and citation.id not in session.state.owners(handle):
-            session.add(HandleBound(citation.id, handle, "alias" if citation.preferred_handle else "bind"))
+            transaction.add(CitationAccepted(key := transaction.fresh_key(), "cite", found.receipt))
+            citation = self._cited[spot] = transaction.state.citations[key]
+        transaction.keep(found.receipt, found.text)
+        if handle and citation.id not in transaction.state.owners(handle):
+            transaction.add(HandleBound(citation.id, handle, "alias" if citation.preferred_handle else "bind"))
         if tags or request.note is not None or request.label is not None:
             note = None if any(noted.note == request.note for noted in citation.notes) else request.note
-            session.add(*remarks.tagging(citation, tags), *remarks.noting(citation, note, request.label))
+            transaction.add(*remarks.tagging(citation, tags), *remarks.noting(citation, note, request.label))
         return citation, existing, found
 
 
-def _focus(session: Session, requests: Sequence[CiteRequest]) -> None:
+def _begin(
+    workspace: Workspace, requests: Sequence[CiteRequest], dry_run: bool, saved: bytes | None = None
+) -> AbstractContextManager[Transaction]:
+    paths, names = [each.artifact for each in requests], [each.handle for each in requests]
     # A name from the first line is not known until the file is read.
-    if not any(request.handle_from_first_line for request in requests):
-        session.focus(paths=[each.artifact for each in requests], names=[each.handle for each in requests])
+    about = None if any(each.handle_from_first_line for each in requests) else About(None, paths, names)
+    return begin(workspace, about, dry_run, fetch_named(workspace, paths, saved))
 
 
-def cite_one(session: Session, request: CiteRequest, dry_run: bool) -> CiteAnswer:
-    _focus(session, [request])
-    citing = Citing(session, [request])
-    citation, existing, found = citing.cite(0, request)
+def preflight_selection(workspace: Workspace, request: PreflightSelection) -> CiteAnswer:
+    return cite_selection(workspace, CiteSelection(**asdict(request), dry_run=True))
+
+
+def cite_selection(workspace: Workspace, request: CiteSelection) -> CiteAnswer:
+    described = {name: getattr(request, name) for name in Described.__struct_fields__}
+    row = CiteRequest(artifact=os.fspath(request.artifact), **described)
+    with _begin(workspace, [row], request.dry_run, request.snapshot) as transaction:
+        citing = Citing(transaction, [row])
+        citation, existing, found = citing.cite(0, row)
+        transaction.commit()
     return CiteAnswer(
-        citation_id=citation.id if existing or not dry_run else None,
+        citation_id=citation.id if existing or not request.dry_run else None,
         existing=existing,
         text=found.text,
         current=found.receipt.place,
         content_hash=found.receipt.content_hash,
         preferred_handle=citation.preferred_handle,
-        dry_run=dry_run,
+        dry_run=request.dry_run,
         warnings=citing.warnings,
         skipped=found.skipped,
     )
 
 
-def all_or_nothing(rejected: list[Rejected], rows: int, mode: BatchMode) -> None:
-    if rejected and mode == "all_or_nothing":
-        raise C2SError(
-            "batch_rejected",
-            f"{len(rejected)} of {rows} rows failed, so nothing was recorded. {rejected[0].message}",
-            "Correct them, or use --mode partial to record the rest.",
-            rejected=rejected,
-        )
-
-
-def cite_many(session: Session, rows: Sequence[Row], mode: BatchMode, dry_run: bool) -> BatchAnswer:
+def cite_batch(workspace: Workspace, request: CiteBatch) -> BatchAnswer:
+    (rows, mode), dry_run = read_batch(request.request, request.mode), request.dry_run
     requests = [row.request for row in rows if isinstance(row.request, CiteRequest)]
-    _focus(session, requests)
-    recorded = set(session.state.citations) if dry_run else None
-    citing = Citing(session, requests)
     created, rejected, index = [], [], -1
-    for row in rows:
-        try:
-            if isinstance(row.request, C2SError):
-                raise row.request
-            citation, existing, found = citing.cite(index := index + 1, row.request)
-        except C2SError as error:
-            message = f"Row {row.number}: {error.message}"
-            rejected.append(Rejected(row.id, row.number, error.code, message, error.hint, error.details))
-        else:
-            real = recorded is None or citation.id in recorded
-            created.append(Created(row.id, citation.id if real else None, existing, found.receipt.place, found.skipped))
-    all_or_nothing(rejected, len(rows), mode)
-    batch_id = new_key() if session.events and not dry_run else None
-    for event in session.events:
-        event.batch_id = batch_id
+    with _begin(workspace, requests, dry_run) as transaction:
+        recorded = set(transaction.state.citations) if dry_run else None
+        citing = Citing(transaction, requests)
+        for row in rows:
+            try:
+                if isinstance(row.request, C2SError):
+                    raise row.request
+                citation, existing, found = citing.cite(index := index + 1, row.request)
+            except C2SError as error:
+                rejected.append(rejection(row, error))
+            else:
+                key = citation.id if recorded is None or citation.id in recorded else None
+                created.append(Created(row.id, key, existing, found.receipt.place, found.skipped))
+        all_or_nothing(rejected, len(rows), mode)
+        batch_id = transaction.commit_batch()
     return BatchAnswer(batch_id=batch_id, created=created, rejected=rejected, dry_run=dry_run, warnings=citing.warnings)

@@ -1,25 +1,31 @@
 """`forget`: erase stored text. No event is written, and no status depends on what goes."""
 
-from ..answers import ForgetAnswer
 from ..errors import C2SError
 from ..ledger.events import ClaimLinked
-from ..operations.filters import covers
-from ..workspace.snapshot import Session
+from ..operation import StrPath
+from ..workspace.snapshot import Snapshot, Workspace
+from .answers import ForgetAnswer
+from .requests import Forget
 
 
-def forget(session: Session, ref: str | None, artifact: str | None) -> ForgetAnswer:
+def forget(workspace: Workspace, request: Forget) -> ForgetAnswer:
+    with workspace.folder.checked().locked():
+        return _forget(Snapshot(workspace), request.ref, request.artifact)
+
+
+def _forget(snapshot: Snapshot, ref: str | None, artifact: StrPath | None) -> ForgetAnswer:
     if (ref is None) == (artifact is None):
         raise C2SError("usage", "Name one citation or one artifact.", "Give its ID or handle, or --artifact PATH.")
-    citations = session.state.citations.values()
+    citations = snapshot.state.citations.values()
     everything = [(each.id, event.receipt) for each in citations for event in each.acceptances]
     everything += [(each.id, event.receipt) for each in citations for event in each.rechecks]
-    linked = (event for event in session.ledger.events if isinstance(event, ClaimLinked))
+    linked = (event for event in snapshot.ledger.events if isinstance(event, ClaimLinked))
     everything += [(event.claim_id, event.receipt) for event in linked]
     if artifact is None:
-        only = session.state.find(ref or "").id
+        only = snapshot.state.find(ref or "").id
         receipts = [receipt for owner, receipt in everything if owner == only]
     else:
-        covered = covers(session, artifact)
+        covered = snapshot.files.roots.covers(artifact)
         receipts = [receipt for _, receipt in everything if covered(receipt.place.artifact)]
         if not receipts:
             raise C2SError("citation_not_found", f"Nothing was ever cited in {artifact}.", "See `c2s citations`.")
@@ -27,12 +33,12 @@ def forget(session: Session, ref: str | None, artifact: str | None) -> ForgetAns
     hashes = {receipt.content_hash for receipt in receipts}
     pages = {receipt.fetch.snapshot for receipt in receipts if receipt.fetch and receipt.fetch.snapshot}
     warnings = []
-    if session.git.tracked("quotes"):
+    if snapshot.git.tracked("quotes"):
         warnings.append("Git tracks .c2s/quotes, so its history still holds the text.")
-    if session.policy.publish.allow_snippet:
+    if snapshot.policy.publish.allow_snippet:
         warnings.append("An earlier export may hold the text. Export again to replace it.")
     return ForgetAnswer(
         citation_ids=list(dict.fromkeys(owner for owner, receipt in everything if receipt.content_hash in hashes)),
-        erased=session.files.quotes.erase(hashes | pages),
+        erased=snapshot.files.quotes.erase(hashes | pages),
         warnings=warnings,
     )

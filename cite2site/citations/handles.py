@@ -8,6 +8,10 @@ from ..errors import C2SError
 from ..ledger.events import HANDLE_PATTERN, AnyEvent, HandleAction, HandleBound, HandleRetired
 from ..publish.site.groups import is_reserved
 from ..replay.state import Citation, State
+from ..workspace.snapshot import About, Workspace
+from .answers import ChangeAnswer
+from .remarks import change
+from .requests import SetHandle
 
 
 def available(state: State, citation_id: str | None, handle: str, reuse: bool = False) -> str:
@@ -38,20 +42,24 @@ def available(state: State, citation_id: str | None, handle: str, reuse: bool = 
     return handle
 
 
-def naming(
-    state: State, citation: Citation, handle: str, action: HandleAction, previous: str | None, reuse: bool
-) -> list[AnyEvent]:
+def set_handle(workspace: Workspace, request: SetHandle) -> ChangeAnswer:
+    about = About(request.ref, names=[request.handle])
+    return change(workspace, about, lambda state, citation: _naming(state, citation, request))
+
+
+def _naming(state: State, citation: Citation, request: SetHandle) -> list[AnyEvent]:
+    handle, action = request.handle, request.action
     if action not in get_args(HandleAction):
         raise C2SError("usage", f"{action!r} is not an action.", "Use bind, rename, alias or retire.")
     names = citation.names or {}
-    for own in (previous, handle if action == "retire" else None):
+    for own in (request.previous_handle, handle if action == "retire" else None):
         if own is not None and own.strip().lower() not in names:
             hint = f"`c2s show {citation.id}` lists its names."
             raise C2SError("handle_not_bound", f"{own!r} is not a name of {citation.id}.", hint)
     held = names.get(handle.strip().lower())
     if action == "retire":
         return [HandleRetired(citation.id, held.handle)] if isinstance(held, HandleBound) else []
-    handle = available(state, citation.id, handle, reuse)
+    handle = available(state, citation.id, handle, request.reuse)
     if action == "alias":
         return [] if isinstance(held, HandleBound) else [HandleBound(citation.id, handle, "alias")]
     if handle == citation.preferred_handle:

@@ -24,8 +24,8 @@ from ..anchoring.units import FILE
 from ..errors import C2SError
 from ..ledger.receipt import Receipt, request_hash
 from ..replay.outcome import place_in, symbol_at
-from ..requests import Selection
 from ..workspace.evidence import Files
+from .requests import Selection
 
 # A hint may point at a poorer likeness than a candidate does: the caller has only to read it.
 _NEAR_ENOUGH = 0.3

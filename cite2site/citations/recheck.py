@@ -1,6 +1,6 @@
 """`recheck`: fetch cited pages again. They are recorded in groups, so a run that stops keeps what it finished."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from typing import get_args
@@ -9,40 +9,32 @@ from msgspec.structs import replace
 
 from cite2site_adapters import Region
 
-from ..answers import RecheckAnswer, Rechecking
 from ..errors import C2SError
 from ..ledger.events import Rechecked, RecheckResult, timestamp
 from ..ledger.receipt import is_url
 from ..replay.outcome import Unreadable, summarise
 from ..replay.projection import resolve
 from ..replay.state import Citation
-from ..requests import Selection
+from ..workspace.fetching import fetch_in_groups, refusal
 from ..workspace.pages import Page
-from ..workspace.fetching import fetch_all, refusal
-from ..operations.filters import covers
+from ..workspace.snapshot import Snapshot, Workspace
+from ..workspace.transaction import begin
+from .answers import RecheckAnswer, Rechecking
 from .reading import Reading
-from ..workspace.snapshot import Session
+from .requests import Recheck, Selection
 
 _RUN = "recheck"
 """While a run of all pages is under way, this file holds the clock at its start."""
 _RESULTS: dict[str, RecheckResult] = {result: result for result in get_args(RecheckResult)}
-# Reading the ledger again for each page would cost the square of their number.
-_PAGES_A_SEGMENT = 20
 
 
-def recheck(
-    open_session: Callable[[], Session],
-    refs: Sequence[str],
-    artifact: str | None,
-    older_than: float,
-    saved: bytes | None,
-) -> RecheckAnswer:
-    session = open_session()
-    everything = not refs and artifact is None
-    citations = _chosen(session, refs, artifact)
+def recheck(workspace: Workspace, request: Recheck) -> RecheckAnswer:
+    snapshot, older_than, saved = Snapshot(workspace), request.older_than, request.snapshot
+    everything = not request.refs and request.artifact is None
+    citations = _chosen(snapshot, [request.refs] if isinstance(request.refs, str) else request.refs, request.artifact)
     cutoff = timestamp(datetime.now(UTC) - timedelta(days=older_than))
-    marker = session.folder.private("local") / _RUN
-    stopped = (session.folder.own_setting(_RUN) or b"").decode(errors="replace") if everything else ""
+    marker = snapshot.folder.private("local") / _RUN
+    stopped = (snapshot.folder.own_setting(_RUN) or b"").decode(errors="replace") if everything else ""
     due = [
         citation
         for citation in citations
@@ -55,17 +47,13 @@ def recheck(
     if saved is not None and len(urls) != 1:
         raise C2SError("usage", "A saved page goes with one URL.", "Name it with --artifact.")
     if everything and not stopped:
-        with session.locked():
-            session.folder.store.write(marker, b"%d" % session.ledger.clock)
-    wanted, results, pages = {citation.id for citation in due}, [], {}
-    try:
-        for url, page in fetch_all(session, urls) if saved is None else [(urls[0], Page.saved(urls[0], saved))]:
-            pages[url] = page
-            if len(pages) == _PAGES_A_SEGMENT:
-                full, pages = pages, {}
-                results += _record(open_session(), full, wanted)
-    finally:
-        results += _record(open_session(), pages, wanted) if pages else []
+        with snapshot.folder.locked():
+            snapshot.folder.store.write(marker, b"%d" % snapshot.ledger.clock)
+    wanted, results = {citation.id for citation in due}, list[Rechecking]()
+    if saved is None:
+        fetch_in_groups(workspace, urls, lambda pages: results.extend(_record(workspace, pages, wanted)))
+    else:
+        results = _record(workspace, {urls[0]: Page.saved(urls[0], saved)}, wanted)
     if everything:
         with suppress(OSError):  # the pages are recorded, so this must not refuse
             marker.unlink()
@@ -73,10 +61,10 @@ def recheck(
     return RecheckAnswer(results=results, summary=summary, skipped=len(citations) - len(due))
 
 
-def _chosen(session: Session, refs: Sequence[str], artifact: str | None) -> list[Citation]:
-    citations = [session.state.find(ref) for ref in refs] or list(session.state.citations.values())
+def _chosen(snapshot: Snapshot, refs: Sequence[str], artifact: str | None) -> list[Citation]:
+    citations = [snapshot.state.find(ref) for ref in refs] or list(snapshot.state.citations.values())
     if artifact is not None:
-        covered = covers(session, artifact)
+        covered = snapshot.files.roots.covers(artifact)
         citations = [citation for citation in citations if covered(citation.artifact)]
     pages = [citation for citation in citations if is_url(citation.artifact) and not citation.retracted]
     if (refs and len(pages) < len(citations)) or (artifact is not None and not pages):
@@ -90,31 +78,31 @@ def _last_seen(citation: Citation) -> str:
     return citation.acceptances[-1].time if recheck is None else "" if recheck.result == "unavailable" else recheck.time
 
 
-def _record(session: Session, pages: dict[str, Page], wanted: set[str]) -> list[Rechecking]:
+def _record(workspace: Workspace, pages: dict[str, Page], wanted: set[str]) -> list[Rechecking]:
     results = []
-    with session.writing():
-        for url, cited in session.state.by_artifact(pages).items():
-            session.files.pages[url] = pages[url]
+    with begin(workspace, pages=pages) as transaction:
+        for url, cited in transaction.state.by_artifact(pages).items():
             for citation in cited:
                 if citation.id in wanted:
-                    event, reason = _look(session, citation, pages[url])
-                    session.add(event)
-                    session.keep(event.receipt, None)
+                    event, reason = _look(transaction, citation, pages[url])
+                    transaction.add(event)
+                    transaction.keep(event.receipt, None)
                     results.append(Rechecking(citation.id, citation.preferred_handle, url, event.result, reason))
+        transaction.commit()
     return results
 
 
-def _look(session: Session, citation: Citation, page: Page) -> tuple[Rechecked, str | None]:
+def _look(snapshot: Snapshot, citation: Citation, page: Page) -> tuple[Rechecked, str | None]:
     url, old, accepted = citation.artifact, citation.receipt, citation.acceptances[-1].id
     receipt = replace(old, fetch=page.fetch, extent="none", document_hash="")
     try:
         if page.fetch.error:
             raise refusal(url, page.fetch)
         same_kind = old.fetch is not None and old.fetch.media_type == page.fetch.media_type
-        reading = Reading(session.files, url, old.adapter if same_kind else None, old.options or {})
+        reading = Reading(snapshot.files, url, old.adapter if same_kind else None, old.options or {})
     except Unreadable as why:
         return Rechecked(citation.id, accepted, _RESULTS[why.status], receipt), why.message
-    (outcome,) = resolve(url, reading.document, [citation], session.files)
+    (outcome,) = resolve(url, reading.document, [citation], snapshot.files)
     if outcome.current and not old.fingerprint.parts:
         (receipt,) = reading.receipts([(Region(outcome.current.start, outcome.current.end), Selection())])
     else:

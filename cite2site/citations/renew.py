@@ -6,16 +6,17 @@ from msgspec.structs import replace
 
 from cite2site_adapters import TEXT_ADAPTERS, Region
 
-from ..answers import NotRenewed, RenewAnswer
 from ..errors import C2SError
 from ..replay.outcome import Outcome
 from ..replay.problems import acceptances_disagree
 from ..replay.projection import resolve
 from ..replay.state import Citation
-from ..requests import Selection
+from ..workspace.snapshot import Workspace
+from ..workspace.transaction import Transaction, begin
 from .accept import acceptance, new_receipts, reading_for
+from .answers import NotRenewed, RenewAnswer
 from .reading import Reading
-from ..workspace.snapshot import Session
+from .requests import Renew, Selection
 
 _DOUBTS = {
     "rest_changed": "the rest of its sentence has changed",
@@ -25,10 +26,17 @@ _DOUBTS = {
 }
 
 
-def renew(session: Session, dry_run: bool) -> RenewAnswer:
-    old = [c for c in session.state.citations.values() if c.receipt.fingerprint.format == 1 and not c.retracted]
-    outcomes = session.outcomes({citation.artifact for citation in old}, explaining=False)
-    doubts = {citation.id: _doubt(session, citation, outcomes[citation.id]) for citation in old}
+def renew(workspace: Workspace, request: Renew) -> RenewAnswer:
+    with begin(workspace, dry_run=request.dry_run) as transaction:
+        answer = _renew_all(transaction)
+        transaction.commit()
+    return answer
+
+
+def _renew_all(transaction: Transaction) -> RenewAnswer:
+    old = [c for c in transaction.state.citations.values() if c.receipt.fingerprint.format == 1 and not c.retracted]
+    outcomes = transaction.outcomes({citation.artifact for citation in old}, explaining=False)
+    doubts = {citation.id: _doubt(transaction, citation, outcomes[citation.id]) for citation in old}
     readings: dict[object, list[Citation]] = defaultdict(list)
     for citation in old:
         if not doubts[citation.id]:
@@ -36,31 +44,31 @@ def renew(session: Session, dry_run: bool) -> RenewAnswer:
             readings[citation.artifact, receipt.adapter, frozenset((receipt.options or {}).items())].append(citation)
     for group in readings.values():
         try:
-            doubts |= _renew(session, reading_for(session, group[0], None, Selection()), group)
+            doubts |= _renew(transaction, reading_for(transaction, group[0], None, Selection()), group)
         except C2SError as error:
             doubts |= {citation.id: error.message.rstrip(".") for citation in group}
     return RenewAnswer(
         renewed=[citation.id for citation in old if not doubts[citation.id]],
         left=[NotRenewed(c.id, c.preferred_handle, reason) for c in old if (reason := doubts[c.id])],
-        dry_run=dry_run,
+        dry_run=transaction.dry_run,
     )
 
 
-def _doubt(session: Session, citation: Citation, outcome: Outcome) -> str | None:
+def _doubt(transaction: Transaction, citation: Citation, outcome: Outcome) -> str | None:
     """Why a person must look first. A new receipt would take things as they are for the way they were cited."""
     if outcome.status != "resolved":
         return f"it is {outcome.status}"
     if acceptances_disagree(citation):
         return "it was accepted with different words on different branches"
-    flags = set(outcome.flags) - ({"new_surroundings"} if session.policy.check.new_surroundings == "off" else set())
+    flags = set(outcome.flags) - ({"new_surroundings"} if transaction.policy.check.new_surroundings == "off" else set())
     return next((reason for flag, reason in _DOUBTS.items() if flag in flags), None)
 
 
-def _renew(session: Session, reading: Reading, citations: list[Citation]) -> dict[str, str | None]:
+def _renew(transaction: Transaction, reading: Reading, citations: list[Citation]) -> dict[str, str | None]:
     doubts, regions = {}, {}
-    outcomes = resolve(reading.artifact, reading.document, citations, session.files)
+    outcomes = resolve(reading.artifact, reading.document, citations, transaction.files)
     for citation, outcome in zip(citations, outcomes, strict=True):
-        doubts[citation.id] = _doubt(session, citation, outcome)
+        doubts[citation.id] = _doubt(transaction, citation, outcome)
         if outcome.current and not doubts[citation.id]:
             region = Region(outcome.current.start, outcome.current.end)
             # Where a comment's marks are a part of the text, unchanged sides show that they were there before.
@@ -72,13 +80,13 @@ def _renew(session: Session, reading: Reading, citations: list[Citation]) -> dic
             else:
                 regions[citation.id] = region
     sound = [citation for citation in citations if citation.id in regions]
-    receipts = new_receipts(session, sound, reading, list(regions.values()), Selection(), same_words=True)
+    receipts = new_receipts(transaction, sound, reading, list(regions.values()), Selection(), same_words=True)
     for citation, receipt in zip(sound, receipts, strict=True):
         # Judgements name the words by their digest, which for a block of cells depends on the order of its rows.
         was = citation.receipt.fingerprint
         mark = replace(receipt.fingerprint, digest=was.digest) if was.parts else receipt.fingerprint
         if mark.digest == was.digest:
-            session.add(acceptance(session, citation, replace(receipt, fingerprint=mark), "relocate"))
+            transaction.add(acceptance(transaction, citation, replace(receipt, fingerprint=mark), "relocate"))
         else:
             doubts[citation.id] = "its words have moved into or out of a block of code"
     return doubts

@@ -1,97 +1,72 @@
 """The operations that only read: status, show, log and lookup."""
 
-from collections.abc import Iterable, Mapping
+from typing import Any
 
-from ..answers import LogAnswer, LookupAnswer, Match, MatchKind, ShowAnswer, StatusAnswer
+import msgspec
+
 from ..errors import C2SError
-from ..ledger.events import HandleRetired
+from ..ledger.events import AnyEvent, HandleBound
 from ..ledger.receipt import Place
-from ..publish.disclosure import OWNER, Disclosure, disclose
-from ..publish.records import CitationRecord, NameRecord, ReceiptRecord
-from ..replay.outcome import STATUSES, Outcome, Status, place_in, summarise
-from ..replay.policy import Privacy
+from ..publish.disclosure import OWNER, disclose
+from ..publish.records import ReceiptRecord
+from ..publish.showing import citation_records, name_records, recover
+from ..replay.outcome import STATUSES, place_in, summarise
 from ..replay.projection import project, resolve
 from ..replay.state import Citation, State
-from ..requests import Selection
-from ..workspace.permalinks import Permalinks
+from ..workspace.snapshot import About, Snapshot, Workspace
 from .accept import offers
-from .browse import reading_of
-from ..operations.filters import covers
+from .answers import LogAnswer, LookupAnswer, Match, MatchKind, ShowAnswer, StatusAnswer
+from .browse import file_snapshot, reading_of
 from .remarks import clean_tags
-from ..workspace.snapshot import Session
+from .requests import AllCitations, Citations, Log, LookupActions, Names, Show
 
 _ALWAYS = ["show", "set-handle", "note", "tag"]
 
 
-def records(
-    session: Session, citations: Iterable[Citation], outcomes: Mapping[str, Outcome], privacy: Privacy | None
-) -> list[CitationRecord]:
-    """In the order in which they were first cited."""
-    policy = disclosure(session, privacy)
-    if policy.rules.mode in ("metadata_only", "hash_only") and not session.policy.publish.rules:
-        terms = policy.rules.of("", ())
-        return [disclose(citation, outcomes[citation.id], terms) for citation in citations]
-    return [record_of(session, policy, citation, outcomes[citation.id]) for citation in citations]
+def status(workspace: Workspace, request: AllCitations) -> StatusAnswer:
+    return citations(workspace, Citations(privacy=request.privacy))
 
 
-def disclosure(session: Session, privacy: Privacy | None) -> Disclosure:
-    links = Permalinks(session.folder.project, session.files.roots, session.policy.publish.link_base)
-    return Disclosure(session.state, session.policy.publish, privacy, links.of)
-
-
-def record_of(session: Session, policy: Disclosure, citation: Citation, outcome: Outcome) -> CitationRecord:
-    terms = policy.terms(citation, outcome)
-    if terms.mode in ("snippet", "private_link"):
-        _recover(session, citation, outcome, search_git=False)
-    return policy.citation(citation, outcome, terms)
-
-
-def _recover(session: Session, citation: Citation, outcome: Outcome, search_git: bool) -> None:
-    """The accepted words of a citation whose file could not be looked at."""
-    if outcome.text is None and outcome.accepted_text is None:
-        files, receipt = session.files, citation.receipt
-        outcome.accepted_text = (
-            files.accepted_texts([receipt])[0] if search_git else files.quotes.get(receipt.content_hash)
-        )
-
-
-def status(
-    session: Session,
-    privacy: Privacy | None,
-    artifact: str | None = None,
-    handle: str | None = None,
-    tag: str | None = None,
-    wanted: Status | None = None,
-    batch: str | None = None,
-) -> StatusAnswer:
-    mode = session.policy.publish.choose(privacy)
+def citations(workspace: Workspace, request: Citations) -> StatusAnswer:
+    one_file = request.artifact is not None and workspace.roots().is_file(request.artifact)
+    snapshot = Snapshot(workspace, About(None, [request.artifact], [request.handle]) if one_file else None)
+    mode, wanted = snapshot.policy.publish.choose(request.privacy), request.status
     if wanted is not None and wanted not in STATUSES:
         raise C2SError("usage", f"{wanted!r} is not a status.", f"Use one of: {', '.join(STATUSES)}.")
-    if artifact is not None and session.files.is_file(artifact):
-        session.focus(paths=[artifact], names=[handle])
-    citations = list(session.state.citations.values())
-    if artifact is not None:
-        covered = covers(session, artifact)
-        citations = [citation for citation in citations if covered(citation.artifact)]
-    if handle is not None:
-        owners = session.state.owners(handle.strip())
-        citations = [citation for citation in citations if citation.id in owners]
-    if tag is not None:
-        tags = clean_tags([tag])
-        citations = [citation for citation in citations if tags.issubset(citation.tags)]
-    if batch is not None:
-        batch = batch.strip().upper()
-        citations = [citation for citation in citations if citation.acceptances[0].batch_id == batch]
-    everything = len(citations) == len(session.state.citations)
-    outcomes = session.outcomes(None if everything else {citation.artifact for citation in citations})
-    found = records(session, (c for c in citations if wanted in (None, outcomes[c.id].status)), outcomes, privacy)
+    chosen = _matching(snapshot, request)
+    everything = len(chosen) == len(snapshot.state.citations)
+    outcomes = snapshot.outcomes(None if everything else {citation.artifact for citation in chosen})
+    chosen = [citation for citation in chosen if wanted in (None, outcomes[citation.id].status)]
+    found = citation_records(snapshot, chosen, outcomes, request.privacy)
     return StatusAnswer(privacy=mode, summary=summarise([record.status for record in found]), citations=found)
 
 
-def show(session: Session, ref: str) -> ShowAnswer:
-    citation = session.find(ref)
-    outcome = session.outcome(citation)
-    _recover(session, citation, outcome, search_git=True)
+def _matching(snapshot: Snapshot, request: Citations) -> list[Citation]:
+    found = list(snapshot.state.citations.values())
+    if request.artifact is not None:
+        covered = snapshot.files.roots.covers(request.artifact)
+        found = [citation for citation in found if covered(citation.artifact)]
+    if request.handle is not None:
+        owners = snapshot.state.owners(request.handle.strip())
+        found = [citation for citation in found if citation.id in owners]
+    if request.tag is not None:
+        tags = clean_tags([request.tag])
+        found = [citation for citation in found if tags.issubset(citation.tags)]
+    if request.batch is not None:
+        found = [citation for citation in found if citation.acceptances[0].batch_id == request.batch.strip().upper()]
+    return found
+
+
+def names(workspace: Workspace, _: Names) -> list[str]:
+    known = Snapshot(workspace).state.citations.values()
+    return [name for each in known for name in each.handles(HandleBound) or [each.id]]
+
+
+def show(workspace: Workspace, request: Show) -> ShowAnswer:
+    snapshot = Snapshot(workspace, About(request.ref))
+    citation = snapshot.state.find(request.ref)
+    outcome = snapshot.outcome(citation)
+    recover(snapshot, citation, outcome, search_git=True)
     record = disclose(citation, outcome, OWNER)
     receipts = [(e.clock, ReceiptRecord(e.id, e.time, e.actor, e.action, e.receipt)) for e in citation.acceptances]
     receipts += [
@@ -101,50 +76,47 @@ def show(session: Session, ref: str) -> ShowAnswer:
         citation=record,
         text=record.text,
         candidates=offers(citation, outcome) if outcome.status != "resolved" else [],
-        receipts=[record for _, record in sorted(receipts, key=lambda pair: pair[0])],
-        names=names(citation),
+        receipts=_copies([record for _, record in sorted(receipts, key=lambda pair: pair[0])], ReceiptRecord),
+        names=name_records(citation),
     )
 
 
-def names(citation: Citation) -> list[NameRecord]:
-    return [
-        NameRecord(event.handle, "retired", event.time)
-        if isinstance(event, HandleRetired)
-        else NameRecord(event.handle, "preferred" if event.handle == citation.preferred_handle else "alias", event.time)
-        for event in (citation.names or {}).values()
-    ]
+def _copies(values: list[Any], kind: Any) -> Any:
+    """Later calls share the ledger's events, so a caller must not get hold of them."""
+    return msgspec.convert(msgspec.to_builtins(values), list[kind])
 
 
-def log(session: Session, ref: str | None, at: str | None, limit: int | None) -> LogAnswer:
-    events, heads, found = list(session.ledger.events), list(session.ledger.heads), None
-    only = None if ref is None else session.state.find(ref).id
+def log(workspace: Workspace, request: Log) -> LogAnswer:
+    snapshot, ref, at, limit = Snapshot(workspace), request.ref, request.at, request.limit
+    events, heads, found = list(snapshot.ledger.events), list(snapshot.ledger.heads), None
+    only = None if ref is None else snapshot.state.find(ref).id
     if at is not None:
-        heads = session.ledger.starting_with(at)
+        heads = snapshot.ledger.starting_with(at)
         if len(heads) != 1:
             what = "More than one event begins" if heads else "No event begins"
             raise C2SError("event_not_found", f"{what} with {at!r}.", "`c2s log` lists them.")
-        events = session.ledger.history_of(heads[0])
+        events = snapshot.ledger.history_of(heads[0])
         then = State(events)
-        outcomes = project(then.by_artifact(), session.files, session.progress)
+        outcomes = project(then.by_artifact(), snapshot.files, snapshot.progress)
         citations = [citation for citation in then.citations.values() if only in (None, citation.id)]
-        found = records(session, citations, outcomes, None)
+        found = citation_records(snapshot, citations, outcomes, None)
     if only:
         events = [event for event in events if getattr(event, "citation_id", None) == only]
-    return LogAnswer(
-        heads=heads, events=events if limit is None else events[max(0, len(events) - limit) :], citations=found
-    )
+    events = events if limit is None else events[max(0, len(events) - limit) :]
+    return LogAnswer(heads=heads, events=_copies(events, AnyEvent), citations=found)
 
 
-def lookup(session: Session, path: str, selection: Selection) -> LookupAnswer:
-    reading = reading_of(session, path, selection)
+def lookup_actions(workspace: Workspace, selection: LookupActions) -> LookupAnswer:
+    snapshot = file_snapshot(workspace, selection.artifact)
+    reading = reading_of(snapshot, selection.artifact, selection)
     artifact = reading.artifact
-    citations = session.state.by_artifact({artifact}).get(artifact, [])
+    citations = snapshot.state.by_artifact({artifact}).get(artifact, [])
     region = reading.range(selection)
     citable = bool(reading.text(region).strip())
     region = reading.select(selection) if citable else region
     matches = []
     for citation, outcome in zip(
-        citations, resolve(artifact, reading.document, citations, session.files, True), strict=True
+        citations, resolve(artifact, reading.document, citations, snapshot.files, True), strict=True
     ):
         places = [outcome.current] if outcome.current else [candidate.place for candidate in outcome.candidates]
         for place in places or [citation.receipt.place]:

@@ -1,13 +1,12 @@
 """The entry point: find the command, run it, and turn every failure into a refusal."""
 
-import atexit
-import errno
 import gc
 import io
 import os
 import sys
 from contextlib import suppress
 from importlib import import_module
+from inspect import getdoc
 from keyword import iskeyword
 from typing import Annotated, Any
 
@@ -15,60 +14,66 @@ import typer
 from typer.core import TyperGroup
 
 from .. import __version__
-from ..errors import C2SError
-from .options import Common, expanded
-from .output import call, refuse, say
+from ..errors import C2SError, system_code
+from .call import Common, call
+from .options import expanded
+from .output import refuse, say
 
 # Only the command that runs is imported and built: together they would cost more than a small `status` does.
-COMMANDS = {
-    "init": "setup",
-    "cite-selection": "cite",
-    "preflight-selection": "cite",
-    "cite-batch": "cite",
-    "read": "browse",
-    "find": "browse",
-    "status": "read",
-    "citations": "read",
-    "show": "read",
-    "log": "read",
-    "lookup-actions": "read",
-    "check": "verify",
-    "recheck": "browse",
-    "review": "review",
-    "watch": "review",
-    "accept-current": "accept",
-    "relocate": "accept",
-    "renew": "accept",
-    "set-handle": "maintain",
-    "retract": "maintain",
-    "restore": "maintain",
-    "note": "maintain",
-    "tag": "maintain",
-    "forget": "review",
-    "source": "sources",
-    "sources": "sources",
-    "register": "sources",
-    "link": "claims",
-    "unlink": "claims",
-    "impact": "claims",
-    "coverage": "claims",
-    "bib": "claims",
-    "fact": "claims",
-    "export": "publish",
-    "serve": "publish",
-    "repair": "verify",
-    "pack": "verify",
-    "root": "setup",
-    "import": "upgrade",
-    "mcp": "agents",
-    "lsp": "editors",
-    "browser": "browser",
-}
+COMMANDS = [
+    "init",
+    "cite-selection",
+    "preflight-selection",
+    "cite-batch",
+    "read",
+    "find",
+    "status",
+    "citations",
+    "show",
+    "log",
+    "lookup-actions",
+    "check",
+    "recheck",
+    "review",
+    "watch",
+    "accept-current",
+    "relocate",
+    "renew",
+    "set-handle",
+    "retract",
+    "restore",
+    "note",
+    "tag",
+    "forget",
+    "source",
+    "sources",
+    "register",
+    "link",
+    "unlink",
+    "impact",
+    "coverage",
+    "bib",
+    "fact",
+    "export",
+    "serve",
+    "repair",
+    "pack",
+    "root",
+    "import",
+    "mcp",
+    "lsp",
+    "browser",
+]
 _SHORT = {"cite": "cite-selection", "accept": "accept-current"}
 
 
 def _typer(**settings: Any) -> typer.Typer:
     return typer.Typer(rich_markup_mode=None, context_settings={"help_option_names": ["-h", "--help"]}, **settings)
+
+
+def _help(documented: object) -> str:
+    """The backspace keeps typer from wrapping the example."""
+    return (getdoc(documented) or "").replace("Example:", "\b\nExample:")
 
 
 class _Commands(TyperGroup):
@@ -80,15 +85,12 @@ class _Commands(TyperGroup):
         if cmd_name not in COMMANDS:
             self.commands = dict.fromkeys(COMMANDS, self)  # for typer's "did you mean"
             return None
-        function_name = cmd_name.replace("-", "_") + "_" * iskeyword(cmd_name)
-        target = getattr(import_module(f".{COMMANDS[cmd_name]}", __package__), function_name)
-        if isinstance(target, tuple):
-            summary, members = target
-            single = _typer(add_completion=False, name=cmd_name, help=summary)
-        else:
-            single, members = _typer(add_completion=False), {cmd_name: target}
-        for name, function in members.items():
-            single.command(name)(expanded(function))
+        module = import_module(f".commands.{cmd_name.replace('-', '_')}{'_' * iskeyword(cmd_name)}", __package__)
+        single = _typer(add_completion=False, name=cmd_name, help=_help(module))
+        for name, function in getattr(module, "COMMANDS", {}).items():
+            single.command(name, help=_help(function))(expanded(function))
+        if hasattr(module, "run"):
+            single.command(cmd_name, help=_help(module))(expanded(module.run))
         return typer.main.get_command(single)
 
 
@@ -103,7 +105,6 @@ def c2s(
 ) -> None:
     """Cite passages of files without touching them, and check that the words are still there.
 
-    \b
     Example:
       c2s init
       c2s cite-selection --artifact notes.md --quote "The gate closes at six."
@@ -114,7 +115,7 @@ def c2s(
 
 
 app = _typer(cls=_Commands)
-app.callback()(expanded(c2s))
+app.callback(help=_help(c2s))(expanded(c2s))
 
 
 def run(args: list[str]) -> int:
@@ -130,9 +131,8 @@ def run(args: list[str]) -> int:
         return 141
     except OSError as error:
         # The library gives its own errors a code, so this one is from reading the input or printing the answer.
-        code = "disk_full" if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG) else "io_error"
         message = f"Cannot use {error.filename or 'standard input or output'}: {error.strerror or error}."
-        problem = C2SError(code, message, "What the command recorded stays recorded: see `c2s log`.")
+        problem = C2SError(system_code(error), message, "What the command recorded stays recorded: see `c2s log`.")
         with suppress(OSError):
             return refuse(problem)
         call.json = False  # standard error may still work
@@ -173,10 +173,4 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
-    status = run(sys.argv[1:])
-    # Taking a large ledger apart, object by object, would cost a tenth of the run.
-    atexit._run_exitfuncs()
-    for stream in (sys.stdout, sys.stderr):
-        with suppress(OSError, ValueError, AttributeError):
-            stream.flush()
-    os._exit(status)
+    sys.exit(run(sys.argv[1:]))

@@ -1,170 +1,143 @@
-"""Options that several commands share. A parameter whose type is one of these groups stands for all its options."""
+"""Turn requests into options. A command's parameter whose type is a request stands for all of that request's.
 
-import dataclasses
-import functools
-import inspect
-import os
-import sys
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated, Any, BinaryIO, Literal, cast
+`Annotated[Link, {"note": None}]` gives a field another default here, and `OMITTED` leaves it out.
+"""
+
+from collections.abc import Callable, Sequence
+from inspect import Parameter, Signature, isclass, signature
+from typing import Annotated, Any, TypeVar, get_args, get_origin
 
 import typer
 from typer import Argument, Option
 
+from .. import operation
 from ..errors import C2SError
+from ..operation import Request
+from ..repository import Repository
+from .call import Common, Writer, call
+from .inputs import input_bytes
+from .output import emit
 
-if TYPE_CHECKING:
-    from ..requests import SelectionArgs
-
-PrivacyOption = Annotated[
-    Literal["metadata_only", "hash_only", "snippet", "private_link"] | None,
-    Option(metavar="MODE", help="metadata_only, hash_only, snippet or private_link. Default: the policy's."),
-]
-DryRun = Annotated[bool, Option("--dry-run", help="Say what would happen, and write nothing.")]
-Artifact = Annotated[str, Option(metavar="PATH", help="The file, ROOT:PATH under a named root, or a URL.")]
-Snapshot = Annotated[
-    str | None, Option(metavar="FILE", help="The URL's page as saved from a browser; nothing is fetched.")
-]
+OMITTED = object()
+_Value = TypeVar("_Value")
+_VARIABLES = {"actor_kind": "C2S_ACTOR_KIND", "actor_id": "C2S_ACTOR_ID"}
 
 
-MOST_INPUT = 256 << 20
-"""Of a request, a library or a saved page, each of which is held whole."""
+def plain(
+    kind: type[Request], render: Callable[[Any], None], actor: bool = False, example: str = ""
+) -> Callable[..., None]:
+    """A command that only asks and prints. With `actor`, it records events in someone's name."""
+
+    def run(request: Request, writer: Writer | None = None) -> None:
+        emit(call.ask(request, writer), render)
+
+    run.__annotations__ |= {"request": kind, "writer": Writer if actor else None}
+    run.__doc__ = f"{kind.__doc__}\n\nExample:\n  {example}"
+    return run
 
 
-def file_bytes(
-    path: str | None, code: str = "artifact_unreadable", too_large: str = "artifact_too_large"
-) -> bytes | None:
-    if path is None:
-        return None
-    try:
-        with open(path, "rb") as file:
-            return _bounded(file, path, too_large, os.fstat(file.fileno()).st_size)
-    except OSError as error:
-        raise C2SError(code, f"Cannot read {path}: {error.strerror}.", "Check the path.") from None
+def once(what: str, *given: _Value | None) -> _Value:
+    """The value of something that can be given in several ways."""
+    if len(values := [value for value in given if value is not None]) != 1:
+        raise C2SError("usage", f"Give {what} once.", "See the command's --help.")
+    return values[0]
 
 
-def input_bytes(path: str, code: str, too_large: str) -> bytes:
-    """A file, or standard input for `-`."""
-    if path != "-":
-        return file_bytes(path, code, too_large) or b""
-    return _bounded(sys.stdin.buffer, "Standard input", too_large) if sys.stdin else b""
+def no_citation() -> C2SError:
+    return C2SError("usage", "No citation is named.", "Give its ID or handle, or --citation-id REF.")
 
 
-def _bounded(file: BinaryIO, name: str, code: str, size: int = 0) -> bytes:
-    """A pipe has no size to ask for, and may never end."""
-    chunks: list[bytes] = []
-    read = 0
-    while max(size, read) <= MOST_INPUT:
-        if not (chunk := file.read(1 << 20)):
-            return b"".join(chunks)
-        chunks.append(chunk)
-        read += len(chunk)
-    raise C2SError(code, f"{name} is larger than the limit of {MOST_INPUT >> 20} MiB.", "Split it.")
+def expanded(function: Callable[..., Any]) -> Callable[..., Any]:
+    """The function as typer should see it: its requests spread out, and the common options added."""
+    requests: dict[str, tuple[type[Request], list[operation.Parameter]]] = {}
+    options = []
+    for own in [*signature(function).parameters.values(), _parameter("common", Common)]:
+        kind, *more = get_args(own.annotation) if get_origin(own.annotation) is Annotated else [own.annotation]
+        if isclass(kind) and issubclass(kind, Request):
+            defaults = more[0] if more else {}
+            fields = [
+                each._replace(default=defaults.get(each.name, each.default)) for each in operation.parameters(kind)
+            ]
+            requests[own.name] = kind, fields
+            options += [option for each in fields if each.default is not OMITTED for option in _options(each)]
+        elif kind is not None:
+            options.append(own.replace(kind=Parameter.KEYWORD_ONLY))
+
+    def command(**values: Any) -> Any:
+        if any(isinstance(each, str) and each.encode(errors="replace").decode() != each for each in values.values()):
+            raise typer.BadParameter("An argument is not valid UTF-8.")
+        call.update(Common(values.pop("repo"), values.pop("json")))
+        for name, (kind, fields) in requests.items():
+            if kind is not Common:
+                values[name] = kind(**{each.name: _value(each, values) for each in fields})
+        return function(**values)
+
+    vars(command)["__signature__"] = Signature(options)
+    command.__annotations__ = {each.name: each.annotation for each in options}
+    return command
+
+
+def _parameter(name: str, kind: Any, default: Any = Parameter.empty) -> Parameter:
+    return Parameter(name, Parameter.KEYWORD_ONLY, annotation=kind, default=default)
+
+
+def _is_citation(field: operation.Parameter) -> bool:
+    return field.name == "ref" and not field.argument
+
+
+def _options(field: operation.Parameter) -> list[Parameter]:
+    if _is_citation(field):
+        argument = Argument(metavar="[CITATION]", help=field.help, autocompletion=_complete)
+        flag = Option(metavar="REF", help="The same, as a flag.", autocompletion=_complete)
+        return [
+            _parameter(name, Annotated[str | None, how], None)
+            for name, how in [("ref", argument), ("citation_id", flag)]
+        ]
+    kind = _typed(field.types)
+    default = Parameter.empty if field.required else None if field.default == () else field.default
+    flags, name, many = field.flags, field.name.replace("_", "-"), kind == list[str]
+    if field.argument:
+        how = Argument(metavar=field.metavar, help=field.help)
+    elif kind is bool:
+        how = Option(*flags or [f"--no-{name}" if default else f"--{name}"], help=field.help)
+        default = default and False
+    else:
+        least, most = field.within or (None, None)
+        metavar = field.metavar or {str: "TEXT", list[str]: "TEXT", int: "N"}.get(kind)
+        text = field.help + " May be repeated." * many
+        how = Option(
+            *flags or [f"--{name}"], metavar=metavar, help=text, min=least, max=most, envvar=_VARIABLES.get(field.name)
+        )
+    return [_parameter(field.name, Annotated[kind | None, how], default)]
+
+
+def _typed(types: list[Any]) -> Any:
+    """What is typed for a field. Bytes are given by a file's name."""
+    if bytes in types:
+        return str
+    if any(get_origin(each) is Sequence for each in types):
+        return list[str]
+    return str if str in types else types[0]
+
+
+def _value(field: operation.Parameter, values: dict[str, Any]) -> Any:
+    value = values.pop(field.name, None)
+    if _is_citation(field):
+        if (flagged := values.pop("citation_id")) and value:
+            raise C2SError("usage", "The citation is named twice.", "Give it as an argument or with --citation-id.")
+        if not (value := value or flagged) and field.required:
+            raise no_citation()
+    if value is None:
+        return None if field.default is OMITTED else field.default
+    if field.name == "snapshot":
+        return input_bytes(value, "artifact_unreadable", "artifact_too_large")
+    return not value if field.default is True else value
 
 
 def _complete(incomplete: str) -> list[str]:
-    from ..repository import Repository
-
     try:
         names = Repository().names()
     except C2SError:
         return []
     # Names ignore case, but the shell keeps only what begins as typed.
     return [incomplete + name[len(incomplete) :] for name in names if name.lower().startswith(incomplete.lower())]
-
-
-@dataclass
-class Common:
-    """Taken before or after the command's name."""
-
-    repo: Annotated[str | None, Option(metavar="DIR", help="The .c2s folder, or the one that holds it.")] = None
-    json: Annotated[bool, Option("--json", help="Print one JSON document, and never prompt.")] = False
-
-
-@dataclass
-class Writer:
-    actor_kind: Annotated[
-        Literal["user", "agent", "machine"] | None, Option(envvar="C2S_ACTOR_KIND", help="Who acts. Default: user.")
-    ] = None
-    actor_id: Annotated[
-        str | None, Option(metavar="NAME", envvar="C2S_ACTOR_ID", help="Their name. Default: a user's Git name.")
-    ] = None
-
-
-@dataclass
-class Named:
-    citation: Annotated[str | None, Argument(help="Its ID, handle or alias.", autocompletion=_complete)] = None
-    citation_id: Annotated[str | None, Option(metavar="REF", help="The same, as a flag.", autocompletion=_complete)] = (
-        None
-    )
-
-    @property
-    def given(self) -> str | None:
-        if self.citation and self.citation_id:
-            raise C2SError("usage", "The citation is named twice.", "Give it as an argument or with --citation-id.")
-        return self.citation or self.citation_id
-
-    @property
-    def ref(self) -> str:
-        if not self.given:
-            raise C2SError("usage", "No citation is named.", "Give its ID or handle, or --citation-id REF.")
-        return self.given
-
-
-@dataclass
-class Selecting:
-    quote: Annotated[str | None, Option(metavar="TEXT", help="The words. Wrapping and curly quotes may differ.")] = None
-    occurrence: Annotated[int | None, Option(metavar="N", help="Which of several equal quotes, from 1.")] = None
-    lines: Annotated[str | None, Option(metavar="A-B", help="Lines, from 1; with --quote, where to look.")] = None
-    symbol: Annotated[str | None, Option(metavar="NAME", help="A definition in code, such as Class.method.")] = None
-    page: Annotated[str | None, Option(metavar="N", help="A PDF's page, range of pages, or printed label.")] = None
-    slide: Annotated[str | None, Option(metavar="N", help="A slide, with its notes.")] = None
-    chapter: Annotated[str | None, Option(metavar="N", help="An EPUB's chapter, in reading order.")] = None
-    paragraph: Annotated[str | None, Option(metavar="N", help="A paragraph of a document or page.")] = None
-    footnote: Annotated[str | None, Option(metavar="N", help="A document's footnote.")] = None
-    sheet: Annotated[str | None, Option(metavar="NAME", help="A workbook's sheet.")] = None
-    cell: Annotated[str | None, Option(metavar="REF", help="Sheet!B2 or B2:C4; in a notebook, 3 or 3:output.")] = None
-    conversation: Annotated[str | None, Option(metavar="ID", help="A conversation's ID or title.")] = None
-    message: Annotated[str | None, Option(metavar="ID", help="A message's ID, or its number.")] = None
-    whole: Annotated[bool, Option("--whole", help="All of the file, such as an image.")] = False
-    key_column: Annotated[str | None, Option(metavar="NAME", help="The column(s) that identify a cell's row.")] = None
-    start: Annotated[int | None, Option(metavar="N", help="First code point, from 0.")] = None
-    end: Annotated[int | None, Option(metavar="N", help="The code point after the last.")] = None
-    encoding: Annotated[str | None, Option(metavar="NAME", help="For a file that is not UTF-8, such as cp932.")] = None
-    adapter: Annotated[str | None, Option(metavar="NAME", help="Read it as this format, whatever its name.")] = None
-    expected_content_hash: Annotated[str | None, Option(metavar="HASH", help="Refuse words with another hash.")] = None
-
-    @property
-    def args(self) -> "SelectionArgs":
-        return cast("SelectionArgs", vars(self))
-
-
-def expanded(function: Callable[..., Any]) -> Callable[..., Any]:
-    """The function as typer should see it: its groups spread out, and the common options added."""
-    from .output import call
-
-    own = inspect.signature(function).parameters
-    groups: dict[str, Any] = {
-        name: each.annotation for name, each in own.items() if dataclasses.is_dataclass(each.annotation)
-    }
-    groups["common"] = Common
-    parameters = []
-    for name in [*own, "common"]:
-        members = inspect.signature(groups[name]).parameters.values() if name in groups else [own[name]]
-        parameters += [member.replace(kind=inspect.Parameter.KEYWORD_ONLY) for member in members]
-
-    @functools.wraps(function)
-    def command(**values: Any) -> Any:
-        if any(
-            isinstance(value, str) and value.encode(errors="replace").decode() != value for value in values.values()
-        ):
-            raise typer.BadParameter("An argument is not valid UTF-8.")
-        for name, group in groups.items():
-            values[name] = group(**{field.name: values.pop(field.name) for field in dataclasses.fields(group)})
-        call.update(values.pop("common"))
-        return function(**values)
-
-    command.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-    command.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
-    return command

@@ -4,18 +4,15 @@ import os
 import re
 import shutil
 import sys
-import time
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any, TextIO, TypeVar
+from typing import Any, TextIO, TypeVar
 
 import msgspec
 import typer
 
 from ..errors import C2SError
-from .options import Common, Writer
-
-if TYPE_CHECKING:
-    from ..repository import Repository
+from ..operation import Problem
+from .call import call
 
 _Answer = TypeVar("_Answer")
 Piece = str | tuple[str, str]
@@ -24,59 +21,7 @@ Piece = str | tuple[str, str]
 # Ledgers and files come from anywhere, and must not be able to drive the terminal or reorder its text.
 _CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _CONTROL_IN_JSON = re.compile(rb"\x7f|\xc2[\x80-\x9f]|\xe2\x80[\xaa-\xae]|\xe2\x81[\xa6-\xa9]")
-_PATIENCE = 0.7
 _MOST_REJECTIONS = 20
-
-
-class Call:
-    """The settings of the command line that is running."""
-
-    def reset(self, common: Common) -> None:
-        self.repo, self.json = os.environ.get("C2S_REPO") or None, common.json or _json_by_default()
-        self.project: str | None = None
-        self._began = time.monotonic()
-        self._bar: Any = None
-        self._kept: object = None  # until the process ends, which is the quickest way to free its ledger
-
-    def update(self, common: Common) -> None:
-        self.repo, self.json = common.repo or self.repo, common.json or self.json
-
-    @property
-    def interactive(self) -> bool:
-        return not self.json and sys.stdin is not None and sys.stdin.isatty() and sys.stdout.isatty()
-
-    def open(self, writer: Writer | None = None) -> "Repository":
-        from ..ledger.events import Actor
-        from ..repository import Repository
-
-        actor = Actor(writer.actor_kind or "user", writer.actor_id) if writer else None
-        progress = self._progress if sys.stderr.isatty() and not self.json else None
-        repository = Repository(self.repo, actor=actor, cwd=".", progress=progress)
-        self.project, self._kept = str(repository.project), repository
-        return repository
-
-    def _progress(self, label: str, done: int, total: int) -> None:
-        if self._bar is None and time.monotonic() - self._began > _PATIENCE:
-            from rich.console import Console
-            from rich.progress import Progress
-
-            self._bar = Progress(console=Console(stderr=True), transient=True, redirect_stdout=False)
-            self._bar.add_task(label)
-            self._bar.start()
-        if self._bar:
-            self._bar.update(self._bar.task_ids[0], description=label, completed=done, total=total)
-
-    def quiet(self) -> None:
-        if self._bar:
-            self._bar.stop()
-        self._bar, self._began = None, time.monotonic()
-
-
-call = Call()
-
-
-def _json_by_default() -> bool:
-    return os.environ.get("C2S_FORMAT", "").strip().lower() == "json"
 
 
 def coloured(stream: TextIO) -> bool:
@@ -159,10 +104,9 @@ def warn(message: str) -> None:
 def refuse(error: C2SError) -> int:
     rejected = error.details.get("rejected", [])
     if call.json:
-        problem = {"code": error.code, "message": error.message, "hint": error.hint, "details": error.details}
         # A refused batch keeps the fields of a recorded one, so that one reader serves for both.
         batch = {"batch_id": None, "created": [], "rejected": rejected} if rejected else {}
-        print_json([{"ok": False, "error": problem, **batch}])
+        print_json([{"ok": False, "error": Problem.of(error), **batch}])
         return error.exit_status
     message = error.message.removesuffix(f" {rejected[0].message}") if rejected else error.message
     tell(("error", "red bold"), (f" [{error.code}]", "dim"), f": {message}", error=True)

@@ -4,14 +4,18 @@ import os
 import sys
 from collections.abc import Mapping, Sequence
 
+from ..answers import AcceptAnswer, ChangeAnswer, CiteAnswer, SourceImportAnswer
+from ..ledger.events import Actor
 from ..ledger.receipt import Place, is_url
 from ..publish.diff import changes
-from ..publish.records import CitationRecord
+from ..publish.records import CandidateRecord, CitationRecord, ClaimRecord
 from ..replay.outcome import Status
 from ..replay.problems import root_of
-from .output import Piece, call, coloured, harmless, say
+from .call import call
+from .output import Piece, coloured, harmless, say
 
 COLOURS = {"resolved": "green", "moved": "yellow", "ambiguous": "yellow", "unavailable": "yellow", "retracted": "dim"}
+CLAIM_STYLES = {"checked": "green", "not_checked": "dim", "out_of_date": "yellow", "failing": "red"}
 
 
 def status_piece(status: str) -> tuple[str, str]:
@@ -99,3 +103,63 @@ def summary(counts: Mapping[Status, int]) -> list[Piece]:
     for status, number in counts.items():
         pieces += [", " if len(pieces) > 1 else ": ", (f"{number} {status}", status_piece(status)[1])]
     return pieces
+
+
+def show_candidate(accepted: str | None, candidate: CandidateRecord) -> None:
+    if accepted and accepted != candidate.text:
+        word_diff(accepted, candidate.text)
+    else:
+        quotation(candidate.text)
+
+
+def show_accepted(answer: AcceptAnswer) -> None:
+    name = answer.preferred_handle or answer.citation_id
+    say((name, "bold"), f" {'now' if answer.recorded else 'already'} cites {where(answer.current)}")
+    quotation(answer.text)
+
+
+def show_change(answer: ChangeAnswer) -> None:
+    facts = [
+        answer.aliases and f"aliases: {', '.join(answer.aliases)}",
+        answer.tags and f"tags: {', '.join(answer.tags)}",
+        answer.retracted and "retracted",
+    ]
+    say(
+        "Recorded. " if answer.recorded else "Nothing to change. ",
+        (answer.citation_id + (f" ({answer.preferred_handle})" if answer.preferred_handle else ""), "bold"),
+        *(f"; {fact}" for fact in facts if fact),
+    )
+
+
+def show_cited(answer: CiteAnswer) -> None:
+    verb = "Already cited as" if answer.existing else "Would cite" if answer.dry_run else "Cited"
+    name = " ".join(filter(None, [answer.citation_id, answer.preferred_handle and f"({answer.preferred_handle})"]))
+    say(f"{verb} ", (name or "the passage", "bold"), f" at {where(answer.current)}")
+    quotation(answer.text)
+    if answer.dry_run:
+        say((f"Content hash: {answer.content_hash}", "dim"))
+
+
+def show_counted(answer: SourceImportAnswer) -> None:
+    say(f"{count(answer.new + answer.known, 'source')}: {answer.new} new, {answer.known} known.")
+
+
+def show_claims(claims: Sequence[ClaimRecord]) -> None:
+    for claim in claims:
+        facts = [
+            claim.claim_id and f"claim {claim.claim_id}",
+            claim.footnote and f"[^{claim.footnote}]",
+            claim.fact and f"fact {claim.fact}",
+            claim.citation_id and f"citation {claim.citation_id}",
+            claim.source_key and f"source {claim.source_key}",
+            claim.judgement and claim.judgement + " (out of date)" * claim.out_of_date,
+        ]
+        state = (claim.state.replace("_", " "), CLAIM_STYLES[claim.state])
+        why = f": {claim.reason}" if claim.reason else ""
+        say(f"{path_of(claim.path)}:{claim.line}: ", state, why, (f"  {', '.join(filter(None, facts))}", "dim"))
+        if claim.text:
+            quotation(claim.text)
+
+
+def who(actor: Actor | None) -> str:
+    return "someone" if actor is None else f"{actor.id} ({actor.kind})" if actor.id else actor.kind

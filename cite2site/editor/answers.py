@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from ..answers import Answer
 from ..findings import Finding
+from ..operation import Answer
 from ..publish.records import CitationRecord, ClaimRecord, FactRecord, SourceRecord
 from .text import Range
 

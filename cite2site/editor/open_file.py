@@ -1,13 +1,15 @@
 """What an editor asks about one file. It only reads."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
 
 from cite2site_adapters import TEXT_ADAPTERS, Span
 
 from ..anchoring.forms import content_hash
+from ..citations.browse import file_snapshot, reading_of
+from ..citations.requests import Selection
 from ..errors import C2SError
 from ..findings import Finding
 from ..ledger.events import SourceEvent
@@ -21,13 +23,13 @@ from ..replay.outcome import Outcome, Unreadable
 from ..replay.problems import citation_findings, handle_findings
 from ..replay.projection import project, resolve
 from ..replay.state import Citation
-from ..requests import Selection
 from ..workspace.artifacts import choose_adapter
-from ..citations.browse import reading_of
+from ..workspace.snapshot import Snapshot, Workspace
+from ..workspace.survey import Replayed
 from .answers import InspectAnswer, Mark, OutlineAnswer, PlacedFinding, Pointer, SavedAnswer, Spot, SpotsAnswer
-from .notes import Outcomes, survey_of
-from .text import Buffers, Lines, Point, Range
-from ..workspace.snapshot import Session
+from .buffers import Buffers, survey_of
+from .requests import Definition, Inspect, Outline, References, SavedSelection
+from .text import Lines, Point, Range
 
 _SETTLED_BY_ACCEPTING = {
     "citation_changed",
@@ -39,13 +41,14 @@ _SETTLED_BY_ACCEPTING = {
 
 
 class OpenFile:
-    def __init__(self, session: Session, path: str, held: Mapping[str, str]) -> None:
-        self._session, self._buffers = session, Buffers(session, held)
-        self._name = name = session.files.roots.name_of(path)
+    def __init__(self, workspace: Workspace, request: Outline) -> None:
+        self._buffers = Buffers(workspace, request.buffers)
+        self._snapshot = snapshot = self._buffers.snapshot
+        self._name = name = snapshot.files.roots.name_of(request.path)
         if name not in self._buffers.held:
-            self._buffers = Buffers(session, {**held, path: session.files.read(name, "text", {}).document.text})
+            self._buffers.held[name] = Lines(snapshot.files.read(name, "text", {}).document.text)
         self._lines = self._buffers.held[name]
-        self._citations = session.state.by_artifact({name}).get(name, [])
+        self._citations = snapshot.state.by_artifact({name}).get(name, [])
 
     @cached_property
     def _outcomes(self) -> dict[str, Outcome]:
@@ -54,11 +57,11 @@ class OpenFile:
         for citation in filter(_has_places, self._citations):
             placed[citation.receipt.adapter].append(citation)
         others = [citation for citation in self._citations if not _has_places(citation)]
-        outcomes = project({self._name: others}, self._buffers, explaining=False) if others else {}
+        outcomes = project({self._name: others}, self._snapshot.files, explaining=False) if others else {}
         for group in placed.values():
             try:
-                document = self._buffers.document(self._name, group[0].receipt)
-                found = resolve(self._name, document, group, self._buffers, explaining=True)
+                document = self._snapshot.files.document(self._name, group[0].receipt)
+                found = resolve(self._name, document, group, self._snapshot.files, explaining=True)
             except Unreadable as why:
                 found = [Outcome(why.status, reason=why.message) for _ in group]
             for citation, outcome in zip(group, found, strict=True):
@@ -67,7 +70,7 @@ class OpenFile:
 
     @cached_property
     def _findings(self) -> list[Finding]:
-        return list(citation_findings(self._session.state, self._outcomes, self._session.policy.check))
+        return list(citation_findings(self._snapshot.state, self._outcomes, self._snapshot.policy.check))
 
     @cached_property
     def _acceptable(self) -> set[str | None]:
@@ -75,7 +78,7 @@ class OpenFile:
 
     @cached_property
     def _survey(self) -> Survey:
-        return survey_of(self._session, self._buffers, self._name)
+        return survey_of(self._buffers, self._name)
 
     def _spans(self, citation: Citation) -> list[Span]:
         outcome = self._outcomes[citation.id]
@@ -106,7 +109,7 @@ class OpenFile:
                 yield claim, claim.span
 
     def outline(self) -> OutlineAnswer:
-        state, placed = self._session.state, []
+        state, placed = self._snapshot.state, []
         conflicts = [finding for finding in handle_findings(state) if finding.citation_id in self._outcomes]
         for finding in (*self._findings, *conflicts):
             spans = self._spans(state.citations[finding.citation_id or ""]) or [self._lines.line(0)]
@@ -147,20 +150,20 @@ class OpenFile:
         return None
 
     def _pointer(self, claim: Claim, span: Span) -> Pointer:
-        session, found, citation, fact = self._session, self._survey, claim.citation, claim.fact
+        snapshot, found, citation, fact = self._snapshot, self._survey, claim.citation, claim.fact
         record, target = None, None
         if citation:
             outcome = found.outcomes[citation.id]
             record = disclose(citation, outcome, OWNER)
-            record.text = record.text or session.files.quotes.get(citation.receipt.content_hash)
-            target = evidence_spot(session, self._buffers, citation, outcome)
+            record.text = record.text or snapshot.files.quotes.get(citation.receipt.content_hash)
+            target = _evidence_spot(self._buffers, citation, outcome)
         elif claim.source:
             target = self._source_spot(claim.source.key)
         return Pointer(
             self._lines.range(*span),
             disclose_claim(claim, found, None),
             record,
-            disclose_source(claim.source, session.state.sources) if claim.source else None,
+            disclose_source(claim.source, snapshot.state.sources) if claim.source else None,
             FactRecord(fact.name, fact.value, fact.unit, fact.as_of, fact.citation_id, claim.state) if fact else None,
             target,
         )
@@ -169,11 +172,11 @@ class OpenFile:
         note = self._survey.notes.get(self._name)
         for entry in note.entries if note else ():
             if entry.key == key:
-                return _spot(self._session, self._name, self._lines.range(*self._lines.line(entry.line - 1)))
-        for segment in self._session.ledger.parts:
+                return _spot(self._snapshot, self._name, self._lines.range(*self._lines.line(entry.line - 1)))
+        for segment in self._snapshot.ledger.parts:
             for line, event in enumerate(segment.events):
                 if isinstance(event, SourceEvent) and event.key == key:
-                    return Spot(str(self._session.folder.path / "events" / segment.name), (Point(line, 0),) * 2)
+                    return Spot(str(self._snapshot.folder.path / "events" / segment.name), (Point(line, 0),) * 2)
         return None
 
     def references(self, selected: Range) -> SpotsAnswer:
@@ -181,32 +184,45 @@ class OpenFile:
         ids = {citation.id for citation, _ in self._touched(selected)} | {c.citation.id for c in claims if c.citation}
         keys = {claim.source.key for claim in claims if claim.source and not claim.citation}
         spots = []
-        for claim in survey_of(self._session, self._buffers).claims if ids or keys else ():
+        for claim in survey_of(self._buffers).claims if ids or keys else ():
             stands = (claim.citation and claim.citation.id in ids) or (claim.source and claim.source.key in keys)
             if stands and (lines := self._buffers.lines(claim.path)):
                 span = claim.span or (claim.marker and _extent(claim.marker, lines))
                 span = span or lines.line((claim.line or 1) - 1)
-                spots.append(_spot(self._session, claim.path, lines.range(*span)))
+                spots.append(_spot(self._snapshot, claim.path, lines.range(*span)))
         return SpotsAnswer(spots=list(dict.fromkeys(spots)))
 
 
-def spot_of(session: Session, ref: str, held: Mapping[str, str]) -> SpotsAnswer:
-    citation, buffers = session.state.find(ref), Buffers(session, held)
-    spot = evidence_spot(session, buffers, citation, Outcomes(session, buffers)[citation.id])
+def outline(workspace: Workspace, request: Outline) -> OutlineAnswer:
+    return OpenFile(workspace, request).outline()
+
+
+def inspect(workspace: Workspace, request: Inspect) -> InspectAnswer:
+    return OpenFile(workspace, request).inspect(request.at)
+
+
+def references(workspace: Workspace, request: References) -> SpotsAnswer:
+    return OpenFile(workspace, request).references(request.at)
+
+
+def definition(workspace: Workspace, request: Definition) -> SpotsAnswer:
+    buffers = Buffers(workspace, request.buffers)
+    citation = buffers.snapshot.state.find(request.ref)
+    spot = _evidence_spot(buffers, citation, Replayed(buffers.snapshot)[citation.id])
     return SpotsAnswer(spots=[spot] if spot else [])
 
 
-def evidence_spot(session: Session, buffers: Buffers, citation: Citation, outcome: Outcome) -> Spot | None:
+def _evidence_spot(buffers: Buffers, citation: Citation, outcome: Outcome) -> Spot | None:
     """Where the words are, or else the line they were on."""
     place = outcome.current or citation.receipt.place
     if not _has_places(citation) or (lines := buffers.lines(place.artifact, citation.receipt)) is None:
         return None
     span = (place.start, place.end) if outcome.current else lines.line((place.line or 1) - 1)
-    return _spot(session, place.artifact, lines.range(*span))
+    return _spot(buffers.snapshot, place.artifact, lines.range(*span))
 
 
-def saved(session: Session, path: str, lines: Lines, selected: Range) -> SavedAnswer:
-    reading = reading_of(session, path, Selection())
+def saved_selection(workspace: Workspace, request: SavedSelection) -> SavedAnswer:
+    reading, lines = reading_of(file_snapshot(workspace, request.path), request.path, Selection()), Lines(request.text)
     name, text = reading.artifact, reading.document.text
     if (adapter := reading.opened.adapter.name) not in TEXT_ADAPTERS:
         message = f"{name} is read as {adapter}, whose places are not those that an editor shows."
@@ -218,7 +234,7 @@ def saved(session: Session, path: str, lines: Lines, selected: Range) -> SavedAn
     if lines.stray_return:
         message = f"{name} has a carriage return inside a line, where editors count lines differently."
         raise C2SError("selection_invalid", message, "Cite it with `c2s cite-selection --quote`.")
-    start, end = (min(offset, len(text)) for offset in lines.span(selected))
+    start, end = (min(offset, len(text)) for offset in lines.span(request.at))
     return SavedAnswer(
         artifact=name,
         start=start,
@@ -248,5 +264,5 @@ def _touches(span: Span, asked: Span) -> bool:
     return span[0] < asked[1] and asked[0] < span[1]
 
 
-def _spot(session: Session, artifact: str, where: Range) -> Spot:
-    return Spot(str(session.files.roots.spelled(artifact)), where)
+def _spot(snapshot: Snapshot, artifact: str, where: Range) -> Spot:
+    return Spot(str(snapshot.files.roots.spelled(artifact)), where)

@@ -2,17 +2,8 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Mapping
-from contextlib import suppress
 from functools import cached_property
-from typing import Any, NamedTuple
-
-from cite2site_adapters import TEXT_ADAPTERS, Document
-
-from ..errors import C2SError
-from ..ledger.receipt import Receipt, is_url
-from ..workspace.artifacts import open_bytes
-from ..workspace.snapshot import Session
+from typing import NamedTuple
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -65,35 +56,3 @@ class Lines:
     def span(self, selected: Range) -> tuple[int, int]:
         start, end = sorted(map(self.offset, selected))
         return start, end
-
-
-class Buffers:
-    """Evidence for a replay, in which the editor's text stands in for a file's. Nothing is recorded from it."""
-
-    def __init__(self, session: Session, held: Mapping[str, str]) -> None:
-        self._files = session.files
-        self.held: dict[str, Lines] = {}
-        for path, text in held.items():
-            with suppress(C2SError):  # an editor has other projects' files open too
-                self.held[session.files.roots.name_of(path)] = Lines(text)
-        self._lines = dict[str, Lines | None](self.held)
-        session.buffers = {name: lines.text for name, lines in self.held.items()}
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._files, name)
-
-    def document(self, artifact: str, receipt: Receipt) -> Document:
-        if artifact not in self.held or receipt.adapter not in TEXT_ADAPTERS:
-            return self._files.document(artifact, receipt)
-        adapter = receipt.adapter if artifact == receipt.place.artifact else None
-        return open_bytes(artifact, self.held[artifact].text.encode(), adapter, receipt.options or {}).document
-
-    def lines(self, artifact: str, receipt: Receipt | None = None) -> Lines | None:
-        """The editor's text, or else the file's as the receipt read it."""
-        if artifact not in self._lines:
-            self._lines[artifact] = None
-            if not is_url(artifact):
-                with suppress(C2SError):
-                    opened = self._files.read(artifact, "text", (receipt and receipt.options) or {})
-                    self._lines[artifact] = Lines(opened.document.text)
-        return self._lines[artifact]

@@ -147,7 +147,7 @@ class ClaimLinked(Event, tag="claim-linked"):
     receipt: Receipt
     """Of the claim's own words."""
     evidence: str
-    """The digest of the citation's words as they were judged."""
+    """What the citation said when it was judged: `evidence_of` its acceptances."""
     footnote: str | None = None
     definition: str | None = None
     """A hash of the footnote's text, by which it is known after renumbering."""

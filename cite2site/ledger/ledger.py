@@ -81,7 +81,7 @@ class Ledger:
                 "ledger_damaged",
                 f"The segment events/{name} is damaged: {why}.{more}",
                 "Run `c2s repair` to restore it from Git, or to record what is lost.",
-                segments=self.damage,
+                segments=dict(self.damage),
             )
         return self
 

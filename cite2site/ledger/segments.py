@@ -10,7 +10,6 @@ import msgspec
 
 from ..errors import C2SError
 from .events import FORMAT, Actor, AnyEvent
-from .sharing import share
 
 SMALL = 100
 """`pack` gathers the segments that have fewer events."""
@@ -90,8 +89,7 @@ def lines_of(data: bytes) -> Iterable[bytes]:
     return data.splitlines() if b"\r" in data else BytesIO(data)
 
 
-def parse(name: str, data: bytes, lean: bool = False) -> Segment:
-    """`lean` spends a little time to hold repeated values once."""
+def parse(name: str, data: bytes) -> Segment:
     events: list[AnyEvent] = []
     damage, chained, last = None, True, None
     for number, raw in enumerate(lines_of(data), 1):
@@ -116,8 +114,6 @@ def parse(name: str, data: bytes, lean: bool = False) -> Segment:
             continue
         if last:
             chained = chained and event.parents == (last.id,) and event.clock == last.clock + 1
-            if lean:
-                share(event, last)
         events.append(last := event)
     chained = chained and bool(events)
     intact = chained and name == segment_name(events)

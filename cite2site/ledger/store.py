@@ -18,7 +18,6 @@ from .segments import Segment, is_segment, parse, seal
 
 LOCK_SECONDS = 600
 MOST_SEGMENT = 4 << 30
-_LEAN_FROM = 100 << 20
 _READ = os.O_RDONLY | sum(getattr(os, flag, 0) for flag in ("O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"))
 
 Stamp = tuple[str, int, int, int]
@@ -36,7 +35,7 @@ class Store:
     def read(self) -> Ledger:
         """Every byte is read each time. Only parsing is spared, for bytes that this store has met before."""
         found: dict[str, tuple[int, Segment]] = {}
-        size, ledger, self._reader.heads = 0, None, self.heads_noted()
+        ledger, self._reader.heads = None, self.heads_noted()
         gone = set[str]()
         while (fresh := [name for name in self.names() if name not in found and name not in gone]) or ledger is None:
             for name in fresh:
@@ -45,11 +44,8 @@ class Store:
                 except FileNotFoundError:
                     gone.add(name)  # into a pack, which the next listing has
                     continue
-                key, known, size = xxh3_128_intdigest(data), self._parsed.get(name), size + len(data)
-                # One large segment is the first sign of a ledger that is large as a whole.
-                large = len(data) > _LEAN_FROM // 10
-                lean = size > _LEAN_FROM or (large and sum(stamp[1] for stamp in self.stamps()) > _LEAN_FROM)
-                found[name] = known if known and known[0] == key else (key, parse(name, data, lean))
+                key, known = xxh3_128_intdigest(data), self._parsed.get(name)
+                found[name] = known if known and known[0] == key else (key, parse(name, data))
             keys, last = {name: key for name, (key, _) in found.items()}, self._last
             ledger = last[1] if last and last[0] == keys else Ledger(segment for _, segment in found.values())
             self._parsed, self._last = dict(found), (keys, ledger)
@@ -68,24 +64,16 @@ class Store:
             return []
         return [name for name in names if is_segment(name)]
 
-    def stamps(self, names: Sequence[str] | None = None) -> list[Stamp]:
+    def stamps(self) -> list[Stamp]:
         """In the order of their names. Empty if one goes meanwhile."""
-        names = sorted(self.names() if names is None else names)
-        folder = os.open(self.events, os.O_RDONLY) if names and os.stat in os.supports_dir_fd else None
-        prefix = self._prefix if folder is None else ""
         try:
-            found = [os.stat(prefix + name, dir_fd=folder, follow_symlinks=False) for name in names]
+            found = {name: os.lstat(self._prefix + name) for name in sorted(self.names())}
         except FileNotFoundError:
             return []
-        finally:
-            if folder is not None:
-                os.close(folder)
-        return [
-            (name, each.st_size, each.st_mtime_ns, each.st_ctime_ns) for name, each in zip(names, found, strict=True)
-        ]
+        return [(name, each.st_size, each.st_mtime_ns, each.st_ctime_ns) for name, each in found.items()]
 
     def bytes_of(self, name: str) -> bytes:
-        data = _plain_file(self._prefix + name)
+        data = plain_file(self._prefix + name)
         return b"not a file" if data is None else data
 
     @contextmanager
@@ -106,9 +94,7 @@ class Store:
             with suppress(OSError):  # what was written stays written
                 lock.release()
 
-    def append(
-        self, events: Sequence[AnyEvent], heads: Sequence[str], clock: int, actor: Actor
-    ) -> tuple[Segment, bytes]:
+    def append(self, events: Sequence[AnyEvent], heads: Sequence[str], clock: int, actor: Actor) -> None:
         """Hold the lock. Sets each event's ID."""
         now = timestamp(datetime.now(UTC))
         name, data = seal(events, heads, clock, now, actor)
@@ -125,7 +111,6 @@ class Store:
         with suppress(OSError):
             unseen = [head for head in self.heads_noted() if head not in heads]
             self.remember([*unseen[-100:], events[-1].id])
-        return Segment(name, list(events), None, True), data
 
     def put(self, name: str, data: bytes) -> None:
         if not self.events.is_dir():
@@ -153,7 +138,7 @@ class Store:
 
     def heads_noted(self) -> list[str]:
         try:
-            words = (_plain_file(str(self._local / "heads")) or b"").decode("ascii", "replace").split()
+            words = (plain_file(str(self._local / "heads")) or b"").decode("ascii", "replace").split()
         except OSError:
             return []
         return [word for word in words if len(word) == 64]
@@ -193,7 +178,7 @@ def _sync(path: Path) -> None:
             os.close(folder)
 
 
-def _plain_file(path: str) -> bytes | None:
+def plain_file(path: str) -> bytes | None:
     """A link from someone else's repository could lead anywhere, and a pipe would never end."""
     if not stat.S_ISREG((found := os.lstat(path)).st_mode):
         return None

@@ -1,5 +1,6 @@
 """`import`: retell the history of a Cite2Site 1.0 repository as events of this one."""
 
+import os
 import re
 import unicodedata
 from collections import defaultdict
@@ -8,7 +9,7 @@ from hashlib import sha256
 from itertools import count
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
-from ..answers import ImportAnswer, Imported
+from ..citations import handles, remarks
 from ..errors import C2SError
 from ..ledger.events import (
     Actor,
@@ -24,55 +25,65 @@ from ..ledger.events import (
 from ..ledger.receipt import Receipt
 from ..replay.outcome import summarise
 from ..replay.state import Citation
-from . import history as legacy
 from ..workspace.roots import Roots
-from ..citations import handles as names, remarks
-from .receipts import Inheritance, Quote
-from ..workspace.snapshot import Session
+from ..workspace.snapshot import Workspace
+from ..workspace.transaction import Transaction, begin
+from . import history as legacy
+from .answers import ImportAnswer, Imported
+from .receipts import OldQuotes, Quote
+from .requests import ImportHistory
 
 
-def import_history(session: Session, history: legacy.History, dry_run: bool) -> ImportAnswer:
-    state, before = session.state, set(session.state.citations)
-    importing = _Importing(session, history)
+def import_history(workspace: Workspace, request: ImportHistory) -> ImportAnswer:
+    history = legacy.read_history(Path(os.path.realpath(workspace.path(request.old))))
+    with begin(workspace, dry_run=request.dry_run) as transaction:
+        answer = _import(transaction, history)
+        transaction.commit()
+    return answer
+
+
+def _import(transaction: Transaction, history: legacy.History) -> ImportAnswer:
+    state, before = transaction.state, set(transaction.state.citations)
+    importing = _Importing(transaction, history)
     importing.run()
     old_ids = dict.fromkeys(event.citation_id for event in history.citations)
     citations = {old_id: state.find(old_id) for old_id in old_ids}
-    outcomes = session.outcomes({citation.artifact for citation in citations.values()}, explaining=False)
+    outcomes = transaction.outcomes({citation.artifact for citation in citations.values()}, explaining=False)
     records = [
         Imported(old_id, each.id, each.preferred_handle, each.artifact, outcomes[each.id].status, each.id in before)
         for old_id, each in citations.items()
     ]
-    if history.folder.is_relative_to(session.folder.project):
+    if history.folder.is_relative_to(transaction.folder.project):
         importing.warnings.append(
-            f"{history.folder.relative_to(session.folder.project)} still holds the quotes in plain text. "
+            f"{history.folder.relative_to(transaction.folder.project)} still holds the quotes in plain text. "
             "Move it out of the project before you commit."
         )
     return ImportAnswer(
-        events=len(session.events),
+        events=len(transaction.events),
         citations=records,
         summary=summarise([record.status for record in records]),
-        dry_run=dry_run,
+        dry_run=transaction.dry_run,
         warnings=importing.warnings,
     )
 
 
 class _Importing:
-    def __init__(self, session: Session, history: legacy.History) -> None:
-        self._session, self._state, self._history = session, session.state, history
-        self._known = {old_id for old_id, _ in session.state.imported}
-        self._roots = Roots(session.folder)
+    def __init__(self, transaction: Transaction, history: legacy.History) -> None:
+        self._transaction, self._state, self._history = transaction, transaction.state, history
+        self._known = {old_id for old_id, _ in transaction.state.imported}
+        self._roots = Roots(transaction.folder)
         self._artifacts: dict[str, str] = {}
         self.warnings: list[str] = []
 
     def run(self) -> None:
-        citations, handles = self._history.citations, self._history.handles
+        citations, names = self._history.citations, self._history.handles
         fresh = citations[self._done(citations) :]
         receipts = self._receipts({old.event_id for old in fresh})
         for old in fresh:
             if receipt := receipts.get(old.event_id):
                 self._accept(old, receipt)
             self._add(old, self._remarks(old, self._state.find(old.citation_id)))
-        for named in handles[self._done(handles) :]:
+        for named in names[self._done(names) :]:
             self._add(named, self._naming(named, self._state.find(named.citation_id)))
 
     def _done(self, chain: Sequence[legacy.OldEvent]) -> int:
@@ -83,7 +94,7 @@ class _Importing:
         for event in events:
             event.imported, event.time, event.actor = old.event_id, old.created_at, Actor(old.actor.kind, old.actor.id)
             event.batch_id = _derived(old.batch_id) if old.batch_id else None
-        self._session.add(*events)
+        self._transaction.add(*events)
 
     def _receipts(self, wanted: set[str]) -> dict[str, Receipt]:
         """By old event. Only a citation's last words and place are looked for in the file."""
@@ -102,14 +113,14 @@ class _Importing:
                 files[quote.artifact][old.event_id] = quote
         last, receipts = {event_id for event_id, _ in latest.values()}, {}
         for done, (artifact, quotes) in enumerate(files.items()):
-            if self._session.progress:
-                self._session.progress("Importing", done, len(files))
-            inheritance = Inheritance(self._session.files, artifact)
+            if self._transaction.progress:
+                self._transaction.progress("Importing", done, len(files))
+            old_quotes = OldQuotes(self._transaction.files, artifact)
             live = {event_id: quote for event_id, quote in quotes.items() if event_id in last}
-            made = dict(zip(live, inheritance.in_force(list(live.values())), strict=True))
+            made = dict(zip(live, old_quotes.in_force(list(live.values())), strict=True))
             for event_id, quote in quotes.items():
-                receipts[event_id], words = made.get(event_id) or inheritance.superseded(quote)
-                self._session.keep(receipts[event_id], words)
+                receipts[event_id], words = made.get(event_id) or old_quotes.superseded(quote)
+                self._transaction.keep(receipts[event_id], words)
         return receipts
 
     def _artifact(self, uri: str) -> str:
@@ -121,7 +132,7 @@ class _Importing:
             if path.is_absolute() and not Path(path).is_absolute():
                 message = f"The old repository cites {uri}, which is outside its workspace, {workspace}."
                 raise C2SError("path_outside_roots", message, "Import it on the system that made it.")
-            self._artifacts[uri] = self._roots.name_of(self._session.folder.project / path.as_posix())
+            self._artifacts[uri] = self._roots.name_of(self._transaction.folder.project / path.as_posix())
         return self._artifacts[uri]
 
     def _accept(self, old: legacy.OldEvent, receipt: Receipt) -> None:
@@ -186,7 +197,7 @@ class _Importing:
             try:
                 # Two old names that differ only in spelling must stay two.
                 if name == handle or name.lower() not in (citation.names or {}):
-                    return names.available(self._state, citation.id, name, reuse)
+                    return handles.available(self._state, citation.id, name, reuse)
             except C2SError:
                 pass
             name = stem if (number := next(numbers)) == 1 else f"{stem}-{number}"

@@ -11,12 +11,12 @@ from ..anchoring.forms import compared_form, content_hash, digest, form_at
 from ..anchoring.probes import probe_of
 from ..anchoring.stream import NORMALISER, loosen
 from ..anchoring.twins import DISTINCTIVE
+from ..citations.reading import Reading
+from ..citations.requests import Selection
 from ..ledger.receipt import Fingerprint, Form, Place, Receipt
 from ..replay.outcome import Unreadable
-from ..requests import Selection
 from ..workspace.artifacts import choose_adapter
 from ..workspace.evidence import Files
-from ..citations.reading import Reading
 
 # Text this alike, this near the old offset, may be the passage after an edit. It only ever fails a citation.
 _ALIKE, _NEAR = 80, 1000
@@ -43,7 +43,7 @@ class Quote(NamedTuple):
         return self.text[: self.offset - self.start].removeprefix("\ufeff")
 
 
-class Inheritance:
+class OldQuotes:
     """One artifact as it is now, read once for all its quotes."""
 
     def __init__(self, files: Files, artifact: str) -> None:
@@ -79,7 +79,7 @@ class Inheritance:
                 found[index] = Region(*spans[0])
             elif len(spans) == 1 and len(loosen(quote.words)) >= DISTINCTIVE:
                 # Passages that shifted together vouch for each other.
-                if shifts[spans[0][0] - quote.offset] > 1 or not _has_heir(reading.document, quote, spans[0]):
+                if shifts[spans[0][0] - quote.offset] > 1 or not _may_be_edited(reading.document, quote, spans[0]):
                     found[index] = Region(*spans[0])
                 count = 0
             if index not in found:
@@ -152,7 +152,7 @@ def _places(reading: Reading, quote: Quote) -> list[Span]:
     return spans
 
 
-def _has_heir(document: Document, quote: Quote, span: Span) -> bool:
+def _may_be_edited(document: Document, quote: Quote, span: Span) -> bool:
     """Whether the passage may have been edited where it stood, so that this copy only quotes the old wording."""
     from rapidfuzz.fuzz import partial_ratio
 

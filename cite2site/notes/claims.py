@@ -105,7 +105,7 @@ class Survey:
             return _set(claim, "failing", "its citation is not in the ledger")
         claim.citation, outcome = citation, self.outcomes[citation.id]
         claim.source = next(iter(self.state.sources_of(citation)), None)
-        claim.outdated = evidence not in (None, citation.receipt.fingerprint.digest)
+        claim.outdated = evidence not in (None, citation.evidence)
         if claim.source and claim.source.withdrawn:
             return _set(claim, "failing", f"its source {claim.source.key} is withdrawn")
         excused = not_checked(citation, outcome, self.policy) or (outcome.status, self.policy.moved) == (

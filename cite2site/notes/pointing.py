@@ -5,7 +5,7 @@ import shlex
 
 from ..anchoring.fingerprint import keyed_hash
 from ..anchoring.stream import loosen
-from ..replay.state import Citation, State
+from ..replay.state import Citation, State, evidence_of
 from .note import Marker, Note, reading
 
 
@@ -25,14 +25,14 @@ def sentence_hash(citation: Citation, note: Note, marker: Marker) -> str:
 
 
 def written_against(citation: Citation) -> dict[str, str]:
-    """By a sentence's hash, the digest of the words that were in force before the first acceptance to outdate it."""
+    """By a sentence's hash, the evidence that was in force before the first acceptance to outdate it."""
     found: dict[str, str] = {}
-    by_id = {event.id: event for event in citation.acceptances}
-    for previous, event in zip(citation.acceptances, citation.acceptances[1:], strict=False):
+    numbers = {event.id: number for number, event in enumerate(citation.acceptances)}
+    for number, event in enumerate(citation.acceptances):
         # After a merge, the one before it in the ledger need not be one that its writer saw.
-        seen = next((by_id[key] for key in reversed(event.supersedes) if key in by_id), previous)
-        for sentence in event.outdates:
-            found.setdefault(sentence, seen.receipt.fingerprint.digest)
+        seen = next((numbers[key] for key in reversed(event.supersedes) if key in numbers), number - 1)
+        if event.outdates and number:
+            found = dict.fromkeys(event.outdates, evidence_of(citation.acceptances[: seen + 1])) | found
     return found
 
 

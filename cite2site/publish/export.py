@@ -7,44 +7,42 @@ from contextlib import suppress
 from functools import reduce
 from pathlib import Path
 
-from ..answers import ExportAnswer, Exposure
 from ..errors import C2SError
 from ..ledger.events import Restored
 from ..notes.claims import Survey, Use
+from ..replay.state import Citation
+from ..workspace.exports import write_export
+from ..workspace.snapshot import Snapshot, Workspace
+from ..workspace.survey import survey
+from .answers import ExportAnswer, Exposure
 from .cards import Cards
 from .disclosure import Disclosure, disclose_source
 from .publication import VERSION, CitationFile, Publication, Step
 from .records import CitationRecord, ClaimRecord, SourceRecord
+from .requests import Export
+from .showing import disclosure, fact_record, name_records, record_of
 from .site.files import site_files
 from .terms import Terms, stricter
-from ..replay.policy import Privacy
-from ..replay.state import Citation
-from ..workspace.exports import write_export
-from ..citations import views
-from ..writing.facts import fact_record
-from ..workspace.snapshot import Session
-from ..workspace.survey import survey
 
 
-def export(
-    session: Session, out: str | os.PathLike[str] | None, privacy: Privacy | None, dry_run: bool
-) -> ExportAnswer:
-    folder = session.folder
+def export(workspace: Workspace, request: Export) -> ExportAnswer:
+    snapshot, out, privacy, dry_run = Snapshot(workspace), request.out, request.privacy, request.dry_run
+    folder = snapshot.folder
     default = folder.path / "site"
-    target = default if out is None else Path(os.path.realpath((session.cwd or folder.project) / out))
+    target = default if out is None else Path(os.path.realpath(workspace.path(out)))
     if folder.project.is_relative_to(target) or (target.is_relative_to(folder.path) and target != default):
         message = f"Nothing was exported: {target} is, holds or lies in the project's own folders."
         raise C2SError("export_blocked", message, "Give the export a folder of its own with --out.")
     exposures: list[Exposure] | None = [] if dry_run else None
-    publication = _publication(session, views.disclosure(session, privacy), exposures)
+    publication = _publication(snapshot, disclosure(snapshot, privacy), exposures)
     files = site_files(publication)
     cited = set()
     for artifact in {
-        *session.state.by_artifact(),
-        *(link.receipt.place.artifact for link in session.state.claims.values()),
+        *snapshot.state.by_artifact(),
+        *(link.receipt.place.artifact for link in snapshot.state.claims.values()),
     }:
         with suppress(C2SError):
-            cited.add(str(session.files.roots.path_of(artifact)))
+            cited.add(str(snapshot.files.roots.path_of(artifact)))
     if target == default and not dry_run:
         folder.private("site")
     write_export(target, files, cited, dry_run)
@@ -60,12 +58,12 @@ def export(
     )
 
 
-def _publication(session: Session, policy: Disclosure, exposures: list[Exposure] | None) -> Publication:
-    state, outcomes = session.state, session.outcomes()
-    found = survey(session, None, outcomes, {})
+def _publication(snapshot: Snapshot, policy: Disclosure, exposures: list[Exposure] | None) -> Publication:
+    state, outcomes = snapshot.state, snapshot.outcomes()
+    found = survey(snapshot, None, outcomes, {})
     records, valued = {}, {fact.citation_id for fact in state.facts.values()}
     for key, citation in state.citations.items():
-        terms, record = policy.terms(citation, outcomes[key]), views.record_of(session, policy, citation, outcomes[key])
+        terms, record = policy.terms(citation, outcomes[key]), record_of(snapshot, policy, citation, outcomes[key])
         if not terms.hidden:
             records[key] = record
         if exposures is not None:
@@ -92,12 +90,12 @@ def _publication(session: Session, policy: Disclosure, exposures: list[Exposure]
         keys = [source.key for source in state.sources_of(citation) if source.key in sources] if sources else ()
         files.append(
             CitationFile(
-                VERSION, record, _history(citation, policy), views.names(citation), keys, standing.get(key, ())
+                VERSION, record, _history(citation, policy), name_records(citation), keys, standing.get(key, ())
             )
         )
     facts = [fact_record(found, fact) for _, fact in sorted(state.facts.items()) if fact.citation_id in records]
     return Publication(
-        session.policy.publish.title, policy.rules.mode, session.ledger.heads, files, sources, claims, facts, pages
+        snapshot.policy.publish.title, policy.rules.mode, snapshot.ledger.heads, files, sources, claims, facts, pages
     )
 
 

@@ -6,10 +6,10 @@ from typing import NamedTuple
 from ..notes.claims import Use
 from ..notes.note import Marker, Note
 from ..notes.parse import parse_note
-from .cards import Cards, PageCards
-from ..citations import views
-from ..workspace.snapshot import Session
+from ..workspace.snapshot import Snapshot, Workspace
 from ..workspace.survey import survey
+from .cards import Cards, PageCards
+from .showing import disclosure, record_of
 
 
 class Carded(NamedTuple):
@@ -30,10 +30,11 @@ def _likeness(note: Note, marker: Marker) -> object:
 
 
 class PageCarder:
-    def __init__(self, session: Session) -> None:
-        self._survey = found = survey(session)
-        policy = views.disclosure(session, None)
-        self._cards = Cards(found, policy, lambda each: views.record_of(session, policy, each, found.outcomes[each.id]))
+    def __init__(self, workspace: Workspace) -> None:
+        snapshot = Snapshot(workspace)
+        self._survey = found = survey(snapshot)
+        policy = disclosure(snapshot, None)
+        self._cards = Cards(found, policy, lambda each: record_of(snapshot, policy, each, found.outcomes[each.id]))
         self._uses: dict[object, dict[str, list[Use]]] = defaultdict(lambda: defaultdict(list))
         for path, uses in found.uses.items():
             for use in uses:

@@ -12,9 +12,9 @@ from ..anchoring.passages import Passages
 from ..anchoring.stream import loosen
 from ..anchoring.units import unit_around
 from ..anchoring.verdict import Reason, Verdict
-from .successors import has_heir, heirs
 from .outcome import Candidate, Evidence, Outcome, Status, anchor_of, place_in, symbol_at
 from .state import Citation
+from .successors import has_heir, heirs
 
 _FAILURES: dict[Reason, tuple[Status, str]] = {
     "absent": ("changed", "the accepted words are no longer in the file"),

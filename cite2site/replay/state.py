@@ -6,6 +6,7 @@ from typing import TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
+from ..anchoring.forms import digest
 from ..errors import C2SError
 from ..ledger.causality import Causality
 from ..ledger.events import (
@@ -57,6 +58,10 @@ class Citation(Struct, gc=False):
     @property
     def artifact(self) -> str:
         return self.acceptances[-1].receipt.place.artifact
+
+    @property
+    def evidence(self) -> str:
+        return evidence_of(self.acceptances)
 
     @property
     def retracted(self) -> bool:
@@ -267,6 +272,21 @@ class State:
         if artifacts is None:
             self._groups = groups
         return groups
+
+
+def evidence_of(acceptances: Sequence[CitationAccepted]) -> str:
+    """What a judgement stands on: the words' digest, and more once they are accepted as struck or under another key."""
+    evidence, first = "", dict[str, str]()
+    for event in acceptances:
+        mark = event.receipt.fingerprint
+        said = digest(repr([(each.inactive, each.setting, each.scope) for each in (mark, *mark.parts)]))[:16]
+        if mark.format == 1:
+            evidence = mark.digest
+        elif event.action != "relocate" or not evidence.startswith(mark.digest):
+            evidence = mark.digest if first.setdefault(mark.digest, said) == said else f"{mark.digest} {said}"
+        elif evidence == mark.digest:
+            first[mark.digest] = said  # a relocation keeps the meaning
+    return evidence
 
 
 def in_force(events: Iterable[_Superseding]) -> list[_Superseding]:

@@ -1,4 +1,4 @@
-"""Add, amend, withdraw and import source records."""
+"""Add, amend, withdraw and list source records."""
 
 import re
 import unicodedata
@@ -10,16 +10,17 @@ import msgspec
 from msgspec.structs import asdict, replace
 
 from ..anchoring.stream import nfc
-from ..answers import SourceAnswer, SourceImportAnswer, SourcesAnswer
 from ..errors import C2SError
-from .exchange import Entry
-from ..ledger.events import ID_ALPHABET, SourceAdded, SourceAmended, SourceRestored, SourceWithdrawn, new_key
+from ..ledger.events import SourceAdded, SourceAmended, SourceRestored, SourceWithdrawn
 from ..ledger.receipt import is_url
-from ..ledger.source import Origin, SourceFields
+from ..ledger.source import SourceFields
 from ..ledger.urls import public_url, work_url
 from ..publish.disclosure import disclose_source
-from ..replay.sources import EMPTY, WITHDRAWN, Source, faults
-from ..workspace.snapshot import Session
+from ..replay.sources import EMPTY, WITHDRAWN, Source
+from ..workspace.snapshot import Snapshot, Workspace
+from ..workspace.transaction import Transaction, begin
+from .answers import SourceAnswer, SourcesAnswer
+from .requests import AddSource, AmendSource, RestoreSource, Sources, WithdrawSource
 
 _LISTS = ("authors", "tags", "artifacts")
 _YEAR = re.compile(r"-?\d{1,4}")
@@ -30,21 +31,19 @@ def tidy(value: str) -> str:
     return nfc(" ".join(printable.split()))
 
 
-def _cleaned(session: Session, given: Mapping[str, Any], where: str) -> dict[str, Any]:
+def _cleaned(transaction: Transaction, given: Mapping[str, Any], where: str) -> dict[str, Any]:
     """Each given field as it is recorded. An empty one comes back as the field's default."""
-    if unknown := given.keys() - set(SourceFields.__struct_fields__):
-        raise _invalid(where, f"it has no field {min(unknown)!r}")
     fields: dict[str, Any] = {}
     for name, value in given.items():
         if name in _LISTS and value is not None:
             values = [value] if isinstance(value, str) else value
-            each = session.files.roots.name_of if name == "artifacts" else tidy
+            each = transaction.files.roots.name_of if name == "artifacts" else tidy
             fields[name] = tuple(each(item) for item in values if item.strip())
         elif value is not None:
             fields[name] = tidy(value) or None if isinstance(value, str) else value
     if isinstance(year := fields.get("year"), str):
         if not _YEAR.fullmatch(year):
-            raise _invalid(where, f"the year {year!r} is not a year")
+            raise invalid(where, f"the year {year!r} is not a year")
         fields["year"] = int(year)
     for name, change in _SPELLINGS.items():
         if isinstance(fields.get(name), str):
@@ -52,7 +51,7 @@ def _cleaned(session: Session, given: Mapping[str, Any], where: str) -> dict[str
     try:
         msgspec.convert(fields, SourceFields)
     except msgspec.ValidationError as error:
-        raise _invalid(where, str(error)) from None
+        raise invalid(where, str(error)) from None
     return fields
 
 
@@ -71,22 +70,15 @@ def _doi(doi: str) -> str:
 _SPELLINGS = {"type": str.lower, "retrieval_status": str.lower, "replaces": str.upper, "url": _url, "doi": _doi}
 
 
-def _invalid(where: str, why: str) -> C2SError:
+def invalid(where: str, why: str) -> C2SError:
     return C2SError(
         "source_invalid", f"{where} is not a valid record: {why}.", "`c2s source add --help` lists the fields."
     )
 
 
-def _require_valid(session: Session, source: Source, where: str) -> None:
-    if problems := list(session.state.sources.problems(source)):
-        raise _invalid(where, "; ".join(problems))
-
-
-def fresh_key(session: Session) -> str:
-    state = session.state
-    while (key := new_key()) in state.sources.by_key or key in state.citations or key in state.claims:
-        pass
-    return key
+def require_valid(transaction: Transaction, source: Source, where: str) -> None:
+    if problems := list(transaction.state.sources.problems(source)):
+        raise invalid(where, "; ".join(problems))
 
 
 def _likenesses(fields: SourceFields) -> Iterator[tuple[str, str]]:
@@ -96,7 +88,7 @@ def _likenesses(fields: SourceFields) -> Iterator[tuple[str, str]]:
     return ((kind, value) for kind, value in found.items() if value)
 
 
-class _Twins:
+class Twins:
     """Tells of records that are probably the same work."""
 
     def __init__(self, sources: Iterable[Source]) -> None:
@@ -114,82 +106,64 @@ class _Twins:
         ]
 
 
-def _answer(session: Session, source: Source, warnings: list[str]) -> SourceAnswer:
-    record = disclose_source(source, session.state.sources)
-    line, recorded = record.bibliography_line, bool(session.events)
+def _commit(transaction: Transaction, source: Source, warnings: list[str]) -> SourceAnswer:
+    transaction.commit()
+    record = disclose_source(source, transaction.state.sources)
+    line, recorded = record.bibliography_line, bool(transaction.events)
     return SourceAnswer(key=source.key, bibliography_line=line, source=record, recorded=recorded, warnings=warnings)
 
 
-def listed(session: Session) -> SourcesAnswer:
-    known = session.state.sources
+def sources(workspace: Workspace, _: Sources) -> SourcesAnswer:
+    known = Snapshot(workspace).state.sources
     return SourcesAnswer(sources=[disclose_source(each, known) for each in known.by_key.values()])
 
 
-def _dated(fields: SourceFields) -> SourceFields:
+def new_fields(transaction: Transaction, given: Mapping[str, Any], where: str) -> SourceFields:
+    fields = SourceFields(**_cleaned(transaction, given, where))
     year = fields.date and fields.date[:4]
     return replace(fields, year=int(year)) if fields.year is None and year and year.isdecimal() else fields
 
 
-def add(session: Session, given: Mapping[str, Any]) -> SourceAnswer:
-    sources = session.state.sources
-    fields = _dated(SourceFields(**_cleaned(session, given, "The source")))
-    twins = _Twins(sources.by_key.values())
-    session.add(SourceAdded(key := fresh_key(session), fields))
-    _require_valid(session, sources.by_key[key], "The source")
-    return _answer(session, sources.by_key[key], twins.note(sources.by_key[key]))
+def add_source(workspace: Workspace, request: AddSource) -> SourceAnswer:
+    with begin(workspace) as transaction:
+        known = transaction.state.sources
+        fields = new_fields(transaction, asdict(request), "The source")
+        twins = Twins(known.by_key.values())
+        transaction.add(SourceAdded(key := transaction.fresh_key(), fields))
+        require_valid(transaction, known.by_key[key], "The source")
+        return _commit(transaction, known.by_key[key], twins.note(known.by_key[key]))
 
 
-def amend(session: Session, key: str, given: Mapping[str, Any]) -> SourceAnswer:
-    sources = session.state.sources
-    source = sources.find(key)
-    if not (fields := _cleaned(session, given, source.key)):
-        raise C2SError("usage", "No field was given.", "Give those to correct, such as --year 2021.")
-    changes = {
-        name: value
-        for name, value in fields.items()
-        if value != getattr(source.fields, name) or sources.disputed(source.key, name)
-    }
-    if changes or source.fault:
-        cleared = tuple(name for name, value in changes.items() if value == getattr(EMPTY, name))
-        session.add(SourceAmended(source.key, SourceFields(**changes), cleared))
-    _require_valid(session, source, source.key)
-    others = (each for each in sources.by_key.values() if each is not source and each.fields.replaces != source.key)
-    return _answer(session, source, _Twins(others).note(source))
+def amend_source(workspace: Workspace, request: AmendSource) -> SourceAnswer:
+    with begin(workspace) as transaction:
+        known, given = transaction.state.sources, asdict(request)
+        source = known.find(given.pop("key"))
+        if not (fields := _cleaned(transaction, given, source.key)):
+            raise C2SError("usage", "No field was given.", "Give those to correct, such as --year 2021.")
+        changes = {
+            name: value
+            for name, value in fields.items()
+            if value != getattr(source.fields, name) or known.disputed(source.key, name)
+        }
+        if changes or source.fault:
+            cleared = tuple(name for name, value in changes.items() if value == getattr(EMPTY, name))
+            transaction.add(SourceAmended(source.key, SourceFields(**changes), cleared))
+        require_valid(transaction, source, source.key)
+        others = (each for each in known.by_key.values() if each is not source and each.fields.replaces != source.key)
+        return _commit(transaction, source, Twins(others).note(source))
 
 
-def stand(session: Session, key: str, withdraw: bool, reason: str | None) -> SourceAnswer:
-    source = session.state.sources.find(key)
-    if source.withdrawn != withdraw or session.state.sources.disputed(source.key, WITHDRAWN):
-        session.add(SourceWithdrawn(source.key, reason or None) if withdraw else SourceRestored(source.key))
-    return _answer(session, source, [])
+def withdraw_source(workspace: Workspace, request: WithdrawSource) -> SourceAnswer:
+    return _set_withdrawn(workspace, request.key, True, request.reason)
 
 
-def take_in(session: Session, entries: Iterable[Entry], origin: Origin) -> SourceImportAnswer:
-    """Add many records, or none. One that is there already, by its key or in every field, is only counted."""
-    sources = session.state.sources
-    twins, equal = _Twins(sources.by_key.values()), {_work(each.fields): key for key, each in sources.by_key.items()}
-    keys, added, warnings = [], {}, []
-    for where, raw, key in entries:
-        fields = _dated(SourceFields(**_cleaned(session, asdict(raw), where)))
-        if origin == "imported" and not fields.retrieval_status:
-            fields = replace(fields, retrieval_status="none")
-        if key is not None and not re.fullmatch(f"[{ID_ALPHABET}]{{10}}", key):
-            raise _invalid(where, f"its key must be ten characters of {ID_ALPHABET}")
-        if why := next(faults(fields), None):
-            raise _invalid(where, why)
-        key = key or equal.setdefault(_work(fields), fresh_key(session))
-        keys.append(key)
-        if key not in sources.by_key:
-            session.add(SourceAdded(key, fields, origin))
-            added[key] = where
-            warnings += twins.note(sources.by_key[key])
-        elif _work(sources.by_key[key].fields) != _work(fields):
-            warnings.append(f"{where} differs from the record {key}, which was kept. `c2s source amend` changes it.")
-    for key, where in added.items():
-        _require_valid(session, sources.by_key[key], where)
-    return SourceImportAnswer(new=len(added), known=len(keys) - len(added), keys=keys, warnings=warnings)
+def restore_source(workspace: Workspace, request: RestoreSource) -> SourceAnswer:
+    return _set_withdrawn(workspace, request.key, False, None)
 
 
-def _work(fields: SourceFields) -> SourceFields:
-    """Without what reading it has added."""
-    return replace(fields, retrieval_status=None, retrieved_on=None, artifacts=(), tags=(), credibility=None)
+def _set_withdrawn(workspace: Workspace, key: str, withdraw: bool, reason: str | None) -> SourceAnswer:
+    with begin(workspace) as transaction:
+        source = transaction.state.sources.find(key)
+        if source.withdrawn != withdraw or transaction.state.sources.disputed(source.key, WITHDRAWN):
+            transaction.add(SourceWithdrawn(source.key, reason or None) if withdraw else SourceRestored(source.key))
+        return _commit(transaction, source, [])

@@ -1,70 +1,53 @@
 """`register`: a source for each URL in plain footnotes."""
 
-from collections.abc import Callable, Sequence
-
 from msgspec.structs import asdict, replace
 
-from ..answers import RegisterAnswer
 from ..ledger.events import SourceAdded, SourceAmended
 from ..ledger.receipt import is_url
 from ..ledger.source import SourceFields
 from ..notes.parse import link_in
 from ..replay.sources import EMPTY, Source, faults
+from ..workspace.fetching import fetch_in_groups, refusal
 from ..workspace.pages import Page
-from ..workspace.fetching import fetch_all, refusal
-from ..workspace.snapshot import Session
-from .records import fresh_key, tidy
+from ..workspace.snapshot import Snapshot, Workspace
 from ..workspace.survey import named_notes, read_note
+from ..workspace.transaction import begin
+from .answers import RegisterAnswer
+from .records import tidy
+from .requests import Register
 
-_PAGES_A_SEGMENT = 20
 _UNREAD = ("none", "unreachable")
 
 
-def register(open_session: Callable[[], Session], paths: Sequence[str], fetch: bool) -> RegisterAnswer:
-    session = open_session()
+def register(workspace: Workspace, request: Register) -> RegisterAnswer:
+    snapshot = Snapshot(workspace)
     titles: dict[str, str] = {}
-    for name in named_notes(session, paths):
-        note = read_note(session, name)
+    for name in named_notes(snapshot, request.notes):
+        note = read_note(snapshot, name)
         for link in filter(None, map(link_in, note.definitions.values() if note else ())):
             if titles.get(link.url, link.url) == link.url:
                 titles[link.url] = tidy(link.title) or link.url
-    with session.writing():
-        sources = session.state.sources
+    with begin(workspace) as transaction:
+        sources = transaction.state.sources
         keys = {url: found[0].key for url in titles if (found := sources.of(url))}
         known = len(keys)
         for url in [url for url in titles if url not in keys]:
             fields = SourceFields(
                 type="webpage", title=titles[url], url=url.replace("`", "%60"), retrieval_status="none"
             )
-            session.add(SourceAdded(keys.setdefault(url, fresh_key(session)), fields, "registered"))
+            transaction.add(SourceAdded(keys.setdefault(url, transaction.fresh_key()), fields, "registered"))
+        transaction.commit()
     answer = RegisterAnswer(
         new=len(keys) - known, known=known, keys=list(keys.values()), fetched=0, unreachable=0, warnings=[]
     )
-    if fetch:
-        _fetch(open_session, {url: key for url, key in keys.items() if _unread(sources.by_key[key])}, answer)
+    if request.fetch:
+        unread = [url for url, key in keys.items() if _unread(sources.by_key[key])]
+        fetch_in_groups(workspace, unread, lambda pages: _amend(workspace, pages, keys, answer))
     return answer
 
 
 def _unread(source: Source) -> bool:
     return source.fields.retrieval_status in _UNREAD and not source.withdrawn and is_url(source.fields.url or "")
-
-
-def _fetch(open_session: Callable[[], Session], keys: dict[str, str], answer: RegisterAnswer) -> None:
-    """Each page leaves its mark on its record, so a run that stops takes up the rest."""
-    found: dict[str, SourceFields] = {}
-    try:
-        for url, page in fetch_all(open_session(), list(keys)):
-            found[keys[url]] = _described(page)
-            if page.fetch.error:
-                answer.unreachable += 1
-                answer.warnings.append(refusal(url, page.fetch).message)
-            else:
-                answer.fetched += 1
-            if len(found) == _PAGES_A_SEGMENT:
-                full, found = found, {}
-                _amend(open_session(), full)
-    finally:
-        _amend(open_session(), found)
 
 
 def _described(page: Page) -> SourceFields:
@@ -78,10 +61,16 @@ def _described(page: Page) -> SourceFields:
     return replace(fields, retrieval_status="metadata", retrieved_on=fetch.time[:10])
 
 
-def _amend(session: Session, found: dict[str, SourceFields]) -> None:
-    with session.writing():
+def _amend(workspace: Workspace, pages: dict[str, Page], keys: dict[str, str], answer: RegisterAnswer) -> None:
+    """Each page leaves its mark on its record, so a run that stops takes up the rest."""
+    failures = [refusal(url, page.fetch).message for url, page in pages.items() if page.fetch.error]
+    answer.warnings += failures
+    answer.unreachable += len(failures)
+    answer.fetched += len(pages) - len(failures)
+    found = {keys[url]: _described(page) for url, page in pages.items()}
+    with begin(workspace) as transaction:
         for key, fields in found.items():
-            source = session.state.sources.by_key[key]
+            source = transaction.state.sources.by_key[key]
             # A footnote's title is only a label. What a person has typed stays.
             open_fields = {"retrieval_status", "retrieved_on", *["title"] * (source.origin == "registered")}
             changes: dict[str, object] = {}
@@ -91,4 +80,5 @@ def _amend(session: Session, found: dict[str, SourceFields]) -> None:
                 if value not in (empty, old) and (old == empty or name in open_fields) and fits:
                     changes[name] = value
             if changes and _unread(source):
-                session.add(SourceAmended(key, replace(EMPTY, **changes)))
+                transaction.add(SourceAmended(key, replace(EMPTY, **changes)))
+        transaction.commit()

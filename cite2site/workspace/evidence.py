@@ -1,9 +1,9 @@
 """What a replay reads: the files as they are now, and the accepted words where they are kept."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
-from cite2site_adapters import Document, Options
+from cite2site_adapters import TEXT_ADAPTERS, Document, Options
 
 from ..anchoring.forms import content_hash
 from ..anchoring.locate import locate
@@ -17,6 +17,7 @@ from .ahead import ReadAhead
 from .artifacts import Opened, choose_adapter, family_of, open_bytes, open_file
 from .folder import Folder
 from .git import Git
+from .notes import note_text
 from .pages import Page
 from .quotes import Quotes
 from .roots import Roots
@@ -30,14 +31,20 @@ _Request = tuple[str, str | None, frozenset[tuple[str, str]]]
 class Files:
     """One operation's view of the disk."""
 
-    def __init__(self, folder: Folder, cwd: Path | None, fetches: Callable[[str], list[Fetch]]) -> None:
-        """`fetches` gives a page's history, oldest first."""
+    def __init__(
+        self,
+        folder: Folder,
+        cwd: Path | None,
+        fetches: Callable[[str], list[Fetch]],
+        pages: Mapping[str, Page | Unreadable],
+        unsaved: Mapping[str, str],
+    ) -> None:
+        """`fetches` gives a page's history, oldest first. A replay sees `unsaved` text; `read` never does."""
         self.folder = folder
         self.roots = Roots(folder, cwd)
         self.quotes = Quotes(folder)
-        self.pages: dict[str, Page | Unreadable] = {}
-        """The web pages that this operation was asked to fetch."""
-        self.markdown: dict[str, str] = {}
+        self.pages, self._unsaved = pages, unsaved
+        self._markdown: dict[str, str] = {}
         """The cited Markdown that was read, so that notes need no second reading. Empty where it has no marker."""
         self._fetches = fetches
         self._last: tuple[_Request, Opened] | None = None
@@ -52,7 +59,7 @@ class Files:
             self._last = request, (opened := self._ahead.get(request))
             if opened.adapter.name == "markdown":
                 text = opened.document.text
-                self.markdown[artifact] = text if may_hold_markers(text) else ""
+                self._markdown[artifact] = text if may_hold_markers(text) else ""
         return self._last[1]
 
     def _open(self, request: _Request) -> Opened:
@@ -76,10 +83,9 @@ class Files:
     def exists(self, artifact: str) -> bool:
         return not is_url(artifact) and (artifact == "." or self.roots.path_of(artifact).exists())
 
-    def is_file(self, typed: str) -> bool:
-        return is_url(name := self.roots.name_of(typed)) or (
-            root_of(name) is None and self.roots.spelled(name).is_file()
-        )
+    def note_text(self, name: str) -> str:
+        text = self._unsaved.get(name, self._markdown.get(name))
+        return note_text(name, self.roots.path_of(name)) if text is None else text
 
     def read_ahead(self, requests: Iterable[tuple[str, str | None, Options]]) -> None:
         slow = [each for each in requests if each[0].lower().endswith(_SLOW) and not is_url(each[0])]
@@ -92,6 +98,8 @@ class Files:
         if is_url(artifact):
             return self._page(artifact, receipt.fetch, receipt.adapter, receipt.options or {}).document
         adapter = receipt.adapter if artifact == receipt.place.artifact else None
+        if artifact in self._unsaved and receipt.adapter in TEXT_ADAPTERS:
+            return open_bytes(artifact, self._unsaved[artifact].encode(), adapter, {}).document
         return self.read(artifact, adapter, receipt.options or {}).document
 
     def territory(self, receipt: Receipt) -> object:

@@ -1,18 +1,15 @@
 """Write an export's files. It replaces what the last export wrote there, and touches nothing else."""
 
 import os
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
 import msgspec
 
 from ..errors import C2SError
-from .forking import in_two
 
 MARKER = ".c2s-export.json"
-_MANY = 2000
-_OPEN = os.O_RDWR | os.O_CREAT | getattr(os, "O_BINARY", 0)
 
 
 class _Manifest(msgspec.Struct):
@@ -51,33 +48,16 @@ def write_export(out: Path, files: Mapping[str, bytes], cited: Collection[str], 
     for folder in sorted(wanted - folders):
         with suppress(FileExistsError):
             os.mkdir(f"{out}/{folder}")
-
-    def write(names: Sequence[str]) -> None:
-        for name in names:
-            _put(f"{out}/{name}", files[name], name in ours)
-
-    if len(files) < _MANY:
-        write(list(files))
-    else:
-        in_two(list(files), write, type(None))
+    for name, data in files.items():
+        _put(out / name, data, name in ours)
     if ours - files.keys():
         _claim(out, set(files))
 
 
-def _put(path: str, data: bytes, exists: bool) -> None:
+def _put(path: Path, data: bytes, exists: bool) -> None:
     """A file that is right already keeps its date, so that builders and uploads can pass over it."""
-    handle = os.open(path, _OPEN if exists else _OPEN | os.O_TRUNC, 0o666)
-    try:
-        if exists:
-            if os.read(handle, len(data) + 1) == data:
-                return
-            os.lseek(handle, 0, os.SEEK_SET)
-            os.ftruncate(handle, 0)
-        view = memoryview(data)
-        while view:
-            view = view[os.write(handle, view) :]
-    finally:
-        os.close(handle)
+    if not exists or path.read_bytes() != data:
+        path.write_bytes(data)
 
 
 def _folders(names: Iterable[str]) -> set[str]:

@@ -1,13 +1,14 @@
 """Get the pages that an operation names, before it takes the lock."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from ..errors import C2SError
 from ..ledger.receipt import Fetch, is_url
 from ..ledger.urls import host_of, public_url
+from ..operation import StrPath
 from ..replay.outcome import Unreadable
 from .pages import Page
-from .snapshot import Session
+from .snapshot import Workspace
 
 _WHY = {
     "private_address": "it leads to a private or link-local address",
@@ -20,13 +21,17 @@ _WHY = {
     "bad_encoding": "it is compressed in a way that was not asked for",
     "rate_limited": "its host asked for a long pause",
 }
+# Reading the ledger again for each page would cost the square of their number.
+_PAGES_A_GROUP = 20
 
 
-def fetch_named(session: Session, artifacts: Iterable[str | None], saved: bytes | None = None) -> None:
-    """Those that are URLs become readable in this session. `saved` is a copy to use in place of fetching."""
+def fetch_named(
+    workspace: Workspace, artifacts: Iterable[StrPath | None], saved: bytes | None = None
+) -> dict[str, Page | Unreadable]:
+    """The pages of those that are URLs, for a snapshot to read. `saved` is a copy to use in place of fetching."""
     urls: dict[str, str] = {}
     for artifact in artifacts:
-        if artifact and is_url(artifact.strip()):
+        if isinstance(artifact, str) and is_url(artifact.strip()):
             try:
                 urls.setdefault(public_url(artifact), artifact)
             except C2SError:
@@ -34,25 +39,36 @@ def fetch_named(session: Session, artifacts: Iterable[str | None], saved: bytes 
     if saved is not None:
         if not urls:
             raise C2SError("usage", "A saved page is attached to its URL.", "Give the URL as --artifact.")
-        session.files.pages.update((url, Page.saved(url, saved)) for url in urls)
-    elif urls:
-        for typed, page in fetch_all(session, list(urls.values())):
-            session.files.pages[public_url(typed)] = (
-                refusal(public_url(typed), page.fetch) if page.fetch.error else page
-            )
+        return {url: Page.saved(url, saved) for url in urls}
+    fetched = ((public_url(url), page) for url, page in _fetch_all(workspace, [*urls.values()])) if urls else ()
+    return {url: refusal(url, page.fetch) if page.fetch.error else page for url, page in fetched}
 
 
-def fetch_all(session: Session, urls: list[str]) -> Iterator[tuple[str, Page]]:
+def fetch_in_groups(workspace: Workspace, urls: list[str], record: Callable[[dict[str, Page]], None]) -> None:
+    """Hand over the pages a few at a time, so that a run which is stopped keeps what it finished."""
+    pages: dict[str, Page] = {}
+    try:
+        for url, page in _fetch_all(workspace, urls):
+            pages[url] = page
+            if len(pages) == _PAGES_A_GROUP:
+                full, pages = pages, {}
+                record(full)
+    finally:
+        if pages:
+            record(pages)
+
+
+def _fetch_all(workspace: Workspace, urls: list[str]) -> Iterator[tuple[str, Page]]:
     """While one host has its pause, another is asked."""
     from .web.fetcher import Fetcher
 
-    fetcher = Fetcher(session.folder.allowed_hosts())
+    fetcher = Fetcher(workspace.folder.checked().allowed_hosts())
     hosts: dict[str, list[str]] = {}
     for url in reversed(urls):
         hosts.setdefault(host_of(url), []).append(url)
     for done in range(len(urls)):
-        if session.progress:
-            session.progress("Fetching", done, len(urls))
+        if workspace.progress:
+            workspace.progress("Fetching", done, len(urls))
         host = min(reversed(hosts), key=lambda host: fetcher.wait_for(hosts[host][-1]))
         url = hosts[host].pop()
         if not hosts[host]:

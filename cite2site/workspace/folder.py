@@ -3,6 +3,7 @@
 import os
 import re
 import tomllib
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Annotated, TypeVar
 
@@ -125,6 +126,10 @@ class Folder:
             ignore.parent.mkdir(exist_ok=True)
             ignore.write_bytes(b"*\n")
         return ignore.parent
+
+    def locked(self) -> AbstractContextManager[None]:
+        self.private("local")
+        return self.store.locked()
 
     def own_setting(self, name: str) -> bytes | None:
         """A file of `local/`. One that came with the repository could open this machine to its author."""

@@ -4,6 +4,7 @@ import json
 import os
 import re
 import unicodedata
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -55,8 +56,11 @@ class Roots:
         return str(self._folder.local.stat().st_ino)
 
     def map(self, name: str, path: str | os.PathLike[str] | None) -> None:
-        """Hold the lock. No path removes the root."""
-        name, saved = name.lower(), self._saved()
+        """No path removes the root."""
+        with self._folder.checked().locked():
+            self._map(name.lower(), path, self._saved())
+
+    def _map(self, name: str, path: str | os.PathLike[str] | None, saved: dict[str, str]) -> None:
         if path is None:
             if saved.pop(name, None) is None:
                 raise C2SError("root_unmapped", f"No root named {name!r} is mapped here.", "See `c2s root list`.")
@@ -69,8 +73,6 @@ class Roots:
             saved[name] = os.path.realpath(target)
         data = json.dumps(saved | {_MADE_IN: self._here()}, indent=2) + "\n"
         self._folder.store.write(self._file, data.encode(), durable=True)
-        self._inside.clear()
-        self.__dict__.pop("mapped", None)
 
     def name_of(self, typed: str | os.PathLike[str]) -> str:
         """The ledger's name for a path, or for `root:path`, as a user gave it. The file need not exist."""
@@ -97,6 +99,18 @@ class Roots:
                     return name
                 break
         raise _outside(typed)
+
+    def covers(self, typed: str | os.PathLike[str]) -> Callable[[str], bool]:
+        """Tells whether an artifact is this file, or lies in this folder."""
+        name = self.name_of(typed)
+        if is_url(name):
+            return lambda artifact: artifact == name
+        prefix = name.removesuffix(".") if name == "." or name.endswith((":.", ":")) else f"{name}/"
+        return lambda artifact: artifact == name or artifact.startswith(prefix)
+
+    def is_file(self, typed: str | os.PathLike[str]) -> bool:
+        name = self.name_of(typed)
+        return is_url(name) or (root_of(name) is None and self.spelled(name).is_file())
 
     def _name(self, path: Path) -> str | None:
         real = Path(os.path.realpath(path))

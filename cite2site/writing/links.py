@@ -1,164 +1,53 @@
 """Link claims to citations, and unlink them. Nothing here is ever done unasked."""
 
+import os
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from copy import copy
-from functools import cached_property
-from typing import NamedTuple, get_args
+from typing import Any, get_args
 
 import msgspec
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
-from cite2site_adapters import Region
-
-from ..anchoring.select import trimmed
-from ..answers import LinkBatchAnswer, Linked, Rejected, UnlinkAnswer
+from ..citations.batch import Row, all_or_nothing, range_in, read_rows, rejection
+from ..citations.cite import Citing
+from ..citations.requests import CiteRequest
+from ..citations.rows import column_name
 from ..errors import C2SError
-from ..ledger.events import ClaimLinked, ClaimUnlinked, Confidence, Judgement, new_key
-from ..ledger.receipt import Receipt, is_url
-from ..notes.claims import Survey, as_citations
-from ..notes.note import MARKER, Definition, Marker, Note
-from ..notes.parse import link_in, parse_note
-from ..notes.placing import Placed, Placer, occurrence_of
-from ..notes.pointing import pointers_at
+from ..ledger.events import ClaimLinked, ClaimUnlinked, Confidence, Judgement
+from ..ledger.receipt import is_url
+from ..notes.claims import Survey
+from ..notes.note import Definition
+from ..notes.parse import link_in
+from ..notes.placing import Placed
 from ..notes.quotations import Source
-from ..notes.quoting import Quoted, Titles, quotation_hash
+from ..notes.quoting import quotation_hash
 from ..notes.works import naming
 from ..replay.outcome import Outcome, Unreadable
 from ..replay.projection import resolve
 from ..replay.state import Citation
-from ..requests import BatchMode, CiteRequest, LinkRequest, Selection
-from ..citations.cite import Citing, all_or_nothing
+from ..sources.records import tidy
 from ..workspace.fetching import fetch_named
-from ..citations.reading import Reading
-from ..workspace.snapshot import Session
-from ..sources.records import fresh_key, tidy
+from ..workspace.snapshot import Snapshot, Workspace
 from ..workspace.survey import Replayed, survey
+from ..workspace.transaction import Transaction, begin
+from .answers import LinkAnswer, LinkBatchAnswer, Linked, UnlinkAnswer
+from .finding import ClaimFinder, FoundClaim
+from .requests import Link, LinkBatch, LinkRequest, Unlink
 
-
-class LinkRow(NamedTuple):
-    number: int
-    id: str
-    request: LinkRequest | C2SError
-
-
-class _Claim(NamedTuple):
-    receipt: Receipt
-    text: str
-    footnote: Definition | None
-    marker: Marker | None
-
-
-class _Page:
-    """One reading of a note, and the claims that it has."""
-
-    def __init__(self, session: Session, path: str) -> None:
-        self.reading = Reading(session.files, path, None, {})
-        self._session = session
-        self._known: dict[object, dict[str, Placed]] = defaultdict(dict)
-        """The linked claims, by citation and by marker or span."""
-
-    @cached_property
-    def note(self) -> Note:
-        path, text = self.reading.artifact, self.reading.document.text
-        return parse_note(path, text) if MARKER.search(text) else Note(path, text)
-
-    @cached_property
-    def quoted(self) -> Quoted:
-        return Quoted(self.note, Titles(self._session.state))
-
-    @cached_property
-    def _footnotes(self) -> dict[str, list[Marker]]:
-        found = defaultdict(list)
-        for marker in self.note.markers:
-            found[marker.name if marker.kind == "footnote" else ""].append(marker)
-        return found
-
-    def claim(self, request: LinkRequest) -> _Claim:
-        selection = Selection(quote=request.claim, lines=request.lines, occurrence=request.occurrence)
-        footnote, marker = None, None
-        if request.footnote is not None:
-            label = request.footnote.strip().removeprefix("[").removeprefix("^").removesuffix("]")
-            region, marker = self._footnote(label, selection)
-            footnote = self.note.definitions[label]
-        elif selection.is_given:
-            region = self.reading.select(selection)
-        else:
-            region, marker = self._pointer(request.citation, selection)
-        (receipt,) = self.reading.receipts([(region, selection)])
-        return _Claim(receipt, self.reading.text(region), footnote, marker)
-
-    def _footnote(self, label: str, selection: Selection) -> tuple[Region, Marker]:
-        note, path, markers = self.note, self.reading.artifact, self._footnotes[label]
-        if label not in note.definitions or not markers:
-            what = "defines" if label not in note.definitions else "uses"
-            raise C2SError("footnote_not_found", f"{path} never {what} the footnote [^{label}].", "Give its label.")
-        if not selection.is_given:
-            return self._sentence(f"[^{label}]", markers, selection.occurrence)
-        region = self.reading.select(selection)
-        if not (near := [marker for marker in markers if region.start <= marker.start < note.reach(region.end)]):
-            raise C2SError("footnote_not_found", f"[^{label}] is not in or after those words.", "Select up to it.")
-        return region, near[0]
-
-    def _pointer(self, ref: str | None, selection: Selection) -> tuple[Region, Marker]:
-        state = self._session.state
-        if not (markers := pointers_at(state, state.find(ref), self.note) if ref else []):
-            raise C2SError("selection_invalid", "No claim is named.", "Give its --footnote, --quote or --lines.")
-        return self._sentence(f"[cite:{markers[0].name}]", markers, selection.occurrence)
-
-    def _sentence(self, name: str, markers: list[Marker], occurrence: int | None) -> tuple[Region, Marker]:
-        if not 1 <= (number := occurrence or 1) <= len(markers):
-            raise C2SError("occurrence_invalid", f"{name} is used {len(markers)} time(s).", "Count from 1.")
-        if len(markers) > 1 and occurrence is None:
-            told = f"{name} is used {len(markers)} times. The first was linked; --occurrence chooses another."
-            self.reading.warnings.append(f"{self.reading.artifact}: {told}")
-        start, end = self.note.claim_at(marker := markers[number - 1])
-        # A pointer that stands alone, as under a block quote, is its own sentence.
-        region = Region(start, end) if start < end or marker.kind != "cite" else Region(marker.start, marker.end)
-        return trimmed(self.reading.passages, region), marker
-
-    def anchors(self, links: Sequence[ClaimLinked]) -> dict[str, Outcome]:
-        path = self.reading.artifact
-        claims = as_citations(links).get(path, [])
-        outcomes = resolve(path, self.reading.document, claims, self._session.files)
-        return {claim.id: outcome for claim, outcome in zip(claims, outcomes, strict=True)}
-
-    def load(self, links: Sequence[ClaimLinked]) -> None:
-        """Find the claims that the note has, so that linking one again replaces it."""
-        places = Placer(self.note).place(links, self.anchors(links)) if links else {}
-        for link in links:
-            self.file(link, places[link.claim_id])
-
-    def file(self, link: ClaimLinked, placed: Placed) -> None:
-        keys: list[object] = [placed.span] if link.footnote is None else [placed.marker]
-        if link.footnote is None and placed.change:
-            # Its sentence has changed. One whose words are gone is known by the pointer that it was made at.
-            keys.append(self.note.sentences_around(placed.span) if placed.span else occurrence_of(link))
-        for key in keys:
-            self._known[link.citation_id, key][link.claim_id] = placed
-
-    def earlier(self, claim: _Claim, event: ClaimLinked) -> tuple[str, Placed] | None:
-        span, state = (claim.receipt.place.start, claim.receipt.place.end), self._session.state
-        keys: list[object] = [claim.marker]
-        if not claim.footnote:
-            keys = [span, self.note.sentences_around(span), claim.marker and occurrence_of(event)]
-        found = [pair for key in filter(None, keys) for pair in self._known[event.citation_id, key].items()]
-        # One that this operation has linked again stands where it was linked.
-        found = [
-            (key, placed) for key, placed in found if placed.span == span or (placed.change and state.claims[key].id)
-        ]
-        return min(found, key=lambda pair: pair[1].span != span, default=None)
+_ALIASES = {"judgment": "judgement", "citation_id": "citation", "handle": "citation"}
+_COLUMNS = tuple(dict.fromkeys(["page", *LinkRequest.__struct_fields__, *_ALIASES]))
 
 
 class Linking:
-    """Reads the notes and fetches what is named before the lock is taken, and records under it."""
+    """Reads the notes first, so that the pages which they name can be fetched before the lock is taken."""
 
-    def __init__(self, session: Session, rows: Sequence[LinkRow]) -> None:
-        self._session, self._rows = session, rows
-        self._pages: dict[str, _Page] = {}
-        self._claims: dict[int, _Claim | C2SError] = {}
+    def __init__(self, snapshot: Snapshot, rows: Sequence[Row[LinkRequest]]) -> None:
+        self._snapshot, self._rows = snapshot, rows
+        self._pages: dict[str, ClaimFinder] = {}
+        self._claims: dict[int, FoundClaim | C2SError] = {}
         self._quotes: dict[int, CiteRequest] = {}
         self._linked: dict[str, dict[str, ClaimLinked]] = defaultdict(dict)
         self._unread: set[str] = set()
@@ -176,16 +65,16 @@ class Linking:
                     raise C2SError("row_invalid", "There is both a citation and a quote.", "Name the evidence once.")
             except C2SError as error:
                 self._claims[index] = error
-        fetch_named(session, (request.artifact for request in self._quotes.values()))
+        self.quoted = [request.artifact for request in self._quotes.values()]
 
-    def _page(self, typed: str) -> _Page:
-        path = self._session.files.roots.name_of(typed)
+    def _page(self, typed: str) -> ClaimFinder:
+        path = self._snapshot.files.roots.name_of(typed)
         if path not in self._pages:
-            self._pages[path] = _Page(self._session, path)
+            self._pages[path] = ClaimFinder(self._snapshot, path)
         return self._pages[path]
 
-    def _artifact(self, request: LinkRequest, claim: _Claim) -> str:
-        link, sources = claim.footnote and link_in(claim.footnote), self._session.state.sources
+    def _artifact(self, request: LinkRequest, claim: FoundClaim) -> str:
+        link, sources = claim.footnote and link_in(claim.footnote), self._snapshot.state.sources
         name = request.source or (link and link.url)
         if not name or request.quote is None:
             raise C2SError("row_invalid", "No evidence is named.", "Give a citation, or a source and a quote from it.")
@@ -197,14 +86,19 @@ class Linking:
             raise C2SError("row_invalid", f"The source {source.key} has no file or URL to quote from.", hint)
         return name
 
-    def record(self) -> Iterator[Linked | Rejected]:
-        citing, order = Citing(self._session, list(self._quotes.values())), {n: at for at, n in enumerate(self._quotes)}
+    def record(self, transaction: Transaction) -> Iterator[Linked | C2SError]:
+        """What became of each row."""
+        self._transaction = transaction
+        citing, order = (
+            Citing(self._transaction, list(self._quotes.values())),
+            {n: at for at, n in enumerate(self._quotes)},
+        )
         links = defaultdict(list)
-        for link in self._session.state.claims.values():
+        for link in self._transaction.state.claims.values():
             links[link.receipt.place.artifact].append(link)
         for path, page in self._pages.items():
             page.load(links[path])
-        for index, (number, row_id, request) in enumerate(self._rows):
+        for index, (_, row_id, request) in enumerate(self._rows):
             try:
                 if isinstance(claim := self._claims[index], C2SError):
                     raise claim
@@ -215,48 +109,48 @@ class Linking:
                     citation, _, found = citing.cite(order[index], self._quotes[index])
                     skipped = found.skipped
                 else:
-                    citation = self._session.state.standing(request.citation or "")
-                event = ClaimLinked("", citation.id, claim.receipt, citation.receipt.fingerprint.digest)
+                    citation = self._transaction.state.standing(request.citation or "")
+                event = ClaimLinked("", citation.id, claim.receipt, citation.evidence)
                 judge = tidy(request.judged_by or "") or None
                 event = replace(event, judgement=judgement, confidence=confidence, judged_by=judge)
                 yield replace(self._link(row_id, claim, citation, event), skipped=skipped)
             except C2SError as error:
-                yield Rejected(row_id, number, error.code, error.message, error.hint, error.details)
+                yield error
         self._warnings += [*citing.warnings, *self._doubts()]
 
-    def _link(self, row_id: str, claim: _Claim, citation: Citation, event: ClaimLinked) -> Linked:
-        session, place = self._session, claim.receipt.place
+    def _link(self, row_id: str, claim: FoundClaim, citation: Citation, event: ClaimLinked) -> Linked:
+        transaction, place = self._transaction, claim.receipt.place
         page = self._pages[place.artifact]
         if claim.footnote:
             event.footnote, event.definition = claim.footnote.label, claim.footnote.hash
             self._warn_of_source(claim.footnote, citation, f"{place}")
-        earlier = page.earlier(claim, event)
-        old = session.state.claims[earlier[0]] if earlier else None
-        event.claim_id = old.claim_id if old else fresh_key(session)
+        earlier = page.earlier(transaction.state, claim, event)
+        old = transaction.state.claims[earlier[0]] if earlier else None
+        event.claim_id = old.claim_id if old else transaction.fresh_key()
         same = False
         if old and earlier and not earlier[1].change and old.evidence == event.evidence:
-            if not event.judgement and not session.state.disputed(old.claim_id):
+            if not event.judgement and not transaction.state.disputed(old.claim_id):
                 judge = old.judged_by or (old.actor.id if old.judgement and old.actor else None)
                 kept = replace(event, judgement=old.judgement, confidence=old.confidence, judged_by=judge)
                 same, event = True, kept
             else:
-                same = _verdict(old) == _verdict(event) and not session.state.disputed(old.claim_id)
+                same = _verdict(old) == _verdict(event) and not transaction.state.disputed(old.claim_id)
         event.quotations = self._quotations(page, claim, citation, event, old)
         if not (old and same and old.quotations == event.quotations):
-            session.add(event)
-            session.keep(claim.receipt, claim.text)
+            transaction.add(event)
+            transaction.keep(claim.receipt, claim.text)
             page.file(event, Placed((place.start, place.end), claim.marker))
-        self._linked[place.artifact][event.claim_id] = session.state.claims[event.claim_id]
+        self._linked[place.artifact][event.claim_id] = transaction.state.claims[event.claim_id]
         return Linked(row_id, event.claim_id, event.citation_id, old is not None, place, claim.text)
 
     def _warn_of_source(self, footnote: Definition, citation: Citation, place: str) -> None:
-        if (named := naming(self._session.state, footnote, citation)) in ("other", "unclear"):
+        if (named := naming(self._transaction.state, footnote, citation)) in ("other", "unclear"):
             verb = "does not name" if named == "other" else "does not seem to name"
             told = f"[^{footnote.label}] {verb} the work that its evidence is from, {citation.artifact}."
             self._warnings.append(f"{place}: {told}")
 
     def _quotations(
-        self, page: _Page, claim: _Claim, citation: Citation, event: ClaimLinked, old: ClaimLinked | None
+        self, page: ClaimFinder, claim: FoundClaim, citation: Citation, event: ClaimLinked, old: ClaimLinked | None
     ) -> tuple[str, ...]:
         """The hashes of those that a web page has. A file is read afresh by every check."""
         if not is_url(citation.artifact):
@@ -273,17 +167,17 @@ class Linking:
         return tuple(sorted(found))
 
     def _page_words(self, citation: Citation) -> str | None:
-        session, key = self._session, citation.receipt.content_hash
-        if isinstance(words := session.texts.get(key) or session.files.quotes.get(key), str):
+        transaction, key = self._transaction, citation.receipt.content_hash
+        if isinstance(words := transaction.texts.get(key) or transaction.files.quotes.get(key), str):
             return words
         with suppress(Unreadable):
-            document = session.files.document(citation.artifact, (citation.recheck or citation).receipt)
-            return resolve(citation.artifact, document, [citation], session.files)[0].text
+            document = transaction.files.document(citation.artifact, (citation.recheck or citation).receipt)
+            return resolve(citation.artifact, document, [citation], transaction.files)[0].text
         return None
 
     def _doubts(self) -> Iterator[str]:
         """What `check` will say of the quotations of the claims that were linked."""
-        session, state, anchors, notes = self._session, copy(self._session.state), dict[str, Outcome](), []
+        transaction, state, anchors, notes = self._transaction, copy(self._transaction.state), dict[str, Outcome](), []
         links = defaultdict(list)
         for link in state.claims.values():
             links[link.receipt.place.artifact].append(link)
@@ -294,7 +188,9 @@ class Linking:
                 anchors |= page.anchors(links[path])
                 notes.append(page.note)
         state.claims = {key: state.claims[key] for key in anchors}
-        for claim in Survey(state, session.policy.check, Replayed(session), anchors, notes, session.files).claims:
+        for claim in Survey(
+            state, transaction.policy.check, Replayed(transaction), anchors, notes, transaction.files
+        ).claims:
             if claim.doubt and claim.link and claim.link.claim_id in self._linked[claim.path]:
                 reason = claim.reason
                 if claim.link.citation_id in self._unread:
@@ -329,31 +225,57 @@ def _judged(request: LinkRequest) -> tuple[Judgement | None, Confidence | None]:
         raise C2SError("judgement_invalid", f"{request.confidence!r} is not a confidence.", hint) from None
 
 
-def link_many(session: Session, linking: Linking, mode: BatchMode) -> LinkBatchAnswer:
-    results = list(linking.record())
-    rejected = [
-        replace(each, message=f"Row {each.row}: {each.message}") for each in results if isinstance(each, Rejected)
-    ]
-    all_or_nothing(rejected, len(results), mode)
-    batch_id = new_key() if session.events else None
-    for event in session.events:
-        event.batch_id = batch_id
+def link(workspace: Workspace, request: Link) -> LinkAnswer:
+    given = asdict(request)
+    given |= {"page": os.fspath(given.pop("note")), "citation": given.pop("ref"), "claim": given.pop("quote")}
+    given["footnote"] = None if request.footnote is None else str(request.footnote)
+    with begin(workspace) as transaction:
+        linking = Linking(transaction, [Row(1, "1", LinkRequest(**given))])
+        (done,) = linking.record(transaction)
+        if isinstance(done, C2SError):
+            raise done
+        transaction.commit()
+    told = {name: getattr(done, name) for name in ("claim_id", "citation_id", "existing", "place", "text")}
+    return LinkAnswer(**told, warnings=linking.warnings)
+
+
+def link_batch(workspace: Workspace, request: LinkBatch) -> LinkBatchAnswer:
+    rows, mode = read_rows(request.request, request.mode, LinkRequest, _COLUMNS, _flat)
+    linking = Linking(Snapshot(workspace), rows)
+    with begin(workspace, pages=fetch_named(workspace, linking.quoted)) as transaction:
+        results = list(linking.record(transaction))
+        rejected = [rejection(row, each) for row, each in zip(rows, results, strict=True) if isinstance(each, C2SError)]
+        all_or_nothing(rejected, len(results), mode)
+        batch_id = transaction.commit_batch()
     created = [each for each in results if isinstance(each, Linked)]
     return LinkBatchAnswer(batch_id=batch_id, created=created, rejected=rejected, warnings=linking.warnings)
 
 
-def unlink(
-    session: Session, ref: str | None, page: str | None, footnote: str | None, reason: str | None
-) -> UnlinkAnswer:
-    """`ref` is a claim's ID; or with a page, a citation whose claims there are meant."""
-    keys = [key] if (key := (ref or "").strip().upper()) in session.state.claims else []
-    if not keys and page is not None and (ref or footnote):
-        path, only = session.files.roots.name_of(page), ref and session.state.find(ref).id
-        for claim in survey(session).claims:
-            if claim.link and claim.path == path and only in (None, claim.link.citation_id):
-                label = claim.marker.name if claim.marker else claim.link.footnote
-                keys += [claim.link.claim_id] * (footnote in (None, label))
-    if not keys:
-        raise C2SError("claim_not_found", "No linked claim is named.", "Give its ID, which `c2s impact NOTE` shows.")
-    session.add(*(ClaimUnlinked(key, reason or None) for key in keys))
+def _flat(fields: dict[str, Any]) -> dict[str, Any]:
+    named = {column_name(name): value for name, value in fields.items() if value not in (None, "")}
+    flat = {_ALIASES.get(name, name): value for name, value in named.items()}
+    for name in ("footnote", "client_item_id", "quote", "claim"):
+        if type(flat.get(name)) in (int, float):
+            flat[name] = str(flat[name])
+    for name in ("footnote", "lines", "occurrence"):
+        if type(flat.get(name)) in (str, int, float):
+            flat[name] = range_in(name, str(flat[name]).strip())
+    return flat
+
+
+def unlink(workspace: Workspace, request: Unlink) -> UnlinkAnswer:
+    ref, footnote = request.ref, request.footnote
+    with begin(workspace) as transaction:
+        keys = [key] if (key := (ref or "").strip().upper()) in transaction.state.claims else []
+        if not keys and request.note is not None and (ref or footnote):
+            path, only = transaction.files.roots.name_of(request.note), ref and transaction.state.find(ref).id
+            for claim in survey(transaction).claims:
+                if claim.link and claim.path == path and only in (None, claim.link.citation_id):
+                    label = claim.marker.name if claim.marker else claim.link.footnote
+                    keys += [claim.link.claim_id] * (footnote in (None, label))
+        if not keys:
+            hint = "Give its ID, which `c2s impact NOTE` shows."
+            raise C2SError("claim_not_found", "No linked claim is named.", hint)
+        transaction.add(*(ClaimUnlinked(key, request.reason or None) for key in keys))
+        transaction.commit()
     return UnlinkAnswer(claim_ids=keys)

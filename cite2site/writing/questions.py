@@ -1,49 +1,39 @@
 """Questions about the user's own writing: `impact`, `coverage` and `bib`."""
 
-from collections.abc import Callable, Iterable, Sequence
+import os
+from collections.abc import Callable
 from functools import partial
 from typing import Literal
 
-from ..answers import BibAnswer, BibChange, CoverageAnswer, ImpactAnswer, PageCoverage
 from ..errors import C2SError
 from ..notes.bibliography import corrected, corrections
-from ..notes.claims import Claim, Survey
+from ..notes.claims import Claim
 from ..notes.findings import sources_used
-from ..publish.disclosure import disclose_claim
-from ..publish.records import ClaimRecord
+from ..publish.showing import claim_records
 from ..workspace.notes import rewrite
-from ..operations.filters import covers
-from ..workspace.snapshot import Session
+from ..workspace.snapshot import Snapshot, Workspace
 from ..workspace.survey import named_notes, survey
+from .answers import BibAnswer, BibChange, CoverageAnswer, ImpactAnswer, PageCoverage
+from .requests import Bib, Coverage, Impact
 
 _Kind = Literal["citation", "source", "fact", "file"]
 
 
-def claim_records(session: Session, found: Survey, claims: Iterable[Claim]) -> list[ClaimRecord]:
-    """With their words: those that stand, or else those that were linked."""
-    stored = session.files.quotes.get
-    return [
-        disclose_claim(
-            claim, found, found.words(claim) or (stored(claim.link.receipt.content_hash) if claim.link else None)
-        )
-        for claim in claims
-    ]
-
-
-def impact(session: Session, target: str) -> ImpactAnswer:
-    kind, name, stands_on = _target(session, target.strip())
-    found = survey(session)
-    within = covers(session, target) if kind == "file" else None
+def impact(workspace: Workspace, request: Impact) -> ImpactAnswer:
+    snapshot, target = Snapshot(workspace), os.fspath(request.target)
+    kind, name, stands_on = _target(snapshot, target.strip())
+    found = survey(snapshot)
+    within = snapshot.files.roots.covers(target) if kind == "file" else None
     return ImpactAnswer(
         kind=kind,
         target=name,
-        claims=claim_records(session, found, filter(stands_on, found.claims)),
-        evidence=claim_records(session, found, (claim for claim in found.claims if within and within(claim.path))),
+        claims=claim_records(snapshot, found, filter(stands_on, found.claims)),
+        evidence=claim_records(snapshot, found, (claim for claim in found.claims if within and within(claim.path))),
     )
 
 
-def _target(session: Session, target: str) -> tuple[_Kind, str, Callable[[Claim], bool]]:
-    state = session.state
+def _target(snapshot: Snapshot, target: str) -> tuple[_Kind, str, Callable[[Claim], bool]]:
+    state = snapshot.state
     prefix, _, rest = target.strip("[]").partition(":")
     prefix, name = (prefix.lower(), rest) if prefix.lower() in ("src", "cite", "fact") else ("", target)
     if prefix == "src" or (not prefix and name.upper() in state.sources.by_key):
@@ -58,10 +48,10 @@ def _target(session: Session, target: str) -> tuple[_Kind, str, Callable[[Claim]
         return "citation", citation.id, lambda claim: claim.citation is citation
     if fact := state.facts.get(name.lower()) or state.facts.get(name.lower().removeprefix("kb-")):
         return "fact", fact.name, lambda claim: claim.fact is fact
-    path, covered = session.files.roots.name_of(target), covers(session, target)
+    path, covered = snapshot.files.roots.name_of(target), snapshot.files.roots.covers(target)
     copies = {s.key for s in state.sources.by_key.values() if any(map(covered, s.fields.artifacts))}
     copies.update(source.key for source in state.sources.of(path))
-    if not (copies or any(map(covered, state.by_artifact())) or session.files.exists(path)):
+    if not (copies or any(map(covered, state.by_artifact())) or snapshot.files.exists(path)):
         message = f"{target!r} is no citation, source, fact or file."
         raise C2SError("citation_not_found", message, "Give an ID, a handle, a key or a path.")
     return (
@@ -71,8 +61,9 @@ def _target(session: Session, target: str) -> tuple[_Kind, str, Callable[[Claim]
     )
 
 
-def coverage(session: Session, paths: Sequence[str]) -> CoverageAnswer:
-    found, pages = survey(session, named_notes(session, paths)), []
+def coverage(workspace: Workspace, request: Coverage) -> CoverageAnswer:
+    snapshot = Snapshot(workspace)
+    found, pages = survey(snapshot, named_notes(snapshot, request.notes)), []
     for path, uses in found.uses.items():
         claims: dict[str, list[Claim]] = {}
         for use in uses:
@@ -87,14 +78,15 @@ def coverage(session: Session, paths: Sequence[str]) -> CoverageAnswer:
     return CoverageAnswer(pages=pages)
 
 
-def bib(session: Session, paths: Sequence[str], write: bool) -> BibAnswer:
+def bib(workspace: Workspace, request: Bib) -> BibAnswer:
+    snapshot, paths, write = Snapshot(workspace), request.notes, request.write
     if write and not paths:
         raise C2SError("usage", "No note is named, and only those that are get rewritten.", "Name notes or folders.")
-    found, answer = survey(session, named_notes(session, paths)), BibAnswer(changes=[], written=[])
+    found, answer = survey(snapshot, named_notes(snapshot, paths)), BibAnswer(changes=[], written=[])
     for path, note in found.notes.items():
-        fixes = list(corrections(note, session.state.sources, sources_used(found, note)))
+        fixes = list(corrections(note, snapshot.state.sources, sources_used(found, note)))
         answer.changes += [BibChange(path, fix.line, fix.key, fix.kind, fix.right) for fix in fixes]
         if write and fixes:
-            rewrite(path, session.files.roots.path_of(path), note.text, partial(corrected, note, fixes=fixes))
+            rewrite(path, snapshot.files.roots.path_of(path), note.text, partial(corrected, note, fixes=fixes))
             answer.written.append(path)
     return answer

@@ -4,8 +4,8 @@ import pytest
 from msgspec.structs import replace
 
 from cite2site.anchoring.passages import Passages
-from cite2site.ledger.receipt import Fingerprint
 from cite2site.citations import reading
+from cite2site.ledger.receipt import Fingerprint
 
 FIELDS = Fingerprint.__struct_fields__[: Fingerprint.__struct_fields__.index("format")]
 RULE = "Visitors may bring dogs into the reading room."

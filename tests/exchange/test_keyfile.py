@@ -3,9 +3,9 @@
 import pytest
 
 from cite2site.errors import C2SError
+from cite2site.ledger.source import SourceFields
 from cite2site.sources.exchange import Entry
 from cite2site.sources.exchange.keyfile import read_record
-from cite2site.ledger.source import SourceFields
 
 RECORD = """# Read twice.
 key = 7k2m9qx4tb

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cite2site.sources.exchange.metadata import of_page
 from cite2site.ledger.source import SourceFields
+from cite2site.sources.exchange.metadata import of_page
 
 
 def page(markup):

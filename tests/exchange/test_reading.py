@@ -7,9 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cite2site.errors import C2SError
+from cite2site.ledger.source import SourceFields
 from cite2site.sources.exchange import Entry
 from cite2site.sources.exchange.reading import read_entries
-from cite2site.ledger.source import SourceFields
 
 ZOTERO_BIB = r"""
 @article{godel_uber_1931,

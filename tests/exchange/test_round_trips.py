@@ -11,9 +11,9 @@ from harness import need
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from cite2site.ledger.source import SourceFields, SourceType
 from cite2site.sources.exchange import bibtex, csl
 from cite2site.sources.exchange.reading import read_entries
-from cite2site.ledger.source import SourceFields, SourceType
 
 KEY = "7K2M9QX4TB"
 both = pytest.mark.parametrize("form", [csl, bibtex], ids=["csl", "bibtex"])

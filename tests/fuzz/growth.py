@@ -7,8 +7,8 @@ from functools import partial
 
 from targets import TARGETS, Target, adapter, attempt, pointers
 
-from cite2site.sources.exchange.reading import read_entries
 from cite2site.citations.batch import read_batch
+from cite2site.sources.exchange.reading import read_entries
 
 SIZES = (1 << 12, 1 << 14, 1 << 16, 1 << 18, 1 << 20)
 MOST_SECONDS = 8

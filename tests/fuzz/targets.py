@@ -21,16 +21,16 @@ from cite2site import Repository
 from cite2site.anchoring.locate import Anchor, locate
 from cite2site.anchoring.passages import Passages
 from cite2site.anchoring.stream import loosen
+from cite2site.citations.reading import Reading
+from cite2site.citations.requests import ADDRESSES, Selection
 from cite2site.errors import C2SError
-from cite2site.sources.exchange import bibtex, csl, keyfile, metadata
-from cite2site.sources.exchange.reading import read_entries
 from cite2site.ledger.urls import public_url, work_url
 from cite2site.notes.bibliography import bibliography_line
 from cite2site.notes.note import reading
 from cite2site.notes.parse import front_matter_keys, link_in, parse_note
 from cite2site.sources import records as sources
-from cite2site.citations.reading import Reading
-from cite2site.requests import ADDRESSES, Selection
+from cite2site.sources.exchange import bibtex, csl, keyfile, metadata
+from cite2site.sources.exchange.reading import read_entries
 from cite2site.workspace.artifacts import Opened, open_bytes
 from cite2site_adapters import AdapterError, Document, adapter_named
 

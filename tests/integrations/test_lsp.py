@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from lsp_editor import editing, span
 
-from cite2site.integrations.lsp.wire import MOST_BYTES
 from cite2site.editor.text import Lines
+from cite2site.integrations.lsp.wire import MOST_BYTES
 
 GATE = "The gate closes at six in the evening, all year."
 LATER = GATE.replace("six", "seven")

@@ -17,14 +17,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cite2site.anchoring.stream import nfc
+from cite2site.citations import rows
+from cite2site.citations.requests import BatchRequest, CiteRequest
 from cite2site.errors import C2SError
 from cite2site.ledger.events import SourceAdded
 from cite2site.ledger.source import SourceFields
 from cite2site.notes import parse
 from cite2site.notes.note import reading
-from cite2site.citations import rows
 from cite2site.replay.sources import Sources
-from cite2site.requests import BatchRequest, CiteRequest
 from cite2site_adapters import AdapterError, adapter_named, delimited, table
 
 capping = pytest.mark.skipif(sys.platform != "linux", reason="caps a process as Linux does")

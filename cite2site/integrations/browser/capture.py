@@ -2,6 +2,7 @@
 
 import re
 from itertools import islice
+from typing import Any
 
 from msgspec import Struct
 
@@ -9,7 +10,6 @@ from cite2site_adapters import AdapterError, adapter_named
 
 from ...anchoring.forms import content_hash
 from ...errors import C2SError
-from ...requests import SelectionArgs
 
 _OPENING = '<!doctype html><meta charset="utf-8"><body>'
 
@@ -25,7 +25,7 @@ class Capture(Struct, forbid_unknown_fields=True):
     def snapshot(self) -> bytes:
         return (_OPENING + self.before + self.selected + self.after).encode()
 
-    def selection(self) -> SelectionArgs:
+    def selection(self) -> dict[str, Any]:
         """By position, not by quote, so that the selected one of several copies is meant.
 
         The browser and the adapter space a text differently, so only the other characters are counted.

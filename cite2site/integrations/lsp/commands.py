@@ -8,13 +8,12 @@ from lsprotocol import types
 from msgspec import Struct
 
 from ...answers import Problem, Refusal
-from ...errors import C2SError
-from ...ledger.receipt import is_url
 from ...editor.answers import Mark, SavedAnswer
 from ...editor.text import Point, Range
+from ...errors import C2SError
+from ...ledger.receipt import is_url
 from ...publish.records import CandidateRecord, CitationRecord
 from ...repository import Repository
-from ...requests import SelectionArgs
 from ..stdio import as_refusal
 from . import wording
 from .editor import Editor, declined, location, path_of
@@ -80,15 +79,15 @@ async def _saved(editor: Editor, target: Target) -> tuple[Repository, SavedAnswe
     return file.repository, await editor.work(file.repository.saved_selection, file.path, file.text, where)
 
 
-def _selection(saved: SavedAnswer) -> SelectionArgs:
+def _selection(saved: SavedAnswer) -> dict[str, Any]:
     """The hash refuses a file that changes between the look and the write."""
-    return SelectionArgs(
-        start=saved.start,
-        end=saved.end,
-        adapter=saved.adapter,
-        encoding=saved.encoding,
-        expected_content_hash=saved.content_hash,
-    )
+    return {
+        "start": saved.start,
+        "end": saved.end,
+        "adapter": saved.adapter,
+        "encoding": saved.encoding,
+        "expected_content_hash": saved.content_hash,
+    }
 
 
 async def cite(editor: Editor, target: Target) -> Struct:
@@ -205,4 +204,4 @@ async def run(editor: Editor, command: Command, arguments: object) -> Any:
         why = as_refusal(error)
         if why.code != "declined":
             editor.refuse(why)
-        return msgspec.to_builtins(Refusal(False, Problem(why.code, why.message, why.hint, why.details)))
+        return msgspec.to_builtins(Refusal(False, Problem.of(why)))

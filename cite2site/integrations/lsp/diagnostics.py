@@ -5,8 +5,8 @@ from threading import Event, Thread
 
 from lsprotocol import types
 
-from ...errors import C2SError
 from ...editor.answers import OutlineAnswer, PlacedFinding
+from ...errors import C2SError
 from ...repository import Repository
 from ..stdio import as_refusal
 from .editor import Editor, to_lsp

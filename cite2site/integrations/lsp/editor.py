@@ -13,10 +13,10 @@ from pygls.lsp.server import LanguageServer
 from pygls.uris import from_fs_path, to_fs_path
 
 from ... import __version__
-from ...errors import C2SError
-from ...ledger.events import Actor
 from ...editor.answers import Spot
 from ...editor.text import Point, Range
+from ...errors import C2SError
+from ...ledger.events import Actor
 from ...repository import Repository
 
 _Result = TypeVar("_Result")

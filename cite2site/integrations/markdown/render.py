@@ -6,8 +6,8 @@ from functools import cache
 from importlib.resources import files
 
 from ...notes.note import reading
-from ...publish.page_cards import Carded
 from ...publish.cards import Card, Evidence, Reference
+from ...publish.page_cards import Carded
 from ...publish.site.markup import MARKS, confidence, href, shown_state, text
 
 

@@ -17,7 +17,7 @@ from mcp.shared.message import SessionMessage
 from ... import __version__
 from ...answers import Problem, Refusal
 from ...errors import C2SError
-from ...repository import Repository
+from ...repository import Repository, run
 from .. import stdio
 from .guide import GUIDE
 from .shapes import Json, input_schema, output_schema, shortened
@@ -45,13 +45,14 @@ def listed(tool: Tool, read_only: bool) -> types.Tool:
 def call(repository: Repository, tool: Tool, arguments: Json, read_only: bool) -> Json:
     if read_only and (tool.effect == "writes" or arguments.get("fetch")):
         raise C2SError("read_only", "This server neither writes nor fetches.", "The user started it with --read-only.")
+    takes = tool.arguments()
     try:
-        given = msgspec.structs.asdict(msgspec.convert(arguments, tool.takes))
+        given = msgspec.structs.asdict(msgspec.convert(arguments, takes))
     except msgspec.ValidationError as error:
-        hint = f"It takes: {', '.join(sorted(tool.takes.__struct_fields__))}."
+        hint = f"It takes: {', '.join(sorted(takes.__struct_encode_fields__))}."
         raise C2SError("usage", f"The arguments of {tool.name} are not valid: {error}.", hint) from None
     page = (given.pop("offset"), given.pop("limit")) if tool.paged else (0, 0)
-    return shortened(tool.call(repository, **given), tool, *page)
+    return shortened(run(repository, tool.request(**given, **tool.fixed)), tool, *page)
 
 
 def make_server(repository: Repository, read_only: bool) -> Server[Any]:
@@ -69,8 +70,7 @@ def make_server(repository: Repository, read_only: bool) -> Server[Any]:
             arguments = params.arguments or {}
             answer = await anyio.to_thread.run_sync(call, repository, tool, arguments, read_only, limiter=turn)
         except Exception as error:
-            why = stdio.as_refusal(error)
-            refusal = shortened(Refusal(False, Problem(why.code, why.message, why.hint, why.details)))
+            refusal = shortened(Refusal(False, Problem.of(stdio.as_refusal(error))))
             # As text alone: some clients hold even an error's structured content to the tool's schema.
             return types.CallToolResult(content=_as_text(refusal), is_error=True)
         return types.CallToolResult(content=_as_text(answer), structured_content=answer)
@@ -112,7 +112,7 @@ def _skip_line(stream: BinaryIO, tail: bytes) -> bytes:
 def serve(repository: Repository, read_only: bool) -> None:
     incoming, outgoing = stdio.take_streams()
 
-    async def run() -> None:
+    async def main() -> None:
         async def refuse(request: int | str | None, code: int, message: str) -> None:
             error = types.ErrorData(code=code, message=message)
             await replies.send(SessionMessage(types.JSONRPCError(jsonrpc="2.0", id=request, error=error)))
@@ -123,4 +123,4 @@ def serve(repository: Repository, read_only: bool) -> None:
         async with stdio_server(lines, wire) as (requests, replies):
             await server.run(requests, replies, server.create_initialization_options())
 
-    anyio.run(run)
+    anyio.run(main)

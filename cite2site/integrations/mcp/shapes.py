@@ -4,7 +4,7 @@ from typing import Any
 
 import msgspec
 
-from .arguments import DESCRIPTIONS
+from ...repository import OPERATIONS
 from .tools import Tool
 
 MOST_CHARACTERS = 2000
@@ -13,6 +13,8 @@ Json = dict[str, Any]
 
 _UNTOLD = {"fingerprint", "request_hash", "document_hash", "normaliser"}
 """A receipt's workings, which no tool takes."""
+_OBVIOUS = {"slide", "chapter", "paragraph", "sheet", "conversation", "message", "end", "encoding", "adapter", "reason"}
+"""Their help is not worth its words."""
 _NULL = {"type": "null"}
 _CUT = {
     "type": "object",
@@ -22,11 +24,11 @@ _CUT = {
 
 
 def input_schema(tool: Tool) -> Json:
-    return _schema(tool.takes, answer=False)
+    return _schema(tool.arguments(), answer=False)
 
 
 def output_schema(tool: Tool) -> Json:
-    schema = _schema(tool.gives, answer=True)
+    schema = _schema(OPERATIONS[tool.request].answer, answer=True)
     schema["properties"]["cut"] = _CUT
     if tool.paged:
         schema["properties"] |= {"total": {"type": "integer"}, "next_offset": {"type": "integer"}}
@@ -59,8 +61,9 @@ def _schema(kind: type, answer: bool) -> Json:
             if answer:
                 told = [name for name in node["required"] if name not in _UNTOLD]
                 node["required"] = [name for name in told if not _may_be_left_out(fields[name], within)]
-            for name in DESCRIPTIONS.keys() & fields if not answer and len(within) == 1 else ():
-                node["properties"][name].setdefault("description", DESCRIPTIONS[name])
+            for name, field in node["properties"].items():
+                if len(within) > 1 or name in _OBVIOUS:
+                    field.pop("description", None)
         return node
 
     return plain({"$ref": whole["$ref"]}, ())

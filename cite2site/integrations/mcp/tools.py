@@ -1,67 +1,86 @@
-"""The tools. Each is one method of `Repository`, whose answer it returns."""
+"""The tools. Each is one operation of `Repository`, and takes that request's fields as its arguments."""
 
 import sys
-from collections.abc import Callable
-from typing import Any, Literal, NamedTuple
+from collections.abc import Mapping
+from functools import reduce
+from operator import or_
+from typing import Annotated, Any, Literal, NamedTuple
 
-from msgspec import Struct
+from msgspec import Meta, Struct, defstruct
 
-from ... import answers
-from ...repository import Repository
-from ...requests import BatchRequest
-from . import arguments as takes
+from ...check.requests import Check, Review
+from ...citations import requests as citing
+from ...ledger.source import RetrievalStatus, SourceType
+from ...operation import BatchMode, Request, parameters
+from ...publish.requests import Export
+from ...sources.requests import AddSource, Sources
+from ...writing import requests as writing
+
+MOST_ROWS = 200
 
 
 class Tool(NamedTuple):
     name: str
     effect: Literal["reads", "writes"]
-    takes: type[Struct]
-    gives: type[Struct]
-    call: Callable[..., Struct]
-    """Given the repository, and the arguments other than those that page."""
+    request: type[Request]
     description: str
     paged: tuple[str, ...] = ()
     """The lists of the answer that `offset` and `limit` apply to."""
+    page_size: int = 20
     whole: tuple[str, ...] = ()
     """The lists that the request bounds, and so are never cut."""
     fetches: bool = False
+    fixed: Mapping[str, Any] = {}
+    """Fields that an agent cannot set. None may name a file to be read or written, but an artifact or a note."""
+    own: Mapping[str, tuple[Any, ...]] = {}
+    """Fields that have a narrower type here, and their defaults."""
+    renamed: Mapping[str, str] = {"ref": "citation"}
+
+    def arguments(self) -> type[Struct]:
+        fields: dict[str, tuple[Any, ...]] = {}
+        for each in parameters(self.request):
+            if each.types != [bytes] and each.name not in self.fixed:
+                least, most = each.within or (None, None)
+                kind: Any = Annotated[reduce(or_, each.types), Meta(ge=least, le=most, description=each.help or None)]
+                fields[each.name] = (
+                    (kind,) if each.required else (kind | None if each.default is None else kind, each.default)
+                )
+        fields |= self.own
+        if self.paged:
+            fields["offset"] = Annotated[int, Meta(ge=0, le=1 << 40, description="The last answer's next_offset.")], 0
+            fields["limit"] = Annotated[int, Meta(ge=1, le=MOST_ROWS)], self.page_size
+        listed: list[Any] = [(name, *field) for name, field in fields.items()]
+        return defstruct(self.name, listed, kw_only=True, forbid_unknown_fields=True, rename=self.renamed.get)
 
 
-def _on_citation(method: Callable[..., Struct]) -> Callable[..., Struct]:
-    return lambda repository, citation, **rest: method(repository, citation, **rest)
-
-
-def _cite_batch(repository: Repository, dry_run: bool, **request: Any) -> Struct:
-    return repository.cite_batch(BatchRequest(**request), dry_run=dry_run)
+def _rows(row: Any) -> dict[str, tuple[Any, ...]]:
+    rows = Annotated[list[row], Meta(min_length=1, max_length=MOST_ROWS)]
+    return {"request": (rows,), "mode": (BatchMode, "all_or_nothing")}
 
 
 TOOLS = (
     Tool(
         "read",
         "reads",
-        takes.Read,
-        answers.ReadAnswer,
-        Repository.read,
+        citing.Read,
         "The text of a file or stored page, with its addresses. Take quotes from here. An address narrows it.",
         whole=("parts",),
         fetches=True,
+        own={"limit": (Annotated[int, Meta(ge=1, le=40_000, description="In characters.")], 6000)},
     ),
     Tool(
         "find",
         "reads",
-        takes.Find,
-        answers.FindAnswer,
-        lambda repository, **given: repository.find(limit=sys.maxsize, **given),
+        citing.Find,
         "Where one artifact has `text`, in any case.",
         paged=("matches",),
         fetches=True,
+        fixed={"limit": sys.maxsize},
     ),
     Tool(
         "cite_selection",
         "writes",
-        takes.Cite,
-        answers.CiteAnswer,
-        Repository.cite_selection,
+        citing.CiteSelection,
         "Cite a passage: by quote, by an address such as lines, page or cell, by both, or by start and end. "
         "Returns the source's own words. A passage that is cited already returns its citation.",
         fetches=True,
@@ -69,36 +88,30 @@ TOOLS = (
     Tool(
         "cite_batch",
         "writes",
-        takes.CiteBatch,
-        answers.BatchAnswer,
-        _cite_batch,
+        citing.CiteBatch,
         "Cite many passages as one operation. With mode partial, the good rows are recorded.",
         whole=("created", "rejected"),
         fetches=True,
+        own=_rows(citing.CiteRequest),
+        renamed={"request": "items"},
     ),
     Tool(
         "set_handle",
         "writes",
-        takes.SetHandle,
-        answers.ChangeAnswer,
-        _on_citation(Repository.set_handle),
+        citing.SetHandle,
         "Bind, rename, alias or retire a citation's name. After a rename the old name is an alias.",
     ),
     Tool(
         "lookup_actions",
         "reads",
-        takes.Lookup,
-        answers.LookupAnswer,
-        Repository.lookup_actions,
+        citing.LookupActions,
         "What is cited at a place of an artifact, and what can be done there.",
         paged=("matches",),
     ),
     Tool(
         "status",
         "reads",
-        takes.Filters,
-        answers.StatusAnswer,
-        Repository.citations,
+        citing.Citations,
         "The citations that match every filter, against the files as they are now. `artifact` may be a folder. "
         "`summary` counts all the pages.",
         paged=("citations",),
@@ -106,96 +119,75 @@ TOOLS = (
     Tool(
         "show",
         "reads",
-        takes.Named,
-        answers.ShowAnswer,
-        _on_citation(Repository.show),
+        citing.Show,
         "One citation with its words, its history and, if it fails, the candidates for its new words.",
     ),
     Tool(
         "check",
         "reads",
-        takes.Check,
-        answers.CheckAnswer,
-        Repository.check,
+        Check,
         "Verify the ledger, every citation and the notes. `ok` is false if any finding is an error; errors come first.",
         paged=("findings",),
+        fixed={"expect_heads": (), "changed_since": None, "shard": None, "current_lines": False},
     ),
     Tool(
         "export",
         "writes",
-        takes.Export,
-        answers.ExportAnswer,
-        Repository.export,
+        Export,
         "Write the JSON and the MkDocs site to .c2s/site/, with what the policy allows.",
+        fixed={"out": None},
     ),
     Tool(
         "link",
         "writes",
-        takes.Link,
-        answers.LinkAnswer,
-        _on_citation(Repository.link),
+        writing.Link,
         "Stand a claim in a note on a citation. Name the claim by quote, footnote or lines.",
     ),
     Tool(
         "link_batch",
         "writes",
-        takes.LinkBatch,
-        answers.LinkBatchAnswer,
-        lambda repository, items, mode: repository.link_batch(items, mode=mode),
+        writing.LinkBatch,
         "Link many claims. In a row, `page` is the note's path, and footnote, claim or lines name the claim. "
         "Its evidence is a citation, or a quote from `source`: a key, file or URL, by default the footnote's.",
         whole=("created", "rejected"),
         fetches=True,
+        own=_rows(writing.LinkRequest),
+        renamed={"request": "items"},
     ),
-    Tool(
-        "unlink",
-        "writes",
-        takes.Unlink,
-        answers.UnlinkAnswer,
-        lambda repository, claim_id, reason: repository.unlink(claim_id, reason=reason),
-        "Withdraw a linked claim.",
-    ),
+    Tool("unlink", "writes", writing.Unlink, "Withdraw a linked claim.", renamed={"ref": "claim_id"}),
     Tool(
         "impact",
         "reads",
-        takes.Impact,
-        answers.ImpactAnswer,
-        Repository.impact,
+        writing.Impact,
         "The claims that stand on a citation, source, fact or file; and for a note, its evidence.",
         paged=("claims", "evidence"),
     ),
     Tool(
         "sources",
         "reads",
-        takes.Paged,
-        answers.SourcesAnswer,
-        Repository.sources,
+        Sources,
         "The records of outside works, with the keys that [src:KEY] points at.",
         paged=("sources",),
     ),
     Tool(
         "add_source",
         "writes",
-        takes.AddSource,
-        answers.SourceAnswer,
-        Repository.add_source,
+        AddSource,
         "Record an outside work. Returns its key and its bibliography line.",
+        own={"type": (SourceType,), "title": (str,), "retrieval_status": (RetrievalStatus,)},
     ),
     Tool(
         "review",
         "reads",
-        takes.Review,
-        answers.ReviewAnswer,
-        Repository.review,
+        Review,
         "The failing citations: the accepted words, candidates with tokens, and the claims that stand on each.",
         paged=("items",),
+        page_size=5,
     ),
     Tool(
         "accept_current",
         "writes",
-        takes.Accept,
-        answers.AcceptAnswer,
-        _on_citation(Repository.accept_current),
+        citing.AcceptCurrent,
         "Give a citation new words, by a token from review or show, or by a selection. "
         "Do so only if they still support the claims that stand on it.",
         fetches=True,
@@ -203,35 +195,18 @@ TOOLS = (
     Tool(
         "relocate",
         "writes",
-        takes.Relocate,
-        answers.AcceptAnswer,
-        _on_citation(Repository.relocate),
+        citing.Relocate,
         "Record a new place for the same words. With only `citation`, confirm the place that status found.",
         fetches=True,
     ),
-    Tool(
-        "retract",
-        "writes",
-        takes.Standing,
-        answers.ChangeAnswer,
-        _on_citation(Repository.retract),
-        "Withdraw a citation. Its history stays.",
-    ),
-    Tool(
-        "restore",
-        "writes",
-        takes.Standing,
-        answers.ChangeAnswer,
-        _on_citation(Repository.restore),
-        "Undo a retraction.",
-    ),
+    Tool("retract", "writes", citing.Retract, "Withdraw a citation. Its history stays."),
+    Tool("restore", "writes", citing.Restore, "Undo a retraction."),
     Tool(
         "recheck",
         "writes",
-        takes.Recheck,
-        answers.RecheckAnswer,
-        lambda repository, citations, **rest: repository.recheck(citations, **rest),
+        citing.Recheck,
         "Fetch cited web pages again, and record what each has now. With no argument, all of them.",
         fetches=True,
+        renamed={"refs": "citations"},
     ),
 )

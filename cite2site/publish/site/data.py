@@ -8,10 +8,10 @@ from collections.abc import Iterator
 import msgspec
 
 from ...replay.outcome import summarise
+from ..publication import VERSION, CitationFile, Export, GroupingFile, PagesFile, Publication
 from . import linked_data
 from .groups import slug
 from .markup import count, text
-from ..publication import VERSION, CitationFile, Export, GroupingFile, PagesFile, Publication
 
 SCHEMAS = {
     "export": Export,

@@ -3,12 +3,12 @@
 import json
 from importlib.resources import files
 
+from ..publication import Publication
 from . import pages
 from .data import data_files
 from .groups import GROUPINGS, group
 from .linked_data import front_head
 from .markup import in_ascii, text
-from ..publication import Publication
 
 _THEME = {"main.html": "theme/main.html", "site.css": "docs/assets/site.css", "search.js": "docs/assets/search.js"}
 

@@ -11,9 +11,9 @@ import msgspec
 
 from ...ledger.receipt import is_url
 from ...notes.bibliography import plain_name
-from .markup import in_ascii, text
 from ..publication import CitationFile, Publication
 from ..records import SourceRecord
+from .markup import in_ascii, text
 
 _Node = dict[str, Any]
 _TYPES = {"book": "Book", "chapter": "Chapter", "article": "ScholarlyArticle", "report": "Report", "webpage": "WebPage"}

@@ -7,12 +7,12 @@ from ...ledger.events import Actor
 from ...notes.bibliography import plain_name
 from ...notes.note import reading
 from ...replay.outcome import Status, summarise
+from ..publication import CitationFile, Publication
+from ..records import ClaimRecord, SourceRecord
 from . import charts
 from .groups import Grouping, slug
 from .linked_data import citation_head, source_head
 from .markup import MARKS, confidence, count, diff, href, in_ascii, lines, shown_state, text
-from ..publication import CitationFile, Publication
-from ..records import ClaimRecord, SourceRecord
 
 PAGE = 100
 _FRONT = 10

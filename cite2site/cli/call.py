@@ -1,0 +1,74 @@
+"""The command line that is running: its settings, its repository and its progress bar."""
+
+import os
+import sys
+import time
+from typing import Annotated, Any
+
+from ..ledger.events import Actor, ActorKind
+from ..operation import Request, about
+from ..repository import Repository, run
+
+_PATIENCE = 0.7
+
+
+class Common(Request):
+    """Taken before or after the command's name."""
+
+    repo: Annotated[str | None, about("The .c2s folder, or the one that holds it.", "DIR")] = None
+    json: Annotated[bool, about("Print one JSON document, and never prompt.")] = False
+
+
+class Writer(Request):
+    actor_kind: Annotated[ActorKind | None, about("Who acts. Default: user.")] = None
+    actor_id: Annotated[str | None, about("Their name. Default: a user's Git name.", "NAME")] = None
+
+    @property
+    def actor(self) -> Actor:
+        return Actor(self.actor_kind or "user", self.actor_id)
+
+
+class Call:
+    """The settings of the command line that is running."""
+
+    def reset(self, common: Common) -> None:
+        self.repo = os.environ.get("C2S_REPO") or None
+        self.json = common.json or os.environ.get("C2S_FORMAT", "").strip().lower() == "json"
+        self.project: str | None = None
+        self._began = time.monotonic()
+        self._bar: Any = None
+
+    def update(self, common: Common) -> None:
+        self.repo, self.json = common.repo or self.repo, common.json or self.json
+
+    @property
+    def interactive(self) -> bool:
+        return not self.json and sys.stdin is not None and sys.stdin.isatty() and sys.stdout.isatty()
+
+    def open(self, writer: Writer | None = None) -> Repository:
+        progress = self._progress if sys.stderr.isatty() and not self.json else None
+        repository = Repository(self.repo, actor=writer.actor if writer else None, cwd=".", progress=progress)
+        self.project = str(repository.project)
+        return repository
+
+    def ask(self, request: Request, writer: Writer | None = None) -> Any:
+        return run(self.open(writer), request)
+
+    def _progress(self, label: str, done: int, total: int) -> None:
+        if self._bar is None and time.monotonic() - self._began > _PATIENCE:
+            from rich.console import Console
+            from rich.progress import Progress
+
+            self._bar = Progress(console=Console(stderr=True), transient=True, redirect_stdout=False)
+            self._bar.add_task(label)
+            self._bar.start()
+        if self._bar:
+            self._bar.update(self._bar.task_ids[0], description=label, completed=done, total=total)
+
+    def quiet(self) -> None:
+        if self._bar:
+            self._bar.stop()
+        self._bar, self._began = None, time.monotonic()
+
+
+call = Call()

@@ -1,0 +1,43 @@
+"""Accept new words for a citation.
+
+They come from your confirmation, a selection, a token or an expected hash, and from nothing else.
+
+Example:
+  c2s accept-current gate
+  c2s accept-current gate --quote "The gate closes at seven."
+"""
+
+import typer
+
+from ...citations.requests import AcceptCurrent
+from ...errors import C2SError
+from ...publish.records import CandidateRecord
+from ..call import Writer, call
+from ..output import emit, say
+from ..render import (
+    show_accepted,
+    show_candidate,
+    where,
+)
+
+
+def run(request: AcceptCurrent, writer: Writer) -> None:
+    try:
+        answer = call.ask(request, writer)
+    except C2SError as error:
+        if error.code != "confirmation_required" or call.json:
+            raise
+        answer = call.ask(AcceptCurrent(request.ref, token=_confirm(error)), writer)
+    emit(answer, show_accepted)
+
+
+def _confirm(error: C2SError) -> str:
+    candidates: list[CandidateRecord] = error.details["candidates"]
+    for number, candidate in enumerate(candidates, 1):
+        say((f"Candidate {number} of {len(candidates)}", "bold"), f" at {where(candidate.place)}")
+        show_candidate(error.details["accepted_text"], candidate)
+        if call.interactive and typer.confirm("Accept these words?"):
+            return candidate.token
+    if call.interactive:
+        raise C2SError("declined", "Nothing was accepted.", "Select other words with --quote or --lines.")
+    raise error
