@@ -1,1 +1,1 @@
-"""Projection -> records and files. Nothing leaves without passing through `disclosure`."""
+"""The records that callers see, and the export. Nothing leaves without passing through `disclosure`."""

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import reduce
+from importlib import resources
 from pathlib import Path
 
 from ..errors import C2SError
@@ -24,6 +25,8 @@ from .showing import disclosure, fact_record, name_records, record_of
 from .site.files import site_files
 from .terms import Terms, stricter
 
+_THEME = {"main.html": "theme/main.html", "site.css": "docs/assets/site.css", "search.js": "docs/assets/search.js"}
+
 
 def export(workspace: Workspace, request: Export) -> ExportAnswer:
     snapshot, out, privacy, dry_run = Snapshot(workspace), request.out, request.privacy, request.dry_run
@@ -35,7 +38,8 @@ def export(workspace: Workspace, request: Export) -> ExportAnswer:
         raise C2SError("export_blocked", message, "Give the export a folder of its own with --out.")
     exposures: list[Exposure] | None = [] if dry_run else None
     publication = _publication(snapshot, disclosure(snapshot, privacy), exposures)
-    files = site_files(publication)
+    theme = resources.files(__package__) / "theme"
+    files = site_files(publication) | {path: (theme / name).read_bytes() for name, path in _THEME.items()}
     cited = set()
     for artifact in {
         *snapshot.state.by_artifact(),

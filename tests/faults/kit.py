@@ -10,7 +10,7 @@ import msgspec
 import pytest
 
 from cite2site import C2SError
-from cite2site.workspace import snapshot as session
+from cite2site.ledger import index
 
 RUNS = int(os.environ.get("C2S_STRESS_RUNS") or 0)
 COUNTS = Counter()
@@ -27,8 +27,8 @@ def seeds(few, share=1):
 
 
 def use_index(monkeypatch, wanted):
-    for name in ("INDEX_SEGMENTS", "INDEX_BYTES"):
-        monkeypatch.setattr(session, name, 0 if wanted else 1 << 60)
+    for name in ("SEGMENTS", "BYTES"):
+        monkeypatch.setattr(index, name, 0 if wanted else 1 << 60)
 
 
 class Child:

@@ -16,8 +16,6 @@ from harness import Project
 
 from cite2site.anchoring import probes
 from cite2site.ledger import index
-from cite2site.ledger.segments import parse
-from cite2site.ledger.store import Store
 
 POLICY = '[publish]\nmode = "snippet"\nallow_snippet = true\nmax_share = 0.3\n'
 POLICY += '[[publish.rules]]\ntag = "secret"\nhide = true\n'
@@ -41,21 +39,26 @@ def flip(dice, path):
 
 
 def edit(statement):
+    """Change the database inside the index, as a program that knows nothing of its checksum would."""
+
     def run(dice, path):
-        with closing(sqlite3.connect(path)) as db, db:
-            db.execute(statement)
+        data = path.read_bytes()
+        saved = msgspec.msgpack.decode(data[8:], type=index._Saved)
+        with closing(sqlite3.connect(":memory:")) as db:
+            db.deserialize(saved.database)
+            with db:
+                db.execute(statement)
+            saved.database = db.serialize()
+        path.write_bytes(data[:8] + msgspec.msgpack.encode(saved))
 
     return run
 
 
 def planted(dice, path):
     """What a stranger can make: a well-formed index of no segments, with heads and a clock of their choosing."""
-    path.unlink(missing_ok=True)
-    meta = index._Meta(stamps=index._digest([]), heads=["f" * 64], clock=1 << 39)
-    with closing(sqlite3.connect(path)) as db, db:
-        for table in index._TABLES:
-            db.execute(f"CREATE TABLE {table}")
-        db.execute("INSERT INTO meta VALUES (0, ?)", [index._sealed(0, meta)])
+    with closing(sqlite3.connect(":memory:")) as db:
+        db.execute(index._TABLE)
+        index._save(path, index._Saved([], ["f" * 64], 1 << 39, db.serialize()))
 
 
 HARM = {
@@ -64,9 +67,9 @@ HARM = {
     "junk": lambda dice, path: path.write_bytes(dice.randbytes(9000)),
     "missing": lambda dice, path: path.unlink(),
     "planted": planted,
-    "rows lost": edit("DELETE FROM buckets WHERE id % 2"),
-    "rows mixed": edit("UPDATE segments SET data = (SELECT data FROM segments ORDER BY id DESC)"),
-    "trigger": edit("CREATE TRIGGER IF NOT EXISTS t AFTER INSERT ON meta BEGIN DELETE FROM buckets; END"),
+    "rows lost": edit("DELETE FROM places WHERE at % 2 = 0"),
+    "rows mixed": edit("UPDATE OR IGNORE places SET segment = 0"),
+    "trigger": edit("CREATE TRIGGER IF NOT EXISTS t AFTER INSERT ON places BEGIN DELETE FROM places; END"),
 }
 
 
@@ -84,6 +87,12 @@ def elsewhere(dice, pair, shelf):
                 shutil.copy(path, each.path / ".c2s/events")
 
 
+def only_reading(path, mode):
+    if mode != "rb":
+        raise PermissionError(path)
+    return open(path, mode)
+
+
 def a_step(dice, project):
     return ("pack", [], {}) if dice.random() < 0.06 else dice.choice([a_write, a_write, a_read])(dice, cited(project))
 
@@ -92,14 +101,14 @@ def a_step(dice, project):
 def test_an_index_in_any_state_changes_no_answer_and_no_event(tmp_path, monkeypatch, rewind, seed):
     dice, (plain, cached), older, answered = random.Random(seed), twins(tmp_path), [], []
     (shelf := tmp_path / "shelf").mkdir()
-    path, connect, find = cached.path / ".c2s/local/index", sqlite3.connect, index.Index.events
-    monkeypatch.setattr(index.Index, "events", lambda *args, **kw: (find(*args, **kw), answered.append(1))[0])
+    path, find = cached.path / ".c2s/local/index", index.read_part
+    monkeypatch.setattr(index, "read_part", lambda *args: (find(*args), answered.append(1))[0])
     for turn in range(80):
         harm = dice.choice([*HARM, "flipped", "flipped", "stale", "read-only", *["sound"] * 10])
         if harm in HARM and path.exists():
             try:
                 HARM[harm](dice, path)
-            except (sqlite3.Error, UnicodeDecodeError):
+            except (sqlite3.Error, ValueError, MemoryError):
                 harm = "flipped"  # from an earlier turn
         elif harm == "stale" and older:
             path.write_bytes(dice.choice(older))
@@ -110,7 +119,7 @@ def test_an_index_in_any_state_changes_no_answer_and_no_event(tmp_path, monkeypa
             with monkeypatch.context() as patch:
                 use_index(patch, each is cached)
                 if harm == "read-only":
-                    patch.setattr(sqlite3, "connect", lambda path, **_: connect(f"{path.as_uri()}?mode=ro", uri=True))
+                    patch.setattr(index, "open", only_reading, raising=False)
                 rewind(turn)
                 answers.append(outcome(each.repo, step))
         assert answers[1] == answers[0], (turn, harm, step)
@@ -192,15 +201,22 @@ def test_a_caller_who_changes_an_answer_changes_no_later_one(project):
     assert second.parents == (first.id,)
 
 
-def test_sharing_values_changes_no_event(project):
-    dice = random.Random(0)
-    for _ in range(60):
-        outcome(project.repo, a_write(dice, cited(project)))
-    project.repo.pack()
-    store = Store(project.path / ".c2s/events", project.path / ".c2s/local")
-    lean, plain = ([parse(name, store.bytes_of(name), each) for name in store.names()] for each in (True, False))
-    assert msgspec.json.encode(lean) == msgspec.json.encode(plain)
-    assert max(len(segment.events) for segment in lean) > 10
+def test_a_caller_who_changes_an_event_or_a_receipt_changes_no_later_answer(project):
+    warm = project.repo
+    key = warm.cite_selection("a.md", lines="1", encoding="latin-1").citation_id
+    before = msgspec.to_builtins([warm.log(), warm.show(key)])
+    warm.show(key).receipts[0].receipt.options.clear()
+    warm.log().events[0].citation_id = "2222222222"
+    assert msgspec.to_builtins([warm.log(), warm.show(key)]) == before
+
+
+def test_a_dry_run_writes_nothing_even_where_an_index_would_pay(project, monkeypatch):
+    project.cite("a.md", "--lines", 1)
+    shutil.rmtree(project.path / ".c2s/local")
+    use_index(monkeypatch, True)
+    before = set(project.path.rglob("*"))
+    assert project.ok("cite-selection", "--artifact", "a.md", "--lines", 1, "--dry-run")["existing"]
+    assert set(project.path.rglob("*")) == before
 
 
 @pytest.mark.parametrize("seed", seeds(3, 1 / 50))

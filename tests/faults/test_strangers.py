@@ -113,7 +113,7 @@ PLACES += ["quotes/a.json", "quotes/.gitignore", "site/docs", "site/mkdocs.yml",
 
 @pytest.mark.parametrize("place", PLACES)
 def test_no_link_in_the_folder_leads_outside(project, decoy, monkeypatch, place):
-    monkeypatch.setattr("cite2site.workspace.snapshot.INDEX_SEGMENTS", 0)
+    monkeypatch.setattr("cite2site.ledger.index.SEGMENTS", 0)
     folder = place in ("events", "quotes", "local", "site", "site/docs")
     for number, target in enumerate([decoy] if folder else [decoy / "a.md", decoy / "new"]):
         copy = Project(shutil.copytree(project.path, project.path.parent / f"copy{number}"))

@@ -28,10 +28,13 @@ from cite2site.ledger.urls import public_url, work_url
 from cite2site.notes.bibliography import bibliography_line
 from cite2site.notes.note import reading
 from cite2site.notes.parse import front_matter_keys, link_in, parse_note
-from cite2site.sources import records as sources
 from cite2site.sources.exchange import bibtex, csl, keyfile, metadata
 from cite2site.sources.exchange.reading import read_entries
+from cite2site.sources.libraries import take_in
 from cite2site.workspace.artifacts import Opened, open_bytes
+from cite2site.workspace.folder import Folder
+from cite2site.workspace.snapshot import Workspace
+from cite2site.workspace.transaction import begin
 from cite2site_adapters import AdapterError, Document, adapter_named
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -203,13 +206,13 @@ def library(data):
     for writer in (bibtex, csl):
         writer.write(records).encode()
     if records:
-        with Repository(project())._writing(dry_run=True) as session:
-            msgspec.json.encode(sources.take_in(session, read_entries(data), "imported"))
+        with begin(Workspace(Folder(project() / ".c2s")), dry_run=True) as transaction:
+            msgspec.json.encode(take_in(transaction, read_entries(data), "imported"))
 
 
 def key_file(data):
-    with Repository(project())._writing(dry_run=True) as session:
-        msgspec.json.encode(sources.take_in(session, [keyfile.read_record("23456789AB.txt", data)], "added"))
+    with begin(Workspace(Folder(project() / ".c2s")), dry_run=True) as transaction:
+        msgspec.json.encode(take_in(transaction, [keyfile.read_record("23456789AB.txt", data)], "added"))
 
 
 KEY_FILE = b"""type = book

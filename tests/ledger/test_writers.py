@@ -27,7 +27,7 @@ def project(project):
 
 def at_once(project, commands):
     """Each command's answer. All load the program, and then start on one signal."""
-    script = "import cite2site.cli.cite, cite2site.cli.app as app; print(flush=True); input(); app.main()"
+    script = "import cite2site.citations.cite, cite2site.cli.app as app; print(flush=True); input(); app.main()"
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     writers = [
         subprocess.Popen([sys.executable, "-c", script, "--json", *command.split()], cwd=project.path, **pipes)

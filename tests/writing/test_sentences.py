@@ -121,7 +121,7 @@ def test_words_accepted_back_restore_only_the_sentences_written_against_them(pro
 
 
 def test_an_acceptance_through_the_index_outdates_pointers_too(project, note, tide, monkeypatch):
-    monkeypatch.setattr("cite2site.workspace.snapshot.INDEX_SEGMENTS", 1)
+    monkeypatch.setattr("cite2site.ledger.index.SEGMENTS", 1)
     project.ok("link", "tide", "--note", project.write("o.md", "Another claim of some length."), "--lines", "1")
     note("It is high [cite:TIDE].\n")
     accept(project, "two")

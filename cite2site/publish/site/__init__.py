@@ -1,1 +1,1 @@
-"""An export's files: pages for people, and data for programs. No I/O, but for the theme's own files."""
+"""An export's files: pages for people, and data for programs. No I/O."""

@@ -1,7 +1,6 @@
 """An export as files: a project that MkDocs or Zensical builds. The same publication always gives the same bytes."""
 
 import json
-from importlib.resources import files
 
 from ..publication import Publication
 from . import pages
@@ -9,8 +8,6 @@ from .data import data_files
 from .groups import GROUPINGS, group
 from .linked_data import front_head
 from .markup import in_ascii, text
-
-_THEME = {"main.html": "theme/main.html", "site.css": "docs/assets/site.css", "search.js": "docs/assets/search.js"}
 
 
 def site_files(publication: Publication) -> dict[str, bytes]:
@@ -27,8 +24,7 @@ def site_files(publication: Publication) -> dict[str, bytes]:
         markdown[f"citations/{each.citation.citation_id}.md"] = pages.citation_page(publication, each)
     for grouping in GROUPINGS:
         markdown.update(pages.group_pages(publication, grouping, groups[grouping.folder], rows))
-    found = {target: (files(__package__) / "theme" / name).read_bytes() for name, target in _THEME.items()}
-    found["mkdocs.yml"] = _config(publication.title).encode()
+    found = {"mkdocs.yml": _config(publication.title).encode()}
     found.update((f"docs/{name}", page.encode()) for name, page in markdown.items())
     found.update((f"docs/{name}", data) for name, data in data_files(publication, groups))
     return found

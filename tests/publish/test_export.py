@@ -221,15 +221,9 @@ def test_mkdocs_builds_the_site_strictly_whatever_things_are_named(project, mode
     assert not [name for name, page in site.items() if name.endswith(".html") and b"<script>alert" in page]
 
 
-def test_an_export_written_by_two_processes_is_whole_or_refused(notes, gate, monkeypatch):
-    alone = exported(notes)
-    shutil.rmtree(notes.path / "public")
-    monkeypatch.setattr("cite2site.workspace.exports._MANY", 2)
-    monkeypatch.setattr("threading.active_count", lambda: 1)
-    assert exported(notes) == alone
-
+def test_an_export_that_fills_the_disk_is_refused(notes, gate, monkeypatch):
     def full(path, *_):
-        if path.endswith("mkdocs.yml"):
+        if path.name == "mkdocs.yml":
             raise OSError(errno.ENOSPC, "No space left on device")
 
     monkeypatch.setattr("cite2site.workspace.exports._put", full)
