@@ -3,8 +3,8 @@
 from hashlib import sha256
 
 from .blocks import FormatAdapter
+from .parts.signatures import not_a
 from .protocol import Document, Options
-from .signatures import not_a
 
 _MARKS = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"RIFF", b"II*\0", b"MM\0*", b"BM")
 

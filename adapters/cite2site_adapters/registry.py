@@ -30,6 +30,16 @@ _SUFFIXES = {
     "image": ".png .jpg .jpeg .gif .webp .tif .tiff .bmp .heic .avif",
     "conversation": "",
 }
+_MODULES = {
+    "text": "text.prose",
+    "pdf": "pdf.document",
+    "conversation": "chats.adapter",
+    "image": "image",
+    **{name: f"text.{name}" for name in ("markdown", "code", "notebook")},
+    **{name: f"office.{name}" for name in ("docx", "odt", "pptx")},
+    **{name: f"web.{name}" for name in ("html", "epub")},
+    **{name: f"sheets.{name}" for name in ("workbook", "delimited")},
+}
 _BY_SUFFIX = {suffix: name for name, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
 _PROSE_NAMES = {"readme", "license", "licence", "copying", "notice", "authors", "changelog", "changes", "news"}
 # Build files that only look like prose.
@@ -42,7 +52,7 @@ _MAYBE_CONVERSATIONS = (".json", ".jsonl")
 def adapter_named(name: str) -> Adapter:
     name = _OTHER_NAMES.get(name, name)
     if name in _SUFFIXES:
-        adapter: Adapter = import_module(f"{__package__}.{name}").ADAPTER
+        adapter: Adapter = import_module(f"{__package__}.{_MODULES[name]}").ADAPTER
         return adapter
     if name in _plugins():
         return _plugins()[name]

@@ -2,7 +2,7 @@ import time
 
 import pytest
 
-from cite2site_adapters.cells import Cell, Names, name_cells
+from cite2site_adapters.parts.cells import Cell, Names, name_cells
 
 
 def named(*rows, header=0):

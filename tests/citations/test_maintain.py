@@ -36,7 +36,7 @@ def test_accept_current_in_a_pipe_shows_a_word_diff_and_takes_no_piped_yes(notes
 
 @pytest.mark.parametrize(("reply", "status"), [(b"y\n", "resolved"), (b"n\n", "changed"), (b"", "changed")])
 def test_a_person_confirms_or_declines_the_new_words(notes, gate, edit, monkeypatch, reply, status):
-    monkeypatch.setattr("cite2site.cli.output.Call.interactive", True)
+    monkeypatch.setattr("cite2site.cli.call.Call.interactive", True)
     edit("six", "seven")
     notes.run("accept-current", "gate", stdin=reply)
     assert notes.status(gate) == status

@@ -203,7 +203,8 @@ def test_a_caller_who_changes_an_answer_changes_no_later_one(project):
 
 def test_a_caller_who_changes_an_event_or_a_receipt_changes_no_later_answer(project):
     warm = project.repo
-    key = warm.cite_selection("a.md", lines="1", encoding="latin-1").citation_id
+    project.write("b.txt", "Le café ferme à six heures.".encode("latin-1"))
+    key = warm.cite_selection("b.txt", lines="1", encoding="latin-1").citation_id
     before = msgspec.to_builtins([warm.log(), warm.show(key)])
     warm.show(key).receipts[0].receipt.options.clear()
     warm.log().events[0].citation_id = "2222222222"

@@ -282,7 +282,7 @@ class Typeset(Document):
 
     def __init__(self, text):
         from cite2site_adapters.blocks import clean
-        from cite2site_adapters.margins import find_margins
+        from cite2site_adapters.pdf.margins import find_margins
 
         pages = [page and f"{page}\n" for page in (clean(page).strip() for page in text.split("\f"))]
         self.text, self.breaks, self.margins = "".join(pages), [], []

@@ -25,7 +25,9 @@ from cite2site.ledger.source import SourceFields
 from cite2site.notes import parse
 from cite2site.notes.note import reading
 from cite2site.replay.sources import Sources
-from cite2site_adapters import AdapterError, adapter_named, delimited, table
+from cite2site_adapters import AdapterError, adapter_named
+from cite2site_adapters.sheets import delimited
+from cite2site_adapters.sheets import document as table
 
 capping = pytest.mark.skipif(sys.platform != "linux", reason="caps a process as Linux does")
 MANY = 200_000

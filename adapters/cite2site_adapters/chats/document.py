@@ -12,8 +12,8 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from ..blocks import Block, BlockDocument, clean
-from ..markdown import MarkdownDocument
 from ..protocol import AdapterError, Region, Span
+from ..text.markdown import MarkdownDocument
 from .branches import laid_out
 from .shapes import Conversation
 

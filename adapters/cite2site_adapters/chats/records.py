@@ -12,8 +12,8 @@ from contextlib import suppress
 from io import BytesIO
 from typing import BinaryIO
 
+from ..parts.signatures import not_a
 from ..protocol import AdapterError, damaged
-from ..signatures import not_a
 
 Record = dict[str, object]
 

@@ -1,4 +1,4 @@
-"""Bring citations of an earlier format under today's rules.
+"""Bring older citations under today's rules.
 
 Only resolved ones are renewed, with the same words, so no judgement goes out of date.
 

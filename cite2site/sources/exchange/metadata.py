@@ -10,8 +10,8 @@ from contextlib import suppress
 from typing import Any
 from urllib.parse import unquote
 
-from cite2site_adapters.charsets import decode_page
 from cite2site_adapters.protocol import AdapterError
+from cite2site_adapters.web.charsets import decode_page
 
 from ...ledger.source import SourceFields
 from . import dates, names

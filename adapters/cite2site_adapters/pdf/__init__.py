@@ -1,0 +1,1 @@
+"""PDF. The modules that call PDFium run only in an isolated worker."""

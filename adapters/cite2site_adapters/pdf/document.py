@@ -1,0 +1,180 @@
+"""PDF, by page."""
+
+import os
+import re
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
+from copy import copy
+from functools import cached_property
+from typing import Any
+
+from ..blocks import FormatAdapter
+from ..image import stand_in
+from ..parts.isolation import isolated
+from ..parts.signatures import not_a
+from ..protocol import AdapterError, Document, Heading, Inactive, Options, Region, Span, touched
+from .bookmarks import find_headings
+from .margins import find_margins, place_margins, printed_number
+from .page import Footnotes, Page
+
+# An address is published, and a label could be any words.
+_LABEL = re.compile(r"(?:[A-Z]{1,2}[-.]?)?\d{1,5}|[ivxlcdm]{1,9}|[IVXLCDM]{1,9}|[A-Za-z]")
+_PAGES = re.compile(r"(\d{1,9})(?:\s*[-–]\s*(\d{1,9}))?")
+_WORKER = f"{__package__}.pdfium"
+
+
+class _Examiner:
+    """Asks a worker about single pages of a file."""
+
+    def __init__(self, data: bytes, pages: Sequence[Page], key: bytes) -> None:
+        self._data, self._pages, self._key = data, pages, key
+        self._inactive: dict[int, list[tuple[int, int, Any]]] = {}
+
+    def _ask(self, index: int, question: str, *arguments: object) -> Any:
+        answer = isolated(_WORKER, (self._key, None, index, question, arguments), "examine")
+        if answer is None:
+            answer = isolated(_WORKER, (self._key, self._data, index, question, arguments), "examine")
+        return answer
+
+    def inactive(self, index: int) -> list[tuple[int, int, Any]]:
+        if index not in self._inactive:
+            text = self._pages[index].text
+            try:
+                self._inactive[index] = self._ask(index, "inactive") if text else []
+            except AdapterError:
+                # Any of its words may be struck, so none that was cited in force may pass.
+                self._inactive[index] = [(0, len(text), "hidden")]
+        return self._inactive[index]
+
+    def notes(self, index: int, unfinished: bool) -> Any:
+        """A page that cannot be examined is all body text, which no quote may pass over."""
+        try:
+            return self._ask(index, "notes", unfinished) if self._pages[index].text else ([], [])
+        except AdapterError:
+            return [], []
+
+
+class PdfDocument(Document):
+    hyphenated = typeset = True
+
+    def __init__(self, data: bytes, options: Options) -> None:
+        if b"%PDF-" not in data[:1024]:
+            raise not_a("a PDF", data)
+        key = os.urandom(16)
+        self.extractor, found, self._bookmarks = isolated(_WORKER, (key, data))
+        pages = [Page(*fields) for fields in found]
+        self._labels = [page.label if _LABEL.fullmatch(page.label) else "" for page in pages]
+        self._all_labels = [page.label for page in pages]
+        texts, breaks, pictures, at = [], [], [], 0
+        for page in pages:
+            breaks.append(at)
+            text = page.text
+            if page.picture:
+                pictures.append((at + len(text), at + len(text + stand_in(page.picture))))
+                text += f"{stand_in(page.picture)}\n"
+            texts.append(text)
+            at += len(text)
+        self.text, self.breaks, self.pictures = "".join(texts), breaks, pictures
+        self._contents, self._margins = pages, place_margins(pages, self._labels)
+        self.margins = self._joined(self._margins)
+        self._examiner = _Examiner(data, pages, key)
+        self._footnotes = Footnotes(pages, self._margins, self._examiner.notes)
+        self.extent = f"{len(pages)} page{'s' * (len(pages) != 1)}"
+        self._pictured = {self._page(start) for start, _ in pictures}
+
+    def _joined(self, by_page: Iterable[Sequence[Span]]) -> list[Span]:
+        return [(at + start, at + end) for at, spans in zip(self.breaks, by_page, strict=True) for start, end in spans]
+
+    @cached_property
+    def former(self) -> Document:
+        """Format 1 took every repeated first or last line for a margin, wherever it stood."""
+        margins = self._joined(find_margins([page.text for page in self._contents], self._labels))
+        if margins == self.margins:
+            return self
+        former = copy(self)
+        former.margins = margins
+        return former
+
+    def headings(self) -> Sequence[Heading]:
+        return self._headings
+
+    @cached_property
+    def _headings(self) -> list[Heading]:
+        return find_headings(self, self._bookmarks)
+
+    def inactive(self, start: int, end: int) -> Sequence[Inactive]:
+        return [
+            Inactive(self.breaks[page] + first, self.breaks[page] + last, kind)
+            for page in self._pages(start, end)
+            for first, last, kind in touched(
+                self._examiner.inactive(page), start - self.breaks[page], end - self.breaks[page]
+            )
+        ]
+
+    def footnotes_in(self, start: int, end: int) -> Sequence[Span]:
+        """Those of `footnotes` that overlap a range. Only its pages are examined."""
+        return [
+            (at + first, at + last)
+            for page in self._pages(start, end)
+            for at in [self.breaks[page]]
+            for first, last in touched(self._footnotes.on(page), start - at, end - at)
+        ]
+
+    @cached_property
+    def footnotes(self) -> Sequence[Span]:  # type: ignore[override]
+        return self.footnotes_in(0, len(self.text))
+
+    def around(self, kind: str, start: int, end: int) -> Span | None:
+        if kind != "page" or not self.breaks:
+            return None
+        return self._span(self._page(start), self._page(max(start, end - 1)))
+
+    def _page(self, offset: int) -> int:
+        return max(0, bisect_right(self.breaks, min(offset, len(self.text) - 1)) - 1)
+
+    def _pages(self, start: int, end: int) -> range:
+        return range(self._page(start), self._page(max(start, end - 1)) + 1) if self.breaks else range(0)
+
+    def _span(self, first: int, last: int) -> Span:
+        return self.breaks[first], self.breaks[last + 1] if last + 1 < len(self.breaks) else len(self.text)
+
+    def printed_page(self, offset: int) -> str | None:
+        """What a reader would call the page at an offset: the number in its margin, or else the file's label for it."""
+        if not self.breaks:
+            return None
+        page = self._page(offset)
+        label, number = self._labels[page], printed_number(self._contents, self._margins, page)
+        if not number:
+            return label or None
+        # A label in plain figures often just counts the pages, but "S12" says more than the 12 that is in it.
+        named = label and not label.isdigit() and (label.endswith(number) or not self._margins[page])
+        return label if named else number
+
+    def address(self, start: int, end: int) -> str:
+        if not self.breaks:
+            return "empty document"
+        pages = list(dict.fromkeys([self._page(start), self._page(max(start, end - 1))]))
+        numbers, labels = "-".join(str(page + 1) for page in pages), "-".join(self._labels[page] for page in pages)
+        printed = f", printed {labels}" if all(self._labels[page] for page in pages) and labels != numbers else ""
+        pictured = any(first < end and start < last for first, last in self.pictures if pages[0] in self._pictured)
+        return f"page{'s' * (len(pages) - 1)} {numbers}{printed}{', whole image' * pictured}"
+
+    def parts(self, start: int, end: int) -> Iterable[Span]:
+        return [self._span(page, page) for page in self._pages(start, end)]
+
+    def region(self, kind: str, value: str) -> Region:
+        if kind != "page":
+            return super().region(kind, value)
+        value = value.strip()
+        label = value.removeprefix("printed").strip()
+        if (numbers := _PAGES.fullmatch(value)) and 1 <= int(numbers[1]) <= int(numbers[2] or numbers[1]) <= len(
+            self.breaks
+        ):
+            return Region(*self._span(int(numbers[1]) - 1, int(numbers[2] or numbers[1]) - 1))
+        if not numbers and label and self._all_labels.count(label) == 1:
+            return Region(*self._span(page := self._all_labels.index(label), page))
+        hint = 'Pages count from 1. A printed label is given as "iv" or "printed 12".'
+        raise AdapterError("range_invalid", f"There is no one page {value}: the file has {len(self.breaks)}.", hint)
+
+
+ADAPTER = FormatAdapter("pdf", "pdf", PdfDocument, version="2", former_version="1")

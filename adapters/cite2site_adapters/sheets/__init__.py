@@ -1,0 +1,1 @@
+"""Workbooks, CSV and TSV."""

@@ -1,0 +1,125 @@
+"""The styles of an ODS workbook's cells, which calamine does not give."""
+
+import io
+import re
+from collections.abc import Iterator
+from itertools import product
+
+from lxml import etree
+
+from ..parts.archive import Archive
+from ..parts.elements import Element, attribute, child, children, number, tag
+from .cell_styles import WHOLLY_STRUCK, NumberFormat, StyledCell, sections, struck_spans, unit_in
+
+_TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
+_OFFICE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}"
+_NUMBER_STYLES = ("number-style", "currency-style", "percentage-style", "text-style")
+_MOST_PARENTS = 32
+_TIME = re.compile(r"(-?)P(?:(\d+)D)?T?(?:(-?\d+)H)?(?:(\d+)M)?(?:(\d+(?:\.\d+)?)S)?")
+_MARKS = re.compile(rb"""time-value=|:currency=|line-through-style=["'](?!none)""")
+
+
+def _days(value: str) -> float | None:
+    if not (match := _TIME.fullmatch(value)):
+        return None
+    days, hours, minutes, seconds = (abs(float(part or 0)) for part in match.groups()[1:])
+    return (-1 if "-" in value else 1) * (days + hours / 24 + minutes / 1440 + seconds / 86400)
+
+
+def _unit(style: Element | None) -> str:
+    # An empty symbol is the reader's own currency, as in Excel's built-in formats.
+    unnamed = {"text": "", "currency-symbol": "$"}
+    text = "".join(each.text or unnamed[tag(each)] for each in children(style) if tag(each) in unnamed)
+    text += "".join(each.text or "" for each in children(child(style, "number"), "embedded-text"))
+    return unit_in(text.replace("%", "", 1) if style is not None and tag(style) == "percentage-style" else text)
+
+
+class OdsStyles:
+    from_1904 = False
+
+    def __init__(self, archive: Archive) -> None:
+        self._xml = archive.read("content.xml")
+        self._elements: dict[tuple[str, str], Element] = {}
+        self._known: dict[tuple[str, str], tuple[NumberFormat, bool | None]] = {}
+        shared = archive.xml("styles.xml") if "styles.xml" in archive else None
+        own = None
+        tags = (f"{_OFFICE}automatic-styles", f"{_TABLE}table-row")
+        for _, element in etree.iterparse(io.BytesIO(self._xml), tag=tags, resolve_entities=False):
+            own = element if element.tag == tags[0] else None
+            break
+        for style in (*children(child(shared, "styles")), *children(own)):
+            family = "number" if tag(style) in _NUMBER_STYLES else attribute(style, "family")
+            self._elements[family, attribute(style, "name")] = style
+        styles = [self._style(*key) for key in self._elements if key[0] == "table-cell"]
+        self._plain = not (_MARKS.search(self._xml) or any(shown.units or struck for shown, struck in styles))
+        self._rows = self._walk()
+
+    def _style(self, family: str, name: str) -> tuple[NumberFormat, bool | None]:
+        if (family, name) not in self._known:
+            data, line, style = "", "", self._elements.get((family, name))
+            for _ in range(_MOST_PARENTS):
+                data = data or attribute(style, "data-style-name")
+                line = line or attribute(child(style, "text-properties"), "text-line-through-style")
+                if not (parent := attribute(style, "parent-style-name")):
+                    break
+                style = self._elements.get((family, parent))
+            main = self._elements.get(("number", data))
+            mapped = [
+                (
+                    attribute(each, "condition"),
+                    _unit(self._elements.get(("number", attribute(each, "apply-style-name")))),
+                )
+                for each in children(main, "map")
+            ]
+            self._known[family, name] = sections([*mapped, ("", _unit(main))]), line != "none" if line else None
+        return self._known[family, name]
+
+    def _runs(self, element: Element, struck: bool) -> Iterator[tuple[str, bool]]:
+        if tag(element) == "span" and (own := self._style("text", attribute(element, "style-name"))[1]) is not None:
+            struck = own
+        yield element.text or "", struck
+        for each in element:
+            yield from self._runs(each, struck)
+            yield each.tail or "", struck
+
+    def _walk(self) -> Iterator[Element]:
+        """Each column and row of each sheet, and then the sheet."""
+        tags = [f"{_TABLE}{name}" for name in ("table", "table-column", "table-row")]
+        for _, element in etree.iterparse(io.BytesIO(self._xml), tag=tags, resolve_entities=False):
+            yield element
+            element.clear()
+
+    def cells(self, sheet: str, size: tuple[int, int], times: set[tuple[int, int]]) -> Iterator[StyledCell]:
+        """Sheets must be asked for in order, since they share one pass through the file."""
+        row, defaults = 0, list[str]()
+        for element in () if self._plain else self._rows:
+            default = element.get(f"{_TABLE}default-cell-style-name", "")
+            if element.tag == f"{_TABLE}table":
+                if element.get(f"{_TABLE}name") == sheet:
+                    return
+                raise ValueError("a table that is no sheet")
+            if element.tag == f"{_TABLE}table-column":
+                count = number(element.get(f"{_TABLE}number-columns-repeated", ""), 1)
+                defaults += [default] * min(count, size[1] - len(defaults))
+                continue
+            top, row = row, row + number(element.get(f"{_TABLE}number-rows-repeated", ""), 1)
+            column = 0
+            for cell in element if top < size[0] else ():
+                repeated = cell.get(f"{_TABLE}number-columns-repeated")
+                left, column = column, column + (number(repeated, 1) if repeated else 1)
+                if len(cell) or cell.get(f"{_OFFICE}value-type"):
+                    own = cell.get(f"{_TABLE}style-name") or default
+                    for down, across in product(range(top, min(row, size[0])), range(left, min(column, size[1]))):
+                        name = own or (defaults[across] if across < len(defaults) else "") or "Default"
+                        yield self._cell(down, across, cell, name)
+
+    def _cell(self, row: int, column: int, cell: Element, style: str) -> StyledCell:
+        shown, struck = self._style("table-cell", style)
+        if not shown.units and (currency := cell.get(f"{_OFFICE}currency")):
+            shown = sections([("", currency)])
+        spans = []
+        if struck or any(map(len, cell)):
+            runs = [run for each in children(cell, "p") for run in self._runs(each, bool(struck))]
+            spans = WHOLLY_STRUCK if struck and all(each for _, each in runs) else struck_spans(runs)
+        time = cell.get(f"{_OFFICE}time-value")
+        return StyledCell(row, column, shown, _days(time) if time else None, spans)

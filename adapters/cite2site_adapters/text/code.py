@@ -1,0 +1,131 @@
+"""Source code, configuration and any text of unknown type: spacing counts."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Sequence
+from functools import cached_property
+from posixpath import splitext
+from typing import TYPE_CHECKING
+
+from ..protocol import AdapterError, Inactive, Region, Setting, Span, touched
+from .lines import LineDocument, TextAdapter
+from .outline import Outline
+
+if TYPE_CHECKING:
+    from .symbols import Definition
+
+MOST_PARSED = 8_000_000
+"""A tree takes about 40 times its text's size in memory. A longer file has no settings."""
+
+# The longer spellings are those of a code fence.
+_LANGUAGES = {
+    "python": ".py .pyi .pyw .python",
+    "javascript": ".js .mjs .cjs .jsx .javascript",
+    "typescript": ".ts .mts .cts .typescript",
+    "tsx": ".tsx",
+    "go": ".go",
+    "rust": ".rs .rust",
+    "json": ".json .jsonc .jsonl .ndjson",
+    "toml": ".toml",
+    "yaml": ".yaml .yml",
+    "ini": ".ini .cfg .service .socket .timer .desktop",
+}
+_BY_SUFFIX = {suffix: language for language, suffixes in _LANGUAGES.items() for suffix in suffixes.split()}
+_DATA = ("json", "toml", "yaml", "ini")
+_WORDS = re.compile(r"\S")
+
+
+def outline_of(text: str, name: str) -> Outline:
+    """A parser is imported only when its language is met."""
+    language = _BY_SUFFIX.get(splitext(name)[1].lower())
+    if language is None or len(text) > MOST_PARSED:
+        return Outline(text, name)
+    if language == "yaml":
+        from .yaml_outline import YamlOutline
+
+        return YamlOutline(text, name)
+    if language == "ini":
+        from .ini_outline import IniOutline
+
+        return IniOutline(text, name)
+    from .tree_outline import TreeOutline
+
+    return TreeOutline(text, name, language)
+
+
+class CodeDocument(LineDocument):
+    def code_spans(self, start: int, end: int) -> list[Span]:
+        return [(start, end)]
+
+    @cached_property
+    def _outline(self) -> Outline:
+        return outline_of(self.text, self.name)
+
+    def inactive(self, start: int, end: int) -> Sequence[Inactive]:
+        return touched(self._outline.comments, start, end)
+
+    def _code_in(self, start: int, end: int) -> Span | None:
+        """A range without the comments at its ends, which parsers hang on this definition or that."""
+        for comment in self.inactive(start, end):
+            if comment.start <= start:
+                start = following.start() if (following := _WORDS.search(self.text, comment.end, end)) else end
+        for comment in reversed(self.inactive(start, end)):
+            if comment.end >= end > start:
+                end = start + len(self.text[start : comment.start].rstrip())
+        return (start, end) if start < end else None
+
+    def setting(self, start: int, end: int) -> Setting | None:
+        if code := self._code_in(start, end):
+            return self._outline.setting(code[0])
+        setting = self._outline.setting(start)
+        return setting and Setting("remark", setting.names)
+
+    def statement(self, start: int, end: int) -> Span | None:
+        code = self._code_in(start, end)
+        return code and self._outline.statement(*code)
+
+    @cached_property
+    def _definitions(self) -> "list[Definition]":
+        from .tree_outline import TreeOutline
+
+        language = _BY_SUFFIX.get(splitext(self.name)[1].lower())
+        if language is None or language in _DATA:
+            message = "--symbol knows Python, JavaScript, TypeScript, Go and Rust, and this file is none of them."
+            raise AdapterError("selector_unsupported", message, "Select the passage with --lines or --quote.")
+        outline = self._outline
+        return (outline if isinstance(outline, TreeOutline) else TreeOutline(self.text, "", language)).definitions
+
+    @cached_property
+    def _by_name(self) -> "dict[str, list[Definition]]":
+        by_name: dict[str, list[Definition]] = {}
+        for found in self._definitions:
+            by_name.setdefault(found.path[-1], []).append(found)
+        return by_name
+
+    def around(self, kind: str, start: int, end: int) -> Span | None:
+        code = self._code_in(start, end)
+        if kind != "symbol" or not code or _BY_SUFFIX.get(splitext(self.name)[1].lower()) in (None, *_DATA):
+            return None
+        for index in reversed(range(bisect_right(self._definitions, code[0], key=lambda found: found.start))):
+            if (found := self._definitions[index]).end >= code[1]:
+                whole = self._code_in(found.start, found.end) or code
+                return min(start, whole[0]), max(end, whole[1])
+        return None
+
+    def region(self, kind: str, value: str) -> Region:
+        if kind != "symbol":
+            return super().region(kind, value)
+        path = tuple(re.split(r"\.|::", value.strip().removesuffix("()")))
+        found = [each for each in self._by_name.get(path[-1], ()) if each.path[-len(path) :] == path]
+        found = [each for each in found if each.path == path] or found
+        regions = [Region(each.start, each.end, "lines") for each in [f for f in found if f.has_body] or found]
+        if not regions:
+            raise AdapterError("symbol_not_found", f"The file does not define {value!r}.", "Write it as Class.method.")
+        if len(regions) > 1:
+            places = ", ".join(self.address(region.start, region.end) for region in regions[:10])
+            message = f"{value!r} names {len(regions)} definitions: {places}."
+            raise AdapterError("symbol_ambiguous", message, "Add its class's name, or select it with --lines.")
+        return regions[0]
+
+
+ADAPTER = TextAdapter("code", CodeDocument)

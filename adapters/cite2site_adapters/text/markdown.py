@@ -1,0 +1,69 @@
+"""Markdown, as its source: prose, but for fenced code and front matter."""
+
+import re
+from collections.abc import Sequence
+from functools import cached_property
+
+from ..protocol import Inactive, Span, touched
+from .lines import TextAdapter
+from .markup import MARKDOWN, Markup
+from .outline import Outline
+from .prose import TextDocument
+
+# A full parser would cost more than all the rest of a check, and only the fences matter here.
+_FENCE = re.compile(r"^[ \t>]*+(?:(?:[-*+]|\d{1,9}[.)])[ \t]++)?(`{3,}+|~{3,}+)(.*)$", re.MULTILINE)
+_FRONT_MATTER = re.compile(r"---[ \t]*\n(?=[\w\"'#])(?:.*\n)+?(?:---|\.\.\.)[ \t]*$", re.MULTILINE)
+
+
+class MarkdownDocument(TextDocument):
+    @cached_property
+    def _blocks(self) -> list[Span]:
+        front = _FRONT_MATTER.match(self.text)
+        blocks = [front.span()] if front else []
+        opener = None
+        for fence in _FENCE.finditer(self.text, front.end() if front else 0):
+            marks, rest = fence.groups()
+            if opener is None:
+                if not (marks[0] == "`" and "`" in rest):
+                    opener = fence
+            elif marks.startswith(opener[1]) and not rest.strip():
+                blocks.append((opener.start(), fence.end()))
+                opener = None
+        if opener:
+            blocks.append((opener.start(), len(self.text)))
+        return blocks
+
+    def code_spans(self, start: int, end: int) -> list[Span]:
+        return [(max(first, start), min(last, end)) for first, last in touched(self._blocks, start, end)]
+
+    @cached_property
+    def _markup(self) -> Markup:
+        return MARKDOWN
+
+    @cached_property
+    def _prose(self) -> str:
+        pieces, done = [], 0
+        for start, end in self._blocks:
+            pieces += [self.text[done:start], "\n" * (end - start)]
+            done = end
+        return "".join([*pieces, self.text[done:]])
+
+    @cached_property
+    def _code_comments(self) -> list[Inactive]:
+        """Only those that fill a line, whatever the fence's language: naming that must not change what is in force."""
+        return [
+            Inactive(start + first, start + last, kind)
+            for start, end in self._blocks
+            if not touched(self._inactive, start, end)
+            for first, last, kind in Outline(self.text[start:end], "").comments
+        ]
+
+    def inactive(self, start: int, end: int) -> Sequence[Inactive]:
+        return sorted([*super().inactive(start, end), *touched(self._code_comments, start, end)])
+
+    def statement(self, start: int, end: int) -> Span | None:
+        in_code = self.code_spans(start, end) == [(start, end)] and not touched(self._code_comments, start, end)
+        return Outline(self.text, "").statement(start, end) if in_code else None
+
+
+ADAPTER = TextAdapter("markdown", MarkdownDocument)

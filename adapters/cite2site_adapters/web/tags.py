@@ -1,0 +1,133 @@
+"""One pass over a page's tags, for what the HTML parser would misread or take quadratic time over."""
+
+import re
+from collections import Counter
+from html import escape
+
+from ..protocol import AdapterError, limit_tags
+
+
+def names(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+BLOCKS = names(
+    "address article aside blockquote body caption center dd details dialog dir div dl dt fieldset figcaption figure "
+    "footer foreignobject form h1 h2 h3 h4 h5 h6 header hgroup hr legend li listing main menu nav ol optgroup option "
+    "p plaintext pre search section select summary table tbody td text textarea tfoot th thead tr ul xmp"
+)
+PREFORMATTED = names("pre listing plaintext xmp")
+UNSEEN = names(
+    "audio canvas datalist defs desc head iframe metadata noembed noframes noscript rp rt script style template title "
+    "video"
+)
+_VOID = names("area base br col embed frame hr img input link meta param source track wbr")
+# These close by themselves, or end the parser's search through the open elements.
+_SHALLOW = _VOID | names("body caption colgroup dd dt head html li option p tbody td tfoot th thead tr")
+_TELLING = UNSEEN | PREFORMATTED | names("del dialog math s select strike sub sup svg table")
+_TELLING_ATTRIBUTE = re.compile("hidden|display|line-through|vertical-align", re.IGNORECASE)
+_RAW_ENDS = {
+    name: re.compile(rf"</{name}(?=[\s/>])[^>]*>?|\Z", re.IGNORECASE)
+    for name in names("iframe noembed noframes noscript script style textarea title xmp")
+}
+# No branch can fail once it has begun, so the time is linear.
+_TOKEN = re.compile(
+    r"""<!--(?:-?>|.*?(?:--!?>|\Z))
+    | <!\[CDATA\[(?P<data>.*?)(?:\]\]>|\Z)
+    | (?P<doctype><!DOCTYPE[^<>\[]*+\[.*?(?:\]\s*+>|\Z))
+    | <(?P<end>/?)(?P<name>[a-z][^\s/>]*+)(?P<rest>(?:[^>=]++|=\s*+(?:"[^"]*+"?|'[^']*+'?)?)*+)>?""",
+    re.DOTALL | re.IGNORECASE | re.VERBOSE,
+)
+_FLAT_FROM = 512
+"""Browsers stop nesting here too."""
+_DEEPEST = 5000
+_MOST_ASTRAY = 5000
+_LISTS = {"li": "ul", "ul": "ul", "ol": "ul", "menu": "ul", "dd": "dl", "dt": "dl", "dl": "dl"}
+
+
+class _Nesting:
+    """An estimate of the open elements. Far down, those that say nothing but "block" or "inline" are flattened."""
+
+    def __init__(self) -> None:
+        self._open: list[tuple[str, bool]] = []
+        self._counts: Counter[str] = Counter()
+        self._depth = 0
+        self._astray = 0
+        """Blocks that the parser may keep open though the estimate does not, as in `<b><div></b>` and `<li><dd>`."""
+        self._item = ""
+
+    def closes_itself(self, name: str) -> bool:
+        """Whether a slash at the end of its start tag counts."""
+        drawn = self._counts["svg"] or self._counts["math"]
+        return name in ("svg", "math") or bool(drawn and (name not in BLOCKS or name in ("text", "foreignobject")))
+
+    def listed(self, name: str, end: bool) -> None:
+        item = _LISTS[name] if name in _SHALLOW and not end else ""
+        self._stray(bool(item and self._item and item != self._item))
+        self._item = item
+
+    def _stray(self, count: int) -> None:
+        self._astray = max(0, self._astray + count)
+        if self._astray > _MOST_ASTRAY:
+            message = f"More than {_MOST_ASTRAY:,} of its elements are wrongly nested."
+            raise AdapterError("artifact_too_large", message, "Save it again from a browser.")
+
+    def start(self, name: str, attributes: str) -> bool:
+        """Whether the tag stays."""
+        stays = self._depth < _FLAT_FROM or name in _TELLING or bool(_TELLING_ATTRIBUTE.search(attributes))
+        self._open.append((name, stays))
+        self._counts[name] += 1
+        self._depth += stays
+        if self._depth > _DEEPEST:
+            message = f"Its elements nest past the limit of {_DEEPEST} levels."
+            raise AdapterError("artifact_too_large", message, "Save it again from a browser.")
+        return stays
+
+    def end(self, name: str) -> bool:
+        if not self._counts[name] and name in BLOCKS and name not in _SHALLOW:
+            self._stray(-1)
+        while self._counts[name]:
+            closed, stays = self._open.pop()
+            self._counts[closed] -= 1
+            self._depth -= stays
+            if closed == name:
+                return stays
+            self._stray(closed in BLOCKS and (name not in BLOCKS or name == "form"))
+        return True
+
+
+def prepared(page: str, xhtml: bool) -> str:
+    """The page as HTML that has the same visible text."""
+    limit_tags(page.count("<"))
+    pieces: list[str] = []
+    nesting, copied, at = _Nesting(), 0, 0
+    while token := _TOKEN.search(page, at):
+        at, name, swap = token.end(), (token["name"] or "").lower(), None
+        if name in _LISTS:
+            nesting.listed(name, bool(token["end"]))
+        if not name:
+            if token["doctype"] or (xhtml and token["data"] is not None):
+                swap = escape(token["data"] or "")
+        elif token["end"]:
+            if not nesting.end(name):
+                swap = _flat(name)
+            elif xhtml and name in _VOID:
+                swap = ""
+        elif xhtml and token[0].endswith("/>") and name not in _VOID:
+            swap = f"{token[0][:-2]}></{name}>"
+        elif name in _RAW_ENDS:
+            at = end.end() if (end := _RAW_ENDS[name].search(page, at)) else at
+            # With scripts off, the parser lets the text of a noscript out of it.
+            swap = "" if name == "noscript" else None
+        elif name in _SHALLOW or (token[0].endswith("/>") and nesting.closes_itself(name)):
+            pass
+        elif not nesting.start(name, token["rest"]):
+            swap = _flat(name)
+        if swap is not None:
+            pieces += [page[copied : token.start()], swap]
+            copied = at
+    return "".join([*pieces, page[copied:]])
+
+
+def _flat(name: str) -> str:
+    return "<hr>" if name in BLOCKS else "<wbr>"
