@@ -8,8 +8,7 @@ from ..ledger.events import ClaimLinked, FactSet
 from ..replay.sources import Source
 from ..replay.state import Citation
 from . import ClaimState
-from .note import Marker, MarkerKind
-from .parse import Link
+from .note import Link, Marker, MarkerKind
 
 Doubt = Literal["absent", "doubtful", "unrecorded", "unread", "unplaced"]
 """Why a quotation is not known to be in the evidence."""

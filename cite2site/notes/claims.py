@@ -16,7 +16,6 @@ from .claim import Claim as Claim
 from .claim import Doubt
 from .claim import Use as Use
 from .note import Marker, Note
-from .parse import link_in
 from .placing import Placed, Placer, by_anchor
 from .pointing import link_command, sentence_hash, written_against
 from .quoting import Quoted, Titles, doubts, presented
@@ -142,7 +141,7 @@ class Survey:
         return None
 
     def _uses(self, note: Note, linked: list[Claim]) -> list[Use]:
-        links = {label: link_in(definition) for label, definition in note.definitions.items()}
+        links = {label: definition.link for label, definition in note.definitions.items()}
         uses = [Use(each, [], links.get(each.name) if each.kind == "footnote" else None) for each in note.markers]
         if linked:
             placer, by_marker = Placer(note), {use.marker: use for use in uses}

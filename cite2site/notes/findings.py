@@ -8,8 +8,7 @@ from msgspec.structs import replace
 from ..findings import Finding
 from .bibliography import corrections
 from .claims import OTHER_SOURCE, Claim, Survey
-from .note import Note
-from .parse import front_matter_keys, link_in
+from .note import Note, front_matter_keys
 
 _RATINGS = ("evidence_tier", "valid_for")
 
@@ -155,5 +154,5 @@ def _of_records(survey: Survey, homes: Mapping[str, tuple[str, int]]) -> Iterato
 def _urls(note: Note) -> Iterator[str]:
     """Of the footnotes that no marker calls. The others are among the claims."""
     called = {marker.name for marker in note.markers if marker.kind == "footnote"}
-    links = (link_in(definition) for label, definition in note.definitions.items() if label not in called)
+    links = (definition.link for label, definition in note.definitions.items() if label not in called)
     return (link.url for link in links if link)

@@ -46,12 +46,19 @@ class Marker(Struct, frozen=True, gc=False):
     """The text of its paragraph."""
 
 
+class Link(NamedTuple):
+    title: str
+    url: str
+
+
 class Definition(Struct, frozen=True, gc=False):
     label: str
     text: str
     start: int
     end: int
     line: int
+    link: Link | None = None
+    """The work that it names."""
 
     @property
     def hash(self) -> str:
@@ -131,3 +138,15 @@ def reading(markdown: str) -> str:
     """Some of a note, without its markers and its commonest markup."""
     words = re.sub(r"!?\[([^\]\[]*)\]\((?:[^)\]]|\](?!\())*+\)", r"\1", re.sub(_SPACED, "", markdown))
     return " ".join(re.sub(r"[*`]|\b_|_\b", "", words).split())
+
+
+def front_matter_keys(note: Note) -> set[str]:
+    """Those that have a value."""
+    import yaml
+
+    try:
+        # The base loader makes only strings, so a date that is not valid is no error here.
+        table = yaml.load(note.front_matter, yaml.BaseLoader)
+    except (yaml.YAMLError, ValueError, OverflowError, RecursionError):  # an escape may name no character
+        return set()
+    return {key for key, value in table.items() if value not in ("", "~", "null")} if isinstance(table, dict) else set()

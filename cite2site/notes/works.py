@@ -8,7 +8,6 @@ from ..ledger.urls import work_url
 from ..replay.sources import Source
 from ..replay.state import Citation, State
 from .note import POINTER, Definition
-from .parse import link_in
 from .quotations import title_key
 
 Naming = Literal["named", "other", "unclear", "unknown"]
@@ -16,7 +15,7 @@ Naming = Literal["named", "other", "unclear", "unknown"]
 
 
 def naming(state: State, definition: Definition, citation: Citation) -> Naming:
-    text, link, own = definition.text, link_in(definition), state.sources_of(citation)
+    text, link, own = definition.text, definition.link, state.sources_of(citation)
     urls = [url.rstrip(".,;:") for url in re.findall(r"(?i)https?://[^\s<>()\[\]\"]+", text)] + [
         link.url if link else ""
     ]

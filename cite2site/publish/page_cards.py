@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ..notes.claims import Use
 from ..notes.note import Marker, Note
-from ..notes.parse import parse_note
+from ..notes.syntax import parse_note
 from ..workspace.snapshot import Snapshot, Workspace
 from ..workspace.survey import survey
 from .cards import Cards, PageCards

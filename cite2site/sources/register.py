@@ -5,7 +5,6 @@ from msgspec.structs import asdict, replace
 from ..ledger.events import SourceAdded, SourceAmended
 from ..ledger.receipt import is_url
 from ..ledger.source import SourceFields
-from ..notes.parse import link_in
 from ..replay.sources import EMPTY, Source, faults
 from ..workspace.fetching import fetch_in_groups, refusal
 from ..workspace.pages import Page
@@ -24,7 +23,7 @@ def register(workspace: Workspace, request: Register) -> RegisterAnswer:
     titles: dict[str, str] = {}
     for name in named_notes(snapshot, request.notes):
         note = read_note(snapshot, name)
-        for link in filter(None, map(link_in, note.definitions.values() if note else ())):
+        for link in filter(None, [each.link for each in note.definitions.values()] if note else ()):
             if titles.get(link.url, link.url) == link.url:
                 titles[link.url] = tidy(link.title) or link.url
     with begin(workspace) as transaction:

@@ -10,7 +10,7 @@ from ..anchoring.locate import locate
 from ..anchoring.passages import Passages
 from ..anchoring.verdict import Anchor
 from ..ledger.receipt import Fetch, Receipt, is_url
-from ..notes import may_hold_markers
+from ..notes.markdown import may_hold_markers
 from ..replay.outcome import Neighbours, Unreadable
 from ..replay.problems import root_of
 from .ahead import ReadAhead

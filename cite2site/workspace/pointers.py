@@ -4,8 +4,8 @@ from collections import defaultdict
 from contextlib import suppress
 
 from ..notes.note import POINTER, Marker, Note
-from ..notes.parse import parse_note
 from ..notes.pointing import names, sentence_hash
+from ..notes.syntax import parse_note
 from ..replay.outcome import Unreadable
 from ..replay.state import Citation, State
 from .evidence import Files

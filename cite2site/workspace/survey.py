@@ -1,22 +1,17 @@
 """Read the notes, and join them to the ledger."""
 
-import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from os import PathLike
 
-from ..notes import may_hold_markers
 from ..notes.claims import Survey, as_citations
 from ..notes.note import Note
-from ..notes.parse import parse_note
+from ..notes.syntax import parse_note, syntax_of
 from ..operation import StrPath
 from ..replay.outcome import Outcome, Unreadable
 from ..replay.projection import project
 from .notes import note_names
 from .snapshot import Snapshot
-
-_POINTER = re.compile(r"\[(?:src:|cite:|\^kb-)", re.IGNORECASE)
-_SOURCES = re.compile(r"## +sources\b|\nsources *\n---", re.IGNORECASE)
 
 
 def named_notes(snapshot: Snapshot, paths: StrPath | Sequence[StrPath]) -> list[str]:
@@ -32,11 +27,9 @@ def named_notes(snapshot: Snapshot, paths: StrPath | Sequence[StrPath]) -> list[
 
 
 def read_note(snapshot: Snapshot, name: str, footnotes: bool = True) -> Note | None:
-    """None for one that has no pointer, which is then not parsed."""
-    if not may_hold_markers(text := snapshot.files.note_text(name)):
-        return None
-    wanted = _POINTER.search(text) or (footnotes and "[^" in text) or _SOURCES.search(text)
-    return parse_note(name, text) if wanted else None
+    """None for one that has no marker, which is then not parsed."""
+    text = snapshot.files.note_text(name)
+    return parse_note(name, text) if syntax_of(name).may_hold_markers(text, footnotes) else None
 
 
 def survey(

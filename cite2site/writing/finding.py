@@ -14,11 +14,11 @@ from ..errors import C2SError
 from ..ledger.events import ClaimLinked
 from ..ledger.receipt import Receipt
 from ..notes.claims import as_citations
-from ..notes.note import MARKER, Definition, Marker, Note
-from ..notes.parse import parse_note
+from ..notes.note import Definition, Marker, Note
 from ..notes.placing import Placed, Placer, occurrence_of
 from ..notes.pointing import pointers_at
 from ..notes.quoting import Quoted, Titles
+from ..notes.syntax import parse_note, syntax_of
 from ..replay.outcome import Outcome
 from ..replay.projection import resolve
 from ..replay.state import State
@@ -45,7 +45,7 @@ class ClaimFinder:
     @cached_property
     def note(self) -> Note:
         path, text = self.reading.artifact, self.reading.document.text
-        return parse_note(path, text) if MARKER.search(text) else Note(path, text)
+        return parse_note(path, text) if syntax_of(path).may_hold_markers(text) else Note(path, text)
 
     @cached_property
     def quoted(self) -> Quoted:

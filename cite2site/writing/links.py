@@ -20,7 +20,6 @@ from ..ledger.events import ClaimLinked, ClaimUnlinked, Confidence, Judgement
 from ..ledger.receipt import is_url
 from ..notes.claims import Survey
 from ..notes.note import Definition
-from ..notes.parse import link_in
 from ..notes.placing import Placed
 from ..notes.quotations import Source
 from ..notes.quoting import quotation_hash
@@ -74,7 +73,7 @@ class Linking:
         return self._pages[path]
 
     def _artifact(self, request: LinkRequest, claim: FoundClaim) -> str:
-        link, sources = claim.footnote and link_in(claim.footnote), self._snapshot.state.sources
+        link, sources = claim.footnote and claim.footnote.link, self._snapshot.state.sources
         name = request.source or (link and link.url)
         if not name or request.quote is None:
             raise C2SError("row_invalid", "No evidence is named.", "Give a citation, or a source and a quote from it.")

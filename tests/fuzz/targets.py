@@ -26,8 +26,8 @@ from cite2site.citations.requests import ADDRESSES, Selection
 from cite2site.errors import C2SError
 from cite2site.ledger.urls import public_url, work_url
 from cite2site.notes.bibliography import bibliography_line
-from cite2site.notes.note import reading
-from cite2site.notes.parse import front_matter_keys, link_in, parse_note
+from cite2site.notes.note import front_matter_keys, reading
+from cite2site.notes.syntax import parse_note
 from cite2site.sources.exchange import bibtex, csl, keyfile, metadata
 from cite2site.sources.exchange.reading import read_entries
 from cite2site.sources.libraries import take_in
@@ -170,7 +170,7 @@ def pointers(data, name="note.md"):
         start, end = note.claim_at(marker)
         assert note.text[marker.start] == "[" and note.reach(end) >= end
         reading(note.text[start:end])
-    return [*map(link_in, note.definitions.values()), front_matter_keys(note)]
+    return [*(each.link for each in note.definitions.values()), front_matter_keys(note)]
 
 
 def notes(data):

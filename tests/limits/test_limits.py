@@ -22,8 +22,8 @@ from cite2site.citations.requests import BatchRequest, CiteRequest
 from cite2site.errors import C2SError
 from cite2site.ledger.events import SourceAdded
 from cite2site.ledger.source import SourceFields
-from cite2site.notes import parse
-from cite2site.notes.note import reading
+from cite2site.notes import syntax
+from cite2site.notes.note import front_matter_keys, reading
 from cite2site.replay.sources import Sources
 from cite2site_adapters import AdapterError, adapter_named
 from cite2site_adapters.sheets import delimited
@@ -166,7 +166,7 @@ def test_a_small_library_cannot_stand_for_gigabytes(project, entry):
 
 
 def test_a_note_past_the_limit_is_a_finding(project, monkeypatch):
-    monkeypatch.setattr(parse, "MOST_CHARACTERS", 10)
+    monkeypatch.setattr(syntax, "MOST_CHARACTERS", 10)
     project.write("note.md", "It is so [cite:gate].")
     assert project.check() == (1, ["note_unreadable"])
 
@@ -246,7 +246,7 @@ def test_a_long_ring_of_replacements_is_named_briefly_and_its_tail_is_not_in_it(
 
 
 def test_front_matter_with_an_impossible_escape_has_no_keys():
-    assert parse.front_matter_keys(parse.parse_note("a.md", '---\na: "\\UFFFFFFFF"\n---\n')) == set()
+    assert front_matter_keys(syntax.parse_note("a.md", '---\na: "\\UFFFFFFFF"\n---\n')) == set()
 
 
 def test_a_url_with_a_broken_address_and_a_setting_with_an_endless_number_are_refused(project):

@@ -1,6 +1,6 @@
 import pytest
 
-from cite2site.notes.parse import parse_note
+from cite2site.notes.syntax import parse_note
 
 CLAIM = "Boats must moor with six metres of slack in the spring."
 BODY = (

@@ -1,6 +1,6 @@
 import pytest
 
-from cite2site.notes.parse import link_in, parse_note
+from cite2site.notes.syntax import parse_note
 
 
 def line(project, key):
@@ -147,7 +147,7 @@ def test_a_note_with_sources_should_rate_its_evidence_and_the_policy_sets_how_mu
     ],
 )
 def test_a_footnotes_title_and_url_are_read(text, title, url):
-    assert link_in(parse_note("n.md", f"[^1]: {text}").definitions["1"]) == (title, url)
+    assert parse_note("n.md", f"[^1]: {text}").definitions["1"].link == (title, url)
 
 
 def test_register_makes_one_unread_source_for_each_url(project, note):

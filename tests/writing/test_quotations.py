@@ -3,9 +3,9 @@ import json
 import pytest
 from pdf_maker import pdf
 
-from cite2site.notes.parse import parse_note
 from cite2site.notes.quotations import Source
 from cite2site.notes.quoting import Quoted
+from cite2site.notes.syntax import parse_note
 
 WORDS = "the tide rises by six metres"
 

@@ -4,16 +4,15 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from ..ledger.urls import work_url
-from ..replay.outcome import Unreadable
-from .note import MARKER, POINTER, Definition, Entry, Marker, Note
+from .note import MARKER, POINTER, Definition, Entry, Link, Marker, Note
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
-MOST_CHARACTERS = 16_000_000
+_SOURCES = re.compile(r"## +sources\b|\nsources *\n---")
 
 _LEAD = re.compile(r"(?:[ \t>]|#+ |[-*+] |\d{1,9}[.)] |\[\^[^\]\s]+\]:)*")
 _BULLET = re.compile(r"[ \t]*[-*+][ \t]+")
@@ -43,10 +42,13 @@ def _parser(mdx: bool) -> "MarkdownIt":
     return parser.disable("code") if mdx else parser
 
 
-def parse_note(path: str, text: str) -> Note:
-    if len(text) > MOST_CHARACTERS:
-        message = f"The note {path} is longer than the limit of {MOST_CHARACTERS:,} characters."
-        raise Unreadable("unsupported", "artifact_too_large", message, "Split it.")
+def may_hold_markers(text: str, footnotes: bool = True) -> bool:
+    folded = text.lower()
+    signs = ("[src:", "[cite:", "[^" if footnotes else "[^kb-")
+    return any(sign in folded for sign in signs) or ("sources" in folded and bool(_SOURCES.search(folded)))
+
+
+def parse(path: str, text: str) -> Note:
     mdx = path.lower().endswith(".mdx")
     source = _MDX_COMMENT.sub(_blanked, text) if mdx else text
     source = _TAB.sub(r"\1!!!", source)
@@ -66,7 +68,7 @@ def parse_note(path: str, text: str) -> Note:
             label = _LABEL.search(source, start, end + 1)
             body = source[label.end() if label else start : end].rstrip()
             begin = label.end() if label else start
-            definition = Definition(token.meta["label"], body, begin, begin + len(body), first + 1)
+            definition = Definition(token.meta["label"], body, begin, begin + len(body), first + 1, _link_in(body))
             note.definitions.setdefault(definition.label, definition)
         elif token.type in ("inline", "html_block"):
             if heading == 2 and token.type == "inline" and _is_sources(token.content) and not note.section:
@@ -129,14 +131,9 @@ def _escaped(words: str, at: int) -> bool:
     return (len(before) - len(before.rstrip("\\"))) % 2 == 1
 
 
-class Link(NamedTuple):
-    title: str
-    url: str
-
-
-def link_in(definition: Definition) -> Link | None:
+def _link_in(body: str) -> Link | None:
     """The work that a footnote names, as `[Title](URL)`, `Title: URL` or a URL alone."""
-    text = " ".join(definition.text.split())
+    text = " ".join(body.split())
     if "://" not in text:
         return None
     if plain := _PLAIN_LINK.fullmatch(text):
@@ -165,15 +162,3 @@ def _link(title: str, url: str) -> Link | None:
     if len(title) > 1 and title[0] + title[-1] in ('""', "“”", "**", "__"):
         title = title.strip('"“”*_')
     return Link(title or clean, clean) if (clean := work_url(url)) else None
-
-
-def front_matter_keys(note: Note) -> set[str]:
-    """Those that have a value."""
-    import yaml
-
-    try:
-        # The base loader makes only strings, so a date that is not valid is no error here.
-        table = yaml.load(note.front_matter, yaml.BaseLoader)
-    except (yaml.YAMLError, ValueError, OverflowError, RecursionError):  # an escape may name no character
-        return set()
-    return {key for key, value in table.items() if value not in ("", "~", "null")} if isinstance(table, dict) else set()
