@@ -8,12 +8,7 @@ from msgspec import Struct
 from ..ledger.events import AnyEvent
 from ..ledger.receipt import Place
 from ..operation import Answer, Rejected
-from ..publish.records import (
-    CandidateRecord,
-    CitationRecord,
-    NameRecord,
-    ReceiptRecord,
-)
+from ..publish.records import CandidateRecord, CitationRecord, NameRecord, ReceiptRecord
 from ..replay.outcome import Status
 from ..replay.policy import Privacy
 

@@ -20,50 +20,16 @@ from .options import expanded
 from .output import refuse, say
 
 # Only the command that runs is imported and built: together they would cost more than a small `status` does.
-COMMANDS = [
-    "init",
-    "cite-selection",
-    "preflight-selection",
-    "cite-batch",
-    "read",
-    "find",
-    "status",
-    "citations",
-    "show",
-    "log",
-    "lookup-actions",
-    "check",
-    "recheck",
-    "review",
-    "watch",
-    "accept-current",
-    "relocate",
-    "renew",
-    "set-handle",
-    "retract",
-    "restore",
-    "note",
-    "tag",
-    "forget",
-    "source",
-    "sources",
-    "register",
-    "link",
-    "unlink",
-    "impact",
-    "coverage",
-    "bib",
-    "fact",
-    "export",
-    "serve",
-    "repair",
-    "pack",
-    "root",
-    "import",
-    "mcp",
-    "lsp",
-    "browser",
-]
+TASKS = {
+    "Cite": ["init", "cite-selection", "preflight-selection", "cite-batch", "read", "find"],
+    "Look": ["status", "citations", "show", "log", "lookup-actions"],
+    "Check and mend": ["check", "recheck", "review", "watch", "accept-current", "relocate", "renew"],
+    "Describe": ["set-handle", "retract", "restore", "note", "tag", "forget"],
+    "Write": ["source", "sources", "register", "link", "unlink", "impact", "coverage", "bib", "fact"],
+    "Publish": ["export", "serve"],
+    "Set up": ["repair", "pack", "root", "import", "mcp", "lsp", "browser"],
+}
+COMMANDS = [name for names in TASKS.values() for name in names]
 _SHORT = {"cite": "cite-selection", "accept": "accept-current"}
 
 

@@ -7,10 +7,7 @@ from msgspec import Struct
 
 from ..ledger.receipt import Place
 from ..operation import Answer, Rejected
-from ..publish.records import (
-    ClaimRecord,
-    FactRecord,
-)
+from ..publish.records import ClaimRecord, FactRecord
 
 
 class Linked(Struct):

@@ -14,11 +14,7 @@ from ...errors import C2SError
 from ...publish.records import CandidateRecord
 from ..call import Writer, call
 from ..output import emit, say
-from ..render import (
-    show_accepted,
-    show_candidate,
-    where,
-)
+from ..render import show_accepted, show_candidate, where
 
 
 def run(request: AcceptCurrent, writer: Writer) -> None:

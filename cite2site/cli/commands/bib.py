@@ -6,17 +6,11 @@ Example:
   c2s bib --write guide.md
 """
 
-from ...answers import (
-    BibAnswer,
-)
+from ...answers import BibAnswer
 from ...writing.requests import Bib
 from ..options import plain
 from ..output import say
-from ..render import (
-    count,
-    path_of,
-    quotation,
-)
+from ..render import count, path_of, quotation
 
 
 def _bib(answer: BibAnswer) -> None:

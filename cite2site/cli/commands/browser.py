@@ -8,9 +8,7 @@ from typing import Annotated
 
 from typer import Option
 
-from ...answers import (
-    BrowserAnswer,
-)
+from ...answers import BrowserAnswer
 from ...errors import C2SError, refusing
 from ...integrations.browser.registration import install, uninstall
 from ..call import call

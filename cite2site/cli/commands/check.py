@@ -11,19 +11,13 @@ from typing import Annotated, Literal
 from msgspec.structs import replace
 from typer import Option
 
-from ...answers import (
-    CheckAnswer,
-)
+from ...answers import CheckAnswer
 from ...check.requests import Check
 from ...errors import C2SError
 from ..call import call
 from ..options import OMITTED
 from ..output import Piece, emit, say, tell
-from ..render import (
-    count,
-    path_of,
-    summary,
-)
+from ..render import count, path_of, summary
 
 _STYLES = {"error": "red bold", "warning": "yellow bold", "info": "cyan"}
 

@@ -8,15 +8,11 @@ from typing import Annotated, Literal
 
 from typer import Option
 
-from ...answers import (
-    StatusAnswer,
-)
+from ...answers import StatusAnswer
 from ...citations.requests import Citations
 from ..call import call
 from ..output import emit, print_json, say
-from ..render import (
-    citation_table,
-)
+from ..render import citation_table
 
 
 def run(

@@ -12,17 +12,13 @@ from typing import Annotated
 
 from msgspec.structs import replace
 
-from ...answers import (
-    BatchAnswer,
-)
+from ...answers import BatchAnswer
 from ...citations.requests import CiteBatch
 from ...errors import C2SError
 from ..call import Writer, call
 from ..inputs import input_bytes
 from ..output import emit, say, say_rejected
-from ..render import (
-    count,
-)
+from ..render import count
 
 
 def run(batch: Annotated[CiteBatch, {"request": "-"}], writer: Writer) -> None:

@@ -7,12 +7,8 @@ Example:
   c2s cite-selection --artifact app.py --lines 12-15 --tag auth
 """
 
-from ...citations.requests import (
-    CiteSelection,
-)
+from ...citations.requests import CiteSelection
 from ..options import plain
-from ..render import (
-    show_cited,
-)
+from ..render import show_cited
 
 run = plain(CiteSelection, show_cited, actor=True)

@@ -6,17 +6,11 @@ Example:
   c2s coverage docs
 """
 
-from ...answers import (
-    CoverageAnswer,
-)
+from ...answers import CoverageAnswer
 from ...writing.requests import Coverage
 from ..options import plain
 from ..output import say
-from ..render import (
-    count,
-    path_of,
-    table,
-)
+from ..render import count, path_of, table
 
 
 def _coverage(answer: CoverageAnswer) -> None:

@@ -9,17 +9,11 @@ Example:
 import os
 import shlex
 
-from ...answers import (
-    ExportAnswer,
-)
+from ...answers import ExportAnswer
 from ...publish.requests import Export
 from ..options import plain
 from ..output import say
-from ..render import (
-    count,
-    path_of,
-    table,
-)
+from ..render import count, path_of, table
 
 
 def _exported(answer: ExportAnswer) -> None:

@@ -4,16 +4,11 @@ Example:
   c2s fact list
 """
 
-from ...answers import (
-    FactsAnswer,
-)
+from ...answers import FactsAnswer
 from ...writing.requests import Facts, RemoveFact, SetFact
 from ..options import plain
 from ..output import Piece
-from ..render import (
-    CLAIM_STYLES,
-    table,
-)
+from ..render import CLAIM_STYLES, table
 
 
 def _facts(answer: FactsAnswer) -> None:

@@ -9,17 +9,12 @@ from typing import Annotated
 from msgspec.structs import replace
 from typer import Argument
 
-from ...answers import (
-    FindAnswer,
-)
+from ...answers import FindAnswer
 from ...citations.requests import Find
 from ..call import call
 from ..options import OMITTED, once
 from ..output import emit, say
-from ..render import (
-    count,
-    path_of,
-)
+from ..render import count, path_of
 
 
 def run(

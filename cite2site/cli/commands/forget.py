@@ -7,17 +7,11 @@ Example:
   c2s forget --artifact private/letter.txt
 """
 
-from ...answers import (
-    ForgetAnswer,
-)
-from ...citations.requests import (
-    Forget,
-)
+from ...answers import ForgetAnswer
+from ...citations.requests import Forget
 from ..options import plain
 from ..output import say
-from ..render import (
-    count,
-)
+from ..render import count
 
 
 def _forgotten(answer: ForgetAnswer) -> None:

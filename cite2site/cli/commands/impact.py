@@ -4,16 +4,11 @@ Example:
   c2s impact paper.pdf
 """
 
-from ...answers import (
-    ImpactAnswer,
-)
+from ...answers import ImpactAnswer
 from ...writing.requests import Impact
 from ..options import plain
 from ..output import say
-from ..render import (
-    count,
-    show_claims,
-)
+from ..render import count, show_claims
 
 
 def _impact(answer: ImpactAnswer) -> None:

@@ -4,19 +4,11 @@ Example:
   c2s import .c2s-old
 """
 
-from ...answers import (
-    ImportAnswer,
-)
+from ...answers import ImportAnswer
 from ...legacy.requests import ImportHistory
 from ..options import plain
 from ..output import say
-from ..render import (
-    count,
-    path_of,
-    status_piece,
-    summary,
-    table,
-)
+from ..render import count, path_of, status_piece, summary, table
 
 
 def _imported(answer: ImportAnswer) -> None:

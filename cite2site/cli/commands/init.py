@@ -8,9 +8,7 @@ from typing import Annotated
 
 from typer import Option
 
-from ...answers import (
-    InitAnswer,
-)
+from ...answers import InitAnswer
 from ...repository import Repository
 from ..call import call
 from ..output import emit, say, warn

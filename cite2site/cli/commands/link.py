@@ -12,21 +12,14 @@ from typing import Annotated
 
 from msgspec.structs import astuple, replace
 
-from ...answers import (
-    LinkAnswer,
-    LinkBatchAnswer,
-)
+from ...answers import LinkAnswer, LinkBatchAnswer
 from ...errors import C2SError
 from ...writing.requests import Link, LinkBatch
 from ..call import Writer, call
 from ..inputs import input_bytes
 from ..options import no_citation
 from ..output import emit, say, say_rejected
-from ..render import (
-    count,
-    quotation,
-    where,
-)
+from ..render import count, quotation, where
 
 
 def run(

@@ -5,21 +5,12 @@ Example:
   c2s log --at 4f1c9a2e
 """
 
-from ...answers import (
-    LogAnswer,
-)
-from ...citations.requests import (
-    Log,
-)
+from ...answers import LogAnswer
+from ...citations.requests import Log
 from ...ledger import events
 from ..options import plain
 from ..output import say
-from ..render import (
-    citation_table,
-    table,
-    where,
-    who,
-)
+from ..render import citation_table, table, where, who
 
 
 def _log(answer: LogAnswer) -> None:

@@ -4,19 +4,11 @@ Example:
   c2s lookup-actions --artifact notes.md --start 20 --end 20
 """
 
-from ...answers import (
-    LookupAnswer,
-)
-from ...citations.requests import (
-    LookupActions,
-)
+from ...answers import LookupAnswer
+from ...citations.requests import LookupActions
 from ..options import plain
 from ..output import say
-from ..render import (
-    status_piece,
-    table,
-    where,
-)
+from ..render import status_piece, table, where
 
 
 def _lookup(answer: LookupAnswer) -> None:

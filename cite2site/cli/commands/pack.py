@@ -6,15 +6,11 @@ Example:
   c2s pack
 """
 
-from ...answers import (
-    PackAnswer,
-)
+from ...answers import PackAnswer
 from ...check.requests import Pack
 from ..options import plain
 from ..output import say
-from ..render import (
-    count,
-)
+from ..render import count
 
 
 def _packed(answer: PackAnswer) -> None:

@@ -4,12 +4,8 @@ Example:
   c2s preflight-selection --artifact notes.md --lines 3-4
 """
 
-from ...citations.requests import (
-    PreflightSelection,
-)
+from ...citations.requests import PreflightSelection
 from ..options import plain
-from ..render import (
-    show_cited,
-)
+from ..render import show_cited
 
 run = plain(PreflightSelection, show_cited, actor=True)

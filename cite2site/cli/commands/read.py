@@ -10,16 +10,12 @@ from typing import Annotated
 from msgspec.structs import replace
 from typer import Argument
 
-from ...answers import (
-    ReadAnswer,
-)
+from ...answers import ReadAnswer
 from ...citations.requests import Read
 from ..call import call
 from ..options import once
 from ..output import emit, say
-from ..render import (
-    quotation,
-)
+from ..render import quotation
 
 
 def run(

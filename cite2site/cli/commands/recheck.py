@@ -6,19 +6,11 @@ Example:
   c2s recheck --older-than 30
 """
 
-from ...answers import (
-    RecheckAnswer,
-)
-from ...citations.requests import (
-    Recheck,
-)
+from ...answers import RecheckAnswer
+from ...citations.requests import Recheck
 from ..options import plain
 from ..output import Piece, say
-from ..render import (
-    status_piece,
-    summary,
-    table,
-)
+from ..render import status_piece, summary, table
 
 
 def _rechecked(answer: RecheckAnswer) -> None:

@@ -8,16 +8,12 @@ from typing import Annotated
 
 from typer import Option
 
-from ...answers import (
-    RegisterAnswer,
-)
+from ...answers import RegisterAnswer
 from ...errors import C2SError
 from ...sources.requests import Register
 from ..call import Writer, call
 from ..output import emit, say
-from ..render import (
-    show_counted,
-)
+from ..render import show_counted
 
 
 def run(

@@ -10,21 +10,14 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from ...answers import (
-    MovesAnswer,
-)
+from ...answers import MovesAnswer
 from ...citations.requests import Relocate, RelocateMoved
 from ...errors import C2SError
 from ...repository import Repository
 from ..call import Writer, call
 from ..options import no_citation
 from ..output import emit, say
-from ..render import (
-    count,
-    show_accepted,
-    table,
-    where,
-)
+from ..render import count, show_accepted, table, where
 
 
 def run(

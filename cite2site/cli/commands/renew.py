@@ -6,17 +6,11 @@ Example:
   c2s renew --dry-run
 """
 
-from ...answers import (
-    RenewAnswer,
-)
-from ...citations.requests import (
-    Renew,
-)
+from ...answers import RenewAnswer
+from ...citations.requests import Renew
 from ..options import plain
 from ..output import say
-from ..render import (
-    count,
-)
+from ..render import count
 
 
 def _renewed(answer: RenewAnswer) -> None:

@@ -6,9 +6,7 @@ Example:
   c2s repair --dry-run
 """
 
-from ...answers import (
-    RepairAnswer,
-)
+from ...answers import RepairAnswer
 from ...check.requests import Repair
 from ..options import plain
 from ..output import say

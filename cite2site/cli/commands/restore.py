@@ -4,12 +4,8 @@ Example:
   c2s restore gate
 """
 
-from ...citations.requests import (
-    Restore,
-)
+from ...citations.requests import Restore
 from ..options import plain
-from ..render import (
-    show_change,
-)
+from ..render import show_change
 
 run = plain(Restore, show_change, actor=True)

@@ -10,23 +10,13 @@ from contextlib import suppress
 
 import typer
 
-from ...answers import (
-    ReviewAnswer,
-    ReviewItem,
-)
+from ...answers import ReviewAnswer, ReviewItem
 from ...check.requests import Review
 from ...errors import C2SError
 from ...repository import Repository
 from ..call import Writer, call
 from ..output import emit, refuse, say
-from ..render import (
-    count,
-    quotation,
-    show_candidate,
-    show_claims,
-    status_piece,
-    where,
-)
+from ..render import count, quotation, show_candidate, show_claims, status_piece, where
 
 
 def run(request: Review, writer: Writer) -> None:

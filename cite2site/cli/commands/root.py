@@ -8,14 +8,10 @@ from typing import Annotated
 
 from typer import Argument
 
-from ...answers import (
-    RootsAnswer,
-)
+from ...answers import RootsAnswer
 from ..call import call
 from ..output import emit, say
-from ..render import (
-    table,
-)
+from ..render import table
 
 _Name = Annotated[str, Argument(help="The root's name, the same on every machine.")]
 

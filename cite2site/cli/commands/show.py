@@ -4,21 +4,11 @@ Example:
   c2s show gate
 """
 
-from ...answers import (
-    ShowAnswer,
-)
-from ...citations.requests import (
-    Show,
-)
+from ...answers import ShowAnswer
+from ...citations.requests import Show
 from ..options import plain
 from ..output import say
-from ..render import (
-    quotation,
-    show_candidate,
-    status_piece,
-    where,
-    who,
-)
+from ..render import quotation, show_candidate, status_piece, where, who
 
 
 def _show(answer: ShowAnswer) -> None:

@@ -8,25 +8,14 @@ from typing import Annotated
 
 from msgspec.structs import replace
 
-from ...answers import (
-    SourceAnswer,
-)
+from ...answers import SourceAnswer
 from ...errors import C2SError
-from ...sources.requests import (
-    AddSource,
-    AddSourcesFrom,
-    AmendSource,
-    ImportSources,
-    RestoreSource,
-    WithdrawSource,
-)
+from ...sources.requests import AddSource, AddSourcesFrom, AmendSource, ImportSources, RestoreSource, WithdrawSource
 from ..call import Writer, call
 from ..inputs import input_bytes
 from ..options import plain
 from ..output import emit, say
-from ..render import (
-    show_counted,
-)
+from ..render import show_counted
 
 
 def _recorded(answer: SourceAnswer) -> None:

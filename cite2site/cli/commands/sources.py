@@ -6,16 +6,11 @@ Example:
 
 from typing import Annotated
 
-from ...answers import (
-    SourcesAnswer,
-)
+from ...answers import SourcesAnswer
 from ...sources.requests import ExportSources
 from ..call import call
 from ..output import Piece, emit, print_file, say
-from ..render import (
-    count,
-    table,
-)
+from ..render import count, table
 
 
 def run(export: Annotated[ExportSources, {"format": None}]) -> None:

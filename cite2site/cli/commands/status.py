@@ -4,18 +4,11 @@ Example:
   c2s status
 """
 
-from ...answers import (
-    StatusAnswer,
-)
-from ...citations.requests import (
-    AllCitations,
-)
+from ...answers import StatusAnswer
+from ...citations.requests import AllCitations
 from ..options import plain
 from ..output import say
-from ..render import (
-    citation_table,
-    summary,
-)
+from ..render import citation_table, summary
 
 
 def _status(answer: StatusAnswer) -> None:

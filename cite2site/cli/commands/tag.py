@@ -4,12 +4,8 @@ Example:
   c2s tag gate --tag hours --remove draft
 """
 
-from ...citations.requests import (
-    Tag,
-)
+from ...citations.requests import Tag
 from ..options import plain
-from ..render import (
-    show_change,
-)
+from ..render import show_change
 
 run = plain(Tag, show_change, actor=True)

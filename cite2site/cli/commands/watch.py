@@ -10,16 +10,10 @@ import sys
 import time
 from contextlib import suppress
 
-from ...answers import (
-    WatchAnswer,
-)
+from ...answers import WatchAnswer
 from ..call import call
 from ..output import Piece, print_json, say
-from ..render import (
-    status_piece,
-    summary,
-    where,
-)
+from ..render import status_piece, summary, where
 
 
 def run() -> None:
