@@ -29,7 +29,8 @@ LAYERS = [
     "__main__ __init__",
 ]
 RANKS = {name: rank for rank, names in enumerate(LAYERS) for name in names.split()}
-PURE = tuple(f"cite2site.{name}." for name in ("anchoring", "replay", "notes", "sources.exchange", "publish.site"))
+PURE_FOLDERS = ("ledger.subjects", "anchoring", "replay", "notes", "sources.exchange", "publish.site")
+PURE = tuple(f"cite2site.{name}." for name in PURE_FOLDERS)
 TREES = {
     ".".join(path.relative_to(base).with_suffix("").parts): ast.parse(path.read_bytes())
     for base, package in ((ROOT, "cite2site"), (ROOT / "adapters", "cite2site_adapters"))

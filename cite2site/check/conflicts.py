@@ -21,7 +21,7 @@ def conflicts(snapshot: Snapshot) -> Iterator[Finding]:
         }
 
     places = {}
-    if snapshot.state.claim_disputes:
+    if snapshot.state.claims.disputes:
         found = survey(snapshot)
         for claim in found.claims:
             if claim.link and snapshot.state.disputed(claim.link.claim_id):

@@ -17,10 +17,11 @@ from ..anchoring.verdict import Verdict
 from ..errors import C2SError
 from ..ledger.events import AcceptAction, CitationAccepted
 from ..ledger.receipt import Fingerprint, Place, Receipt
+from ..ledger.subjects.citations import evidence_of, in_force
 from ..publish.records import CandidateRecord
 from ..replay.outcome import Candidate, Outcome, anchor_of, place_in
 from ..replay.problems import acceptances_disagree
-from ..replay.state import Citation, evidence_of, in_force
+from ..replay.state import Citation
 from ..workspace.fetching import fetch_named
 from ..workspace.snapshot import About, Workspace
 from ..workspace.transaction import Transaction, begin

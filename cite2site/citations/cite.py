@@ -11,12 +11,13 @@ from msgspec.structs import asdict
 from ..errors import C2SError
 from ..ledger.events import CitationAccepted, HandleBound
 from ..ledger.receipt import Receipt
+from ..ledger.subjects.citations import clean_tags, noting, tagging
 from ..replay.projection import resolve
 from ..replay.state import Citation
 from ..workspace.fetching import fetch_named
 from ..workspace.snapshot import About, Workspace
 from ..workspace.transaction import Transaction, begin
-from . import handles, remarks
+from . import handles
 from .answers import BatchAnswer, CiteAnswer, Created
 from .batch import all_or_nothing, read_batch, rejection
 from .reading import Reading, options_of
@@ -96,7 +97,7 @@ class Citing:
                 f"To bring it back, run `c2s restore {citation.id}`.",
                 citation_id=citation.id,
             )
-        tags = remarks.clean_tags(request.tags)
+        tags = clean_tags(request.tags)
         handle = request.handle
         if handle is None and request.handle_from_first_line:
             handle = handles.from_first_line(found.text)
@@ -110,7 +111,7 @@ class Citing:
             transaction.add(HandleBound(citation.id, handle, "alias" if citation.preferred_handle else "bind"))
         if tags or request.note is not None or request.label is not None:
             note = None if any(noted.note == request.note for noted in citation.notes) else request.note
-            transaction.add(*remarks.tagging(citation, tags), *remarks.noting(citation, note, request.label))
+            transaction.add(*tagging(citation, tags), *noting(citation, note, request.label))
         return citation, existing, found
 
 

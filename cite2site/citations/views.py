@@ -7,6 +7,7 @@ import msgspec
 from ..errors import C2SError
 from ..ledger.events import AnyEvent, HandleBound
 from ..ledger.receipt import Place
+from ..ledger.subjects.citations import clean_tags
 from ..publish.disclosure import OWNER, disclose
 from ..publish.records import ReceiptRecord
 from ..publish.showing import citation_records, name_records, recover
@@ -17,7 +18,6 @@ from ..workspace.snapshot import About, Snapshot, Workspace
 from .accept import offers
 from .answers import LogAnswer, LookupAnswer, Match, MatchKind, ShowAnswer, StatusAnswer
 from .browse import file_snapshot, reading_of
-from .remarks import clean_tags
 from .requests import AllCitations, Citations, Log, LookupActions, Names, Show
 
 _ALWAYS = ["show", "set-handle", "note", "tag"]

@@ -52,7 +52,7 @@ def survey_of(buffers: Buffers, only: str | None = None) -> Survey:
         # The claims of a note that is gone may have moved to this one.
         groups = {name: claims for name, claims in groups.items() if name == only or not _exists(snapshot, name)}
     anchors = project(groups, snapshot.files, explaining=False)
-    state.claims = {key: snapshot.state.claims[key] for key in anchors}
+    state.claims = state.claims.only(anchors)
     linked = {anchor.current.artifact for anchor in anchors.values() if anchor.current}
     names = {*note_names(snapshot.folder), *linked} if only is None else set()
     names.update(name for name in buffers.held if only in (None, name) and (name in linked or is_note(snapshot, name)))
@@ -61,7 +61,7 @@ def survey_of(buffers: Buffers, only: str | None = None) -> Survey:
         with suppress(C2SError):  # `check` reports a note that cannot be read
             notes += filter(None, [read_note(snapshot, name)])
     named = {marker.name.lower() for note in notes for marker in note.markers if marker.kind == "fact"}
-    state.facts = {name: state.facts[name] for name in named & state.facts.keys()}
+    state.facts = state.facts.only(named & state.facts.keys())
     return Survey(state, snapshot.policy.check, Replayed(snapshot), anchors, notes, snapshot.files)
 
 

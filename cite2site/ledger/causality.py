@@ -5,9 +5,9 @@ from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple, TypeVar
 
-from .events import AnyEvent
+from .envelope import Event
 
-_Event = TypeVar("_Event", bound=AnyEvent)
+_Event = TypeVar("_Event", bound=Event)
 
 
 class _Seen(NamedTuple):
@@ -22,7 +22,7 @@ class _Seen(NamedTuple):
 
 
 class Causality:
-    def __init__(self, events: Sequence[AnyEvent]) -> None:
+    def __init__(self, events: Sequence[Event]) -> None:
         """`events` are in replay order."""
         self._events = events
 

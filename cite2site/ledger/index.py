@@ -14,7 +14,7 @@ from typing import NamedTuple
 import msgspec
 from xxhash import xxh3_64_digest
 
-from .events import AnyEvent, CitationAccepted, CitationEvent, HandleBound, HandleRetired
+from .events import AnyEvent, CitationAccepted, CitationEvent, Naming
 from .ledger import Ledger
 from .segments import parse
 from .store import Stamp, Store, plain_file
@@ -59,7 +59,7 @@ def _keys(event: AnyEvent) -> Iterator[str]:
         yield name_key(event.citation_id)
         if isinstance(event, CitationAccepted):
             yield artifact_key(event.receipt.place.artifact)
-        elif isinstance(event, HandleBound | HandleRetired):
+        elif isinstance(event, Naming):
             yield name_key(event.handle)
         if former := getattr(event, "former", None):
             yield name_key(former)

@@ -9,7 +9,7 @@ from hashlib import sha256
 from itertools import count
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
-from ..citations import handles, remarks
+from ..citations import handles
 from ..errors import C2SError
 from ..ledger.events import (
     Actor,
@@ -23,6 +23,7 @@ from ..ledger.events import (
     key_of,
 )
 from ..ledger.receipt import Receipt
+from ..ledger.subjects.citations import clean_tags, noting, tagging
 from ..replay.outcome import summarise
 from ..replay.state import Citation
 from ..workspace.roots import Roots
@@ -151,8 +152,8 @@ class _Importing:
                 tags = self._tags(metadata.tags, citation)
                 return [
                     *([Restored(citation.id)] if citation.retracted else []),
-                    *remarks.tagging(citation, tags, set(citation.tags) - tags),
-                    *remarks.noting(citation, metadata.note, metadata.label or ""),
+                    *tagging(citation, tags, set(citation.tags) - tags),
+                    *noting(citation, metadata.note, metadata.label or ""),
                 ]
             case legacy.OldRetracted():
                 return [Retracted(citation.id)]
@@ -166,7 +167,7 @@ class _Importing:
         kept = set()
         for tag in filter(str.strip, tags):
             try:
-                kept |= remarks.clean_tags([tag])
+                kept |= clean_tags([tag])
             except C2SError as error:
                 self.warnings.append(f"{error.message} It was left off {citation.id}.")
         return kept

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from typing import Literal, NamedTuple
 
 from ..ledger.source import SourceFields
-from ..replay.sources import Sources
+from ..ledger.subjects.sources import Sources
 from .note import Note
 
 _READ = {

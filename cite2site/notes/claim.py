@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 from msgspec import Struct
 
 from ..ledger.events import ClaimLinked, FactSet
-from ..replay.sources import Source
+from ..ledger.subjects.sources import Source
 from ..replay.state import Citation
 from . import ClaimState
 from .note import Link, Marker, MarkerKind

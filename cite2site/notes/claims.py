@@ -6,10 +6,10 @@ from contextlib import suppress
 from functools import cached_property
 
 from ..ledger.events import CitationAccepted, ClaimLinked, FactSet
+from ..ledger.subjects.sources import Source
 from ..replay.outcome import Evidence, Outcome, Unreadable
 from ..replay.policy import CheckPolicy
 from ..replay.problems import not_checked
-from ..replay.sources import Source
 from ..replay.state import Citation, State
 from . import ClaimState as ClaimState
 from .claim import Claim as Claim

@@ -5,7 +5,8 @@ import shlex
 
 from ..anchoring.fingerprint import keyed_hash
 from ..anchoring.stream import loosen
-from ..replay.state import Citation, State, evidence_of
+from ..ledger.subjects.citations import evidence_of
+from ..replay.state import Citation, State
 from .note import Marker, Note, reading
 
 

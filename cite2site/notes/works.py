@@ -4,8 +4,8 @@ import re
 from typing import Literal
 
 from ..ledger.receipt import is_url
+from ..ledger.subjects.sources import Source
 from ..ledger.urls import work_url
-from ..replay.sources import Source
 from ..replay.state import Citation, State
 from .note import POINTER, Definition
 from .quotations import title_key

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 from msgspec.structs import asdict, replace
 
 from ..ledger.events import HandleBound
+from ..ledger.subjects.sources import Source, Sources
 from ..replay.outcome import Outcome
 from ..replay.policy import Privacy, PublishPolicy
-from ..replay.sources import Source, Sources
 from ..replay.state import Citation, State
 from .links import FileLink, place_link
 from .records import CitationRecord, ClaimRecord, NoteRecord, SourceRecord

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ..findings import Finding
 from ..ledger.events import AnyEvent, ClaimLinked, ClaimUnlinked, FactRemoved, FactSet, SourceEvent
-from .sources import WITHDRAWN, written
+from ..ledger.subjects.sources import WITHDRAWN, written
 from .state import State
 
 _LIST_FLAGS = {"authors": "--author", "tags": "--tag", "artifacts": "--artifact"}
@@ -26,7 +26,7 @@ def conflict_findings(
     state: State, claims: Mapping[str, ClaimPlace], home: Callable[[AnyEvent], tuple[str, int]]
 ) -> Iterator[Finding]:
     """`claims` has the disputed ones, and `home` gives an event's segment and line."""
-    for events in {each[-1].id: each for each in state.claim_disputes.values()}.values():
+    for events in {each[-1].id: each for each in state.claims.disputes.values()}.values():
         links = [event for event in events if isinstance(event, ClaimLinked)]
         keys = sorted({link.claim_id for link in links})
         place, citation = claims[links[-1].claim_id], links[-1].citation_id
@@ -35,7 +35,7 @@ def conflict_findings(
         hint = _hint([*ways[: _MOST_LISTED - 1], *(["unlink", key] for key in keys)])
         known = citation if citation in state.citations else None
         yield Finding("claim_conflict", "error", _message(what, map(_judged, events)), hint, known, *place[:2])
-    for facts in state.fact_writes.disputes().values():
+    for facts in state.facts.writes.disputes().values():
         message = _message(f"The fact {facts[-1].name} was", map(_valued, facts))
         yield Finding("fact_conflict", "error", message, _hint(map(_setting, facts)), None, *home(facts[-1]))
     for subject, changes in state.sources.writes.disputes().items():

@@ -7,9 +7,10 @@ from datetime import datetime, timedelta
 from ..findings import Finding, Severity
 from ..ledger.events import CitationAccepted, timestamp
 from ..ledger.receipt import is_url
+from ..ledger.subjects.citations import in_force
 from .outcome import Outcome
 from .policy import CheckPolicy
-from .state import Citation, State, in_force
+from .state import Citation, State
 
 _HINTS = {
     "changed": "See what became of it with `c2s show {id}`; then `c2s accept-current {id}` or `c2s retract {id}`.",

@@ -1,81 +1,26 @@
 """Fold the events into what the ledger says, before any artifact is looked at."""
 
-from collections.abc import Container, Iterable, Mapping, Sequence
-from typing import TypeVar
+from collections.abc import Container, Sequence
 
-from msgspec import Struct
 from msgspec.structs import replace
 
-from ..anchoring.forms import digest
 from ..errors import C2SError
 from ..ledger.causality import Causality
-from ..ledger.events import (
-    AnyEvent,
+from ..ledger.events import AnyEvent, ClaimEvent, FactEvent, SourceEvent
+from ..ledger.receipt import Fetch
+from ..ledger.subjects.citations import Citation as Citation
+from ..ledger.subjects.citations import (
     CitationAccepted,
-    ClaimLinked,
-    ClaimUnlinked,
-    FactRemoved,
-    FactSet,
+    CitationEvent,
     HandleBound,
     HandleRetired,
-    Noted,
+    Naming,
     Rechecked,
-    Restored,
-    Retracted,
-    SourceEvent,
-    Tagged,
+    Standing,
 )
-from ..ledger.receipt import Fetch, Receipt
-from .disputes import Writes, claim_value, fact_value, judged_twice
-from .sources import Source, Sources
-
-Naming = HandleBound | HandleRetired
-_Superseding = TypeVar("_Superseding", bound=CitationAccepted | Retracted | Restored)
-
-
-class Citation(Struct, gc=False):
-    id: str
-    acceptances: tuple[CitationAccepted, ...]
-    standings: tuple[Retracted | Restored, ...] = ()
-    names: Mapping[str, Naming] | None = None
-    """The latest event for each name it ever had, by lower-case name."""
-    preferred_handle: str | None = None
-    tags: tuple[str, ...] = ()
-    notes: tuple[Noted, ...] = ()
-    label: str | None = None
-    rechecks: tuple[Rechecked, ...] = ()
-
-    @property
-    def recheck(self) -> Rechecked | None:
-        """The latest look for the words that are in force."""
-        return next((event for event in reversed(self.rechecks) if event.accepted == self.acceptances[-1].id), None)
-
-    @property
-    def receipt(self) -> Receipt:
-        """The one in force."""
-        return self.acceptances[-1].receipt
-
-    @property
-    def artifact(self) -> str:
-        return self.acceptances[-1].receipt.place.artifact
-
-    @property
-    def evidence(self) -> str:
-        return evidence_of(self.acceptances)
-
-    @property
-    def retracted(self) -> bool:
-        return bool(self.standings) and isinstance(self.standings[-1], Retracted)
-
-    @property
-    def name(self) -> str:
-        """What to call it in a message."""
-        return self.preferred_handle or self.id
-
-    def handles(self, kind: type[Naming]) -> list[str]:
-        return (
-            [event.handle for _, event in sorted(self.names.items()) if isinstance(event, kind)] if self.names else []
-        )
+from ..ledger.subjects.claims import Claims
+from ..ledger.subjects.facts import Facts
+from ..ledger.subjects.sources import Source, Sources
 
 
 class State:
@@ -84,15 +29,8 @@ class State:
         self.holders: dict[str, dict[str, Naming]] = {}
         """For each lower-case name, the latest event of each citation that ever had it."""
         self._groups: dict[str, list[Citation]] | None = None
-        self._causality = Causality(events)
-        self._claim_writes = Writes(self._causality, claim_value)
-        self._claim_disputes: dict[str, Sequence[ClaimLinked | ClaimUnlinked]] | None = None
-        self.fact_writes = Writes(self._causality, fact_value)
-        self.sources = Sources(self._causality)
-        self.claims: dict[str, ClaimLinked] = {}
-        """The latest link of each claim that stands."""
-        self.facts: dict[str, FactSet] = {}
-        """By lower-case name."""
+        causality = Causality(events)
+        self.sources, self.claims, self.facts = Sources(causality), Claims(causality, self.citations), Facts(causality)
         self.former: dict[str, CitationAccepted | HandleBound] = {}
         """The events that brought an ID or a respelled handle from Cite2Site 1.0, by that old name."""
         self.imported: dict[tuple[str, type], str] = {}
@@ -109,32 +47,16 @@ class State:
                 self.citations[event.citation_id] = Citation(event.citation_id, (event,))
         for event in rest:
             self.apply(event)
-        # A removal does not take away what its writer never saw. That stands, disputed, until someone settles it.
-        for key in [key for key in self._claim_writes.by_key if key not in self.claims]:
-            self.claims.update((key, each) for each in self._claim_writes.rivals(key) if isinstance(each, ClaimLinked))
-        for key in [key for key in self.fact_writes.by_key if key not in self.facts]:
-            self.facts.update((key, each) for each in self.fact_writes.rivals(key) if isinstance(each, FactSet))
+        self.claims.keep_disputed()
+        self.facts.keep_disputed()
         self.sources.withdraw_disputed()
-
-    @property
-    def claim_disputes(self) -> Mapping[str, Sequence[ClaimLinked | ClaimUnlinked]]:
-        """By claim ID, the concurrent events that disagree about it. They may name it by several IDs."""
-        if self._claim_disputes is None:
-            twice = judged_twice(self.claims.values(), self._passage, self._causality)
-            self._claim_disputes = {link.claim_id: links for links in twice for link in links}
-            self._claim_disputes |= self._claim_writes.disputes()
-        return self._claim_disputes
-
-    def _passage(self, citation_id: str) -> object:
-        citation = self.citations.get(citation_id)
-        return (citation.artifact, citation.receipt.fingerprint.digest) if citation else citation_id
 
     def disputed(self, claim_id: str) -> bool:
         """Whether branches disagree about a claim. A new link settles it, even one that repeats the last."""
-        return claim_id in self.claim_disputes
+        return claim_id in self.claims.disputes
 
     def fact_disputed(self, name: str) -> bool:
-        return bool(self.fact_writes.rivals(name.lower()))
+        return bool(self.facts.writes.rivals(name.lower()))
 
     def apply(self, event: AnyEvent) -> None:
         self._groups = None
@@ -146,59 +68,21 @@ class State:
             self.imported[origin] = event.id
             if isinstance(event, CitationAccepted | HandleBound) and event.former:
                 self.former[event.former] = event
-        elif self._repeats and isinstance(event, CitationAccepted | Retracted | Restored):
+        elif self._repeats and isinstance(event, CitationAccepted | Standing):
             event = replace(event, supersedes=tuple(self._repeats.get(each, each) for each in event.supersedes))
-        citation = self.citations.get(getattr(event, "citation_id", ""))
-        if isinstance(event, CitationAccepted):
-            if citation:
-                citation.acceptances += (event,)
-            else:
+        if isinstance(event, CitationEvent):
+            if citation := self.citations.get(event.citation_id):
+                event.apply(citation)
+                if isinstance(event, Naming):
+                    self.holders.setdefault(event.handle.lower(), {})[citation.id] = event
+            elif isinstance(event, CitationAccepted):
                 self.citations[event.citation_id] = Citation(event.citation_id, (event,))
         elif isinstance(event, SourceEvent):
             self.sources.apply(event)
-        elif isinstance(event, ClaimLinked):
-            self.claims[event.claim_id] = event
-            self._judge(event)
-        elif isinstance(event, ClaimUnlinked):
-            self.claims.pop(event.claim_id, None)
-            self._judge(event)
-        elif isinstance(event, FactSet):
-            self.facts[event.name.lower()] = event
-            self.fact_writes.by_key[event.name.lower()].append(event)
-        elif isinstance(event, FactRemoved):
-            self.facts.pop(event.name.lower(), None)
-            self.fact_writes.by_key[event.name.lower()].append(event)
-        elif citation is None:
-            return
-        elif isinstance(event, Naming):
-            self._name(citation, event)
-        elif isinstance(event, Retracted | Restored):
-            citation.standings += (event,)
-        elif isinstance(event, Rechecked):
-            citation.rechecks += (event,)
-        elif isinstance(event, Tagged):
-            citation.tags = tuple(sorted({*citation.tags, *event.add} - set(event.remove)))
-        elif isinstance(event, Noted):
-            if event.note is not None:
-                citation.notes += (event,)
-            if event.label is not None:
-                citation.label = event.label or None
-
-    def _judge(self, event: ClaimLinked | ClaimUnlinked) -> None:
-        self._claim_writes.by_key[event.claim_id].append(event)
-        # A new event can only settle a dispute, so a batch need not work them all out again.
-        if self._claim_disputes:
-            self._claim_disputes.pop(event.claim_id, None)
-
-    def _name(self, citation: Citation, event: Naming) -> None:
-        key = event.handle.lower()
-        citation.names = {**(citation.names or {}), key: event}
-        self.holders.setdefault(key, {})[citation.id] = event
-        was_preferred = (citation.preferred_handle or "").lower() == key
-        if isinstance(event, HandleRetired):
-            citation.preferred_handle = None if was_preferred else citation.preferred_handle
-        elif event.action != "alias" or was_preferred:
-            citation.preferred_handle = event.handle
+        elif isinstance(event, ClaimEvent):
+            self.claims.apply(event)
+        elif isinstance(event, FactEvent):
+            self.facts.apply(event)
 
     def owners(self, handle: str, kind: type[Naming] = HandleBound) -> list[str]:
         """The citations that have this name, or with `HandleRetired`, that gave it up."""
@@ -272,37 +156,3 @@ class State:
         if artifacts is None:
             self._groups = groups
         return groups
-
-
-def evidence_of(acceptances: Sequence[CitationAccepted]) -> str:
-    """What a judgement stands on: the words' digest, and more once they are accepted as struck or under another key."""
-    evidence, first = "", dict[str, str]()
-    for event in acceptances:
-        mark = event.receipt.fingerprint
-        said = digest(repr([(each.inactive, each.setting, each.scope) for each in (mark, *mark.parts)]))[:16]
-        if mark.format == 1:
-            evidence = mark.digest
-        elif event.action != "relocate" or not evidence.startswith(mark.digest):
-            evidence = mark.digest if first.setdefault(mark.digest, said) == said else f"{mark.digest} {said}"
-        elif evidence == mark.digest:
-            first[mark.digest] = said  # a relocation keeps the meaning
-    return evidence
-
-
-def in_force(events: Iterable[_Superseding]) -> list[_Superseding]:
-    """Those of one citation's events that no later one had seen. More than one means concurrent writers."""
-    live: dict[str, _Superseding] = {}
-    imported = ""
-    seen: set[str] = set()
-    for event in events:
-        # If what it superseded is lost, there is no telling what that had seen: take it to be everything.
-        if not seen.issuperset(event.supersedes):
-            live.clear()
-        for old in event.supersedes:
-            live.pop(old, None)
-        if event.imported:  # 1.0's history is a single line
-            live.pop(imported, None)
-            imported = event.id
-        live[event.id] = event
-        seen.add(event.id)
-    return list(live.values())

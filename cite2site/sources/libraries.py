@@ -8,7 +8,7 @@ from msgspec.structs import asdict, replace
 from ..errors import C2SError
 from ..ledger.events import ID_ALPHABET, SourceAdded
 from ..ledger.source import Origin, SourceFields
-from ..replay.sources import faults
+from ..ledger.subjects.sources import faults
 from ..workspace.snapshot import Snapshot, Workspace
 from ..workspace.transaction import Transaction, begin
 from .answers import SourceImportAnswer

@@ -14,9 +14,9 @@ from ..errors import C2SError
 from ..ledger.events import SourceAdded, SourceAmended, SourceRestored, SourceWithdrawn
 from ..ledger.receipt import is_url
 from ..ledger.source import SourceFields
+from ..ledger.subjects.sources import EMPTY, WITHDRAWN, Source
 from ..ledger.urls import public_url, work_url
 from ..publish.disclosure import disclose_source
-from ..replay.sources import EMPTY, WITHDRAWN, Source
 from ..workspace.snapshot import Snapshot, Workspace
 from ..workspace.transaction import Transaction, begin
 from .answers import SourceAnswer, SourcesAnswer

@@ -5,7 +5,7 @@ from msgspec.structs import asdict, replace
 from ..ledger.events import SourceAdded, SourceAmended
 from ..ledger.receipt import is_url
 from ..ledger.source import SourceFields
-from ..replay.sources import EMPTY, Source, faults
+from ..ledger.subjects.sources import EMPTY, Source, faults
 from ..workspace.fetching import fetch_in_groups, refusal
 from ..workspace.pages import Page
 from ..workspace.snapshot import Snapshot, Workspace

@@ -5,7 +5,7 @@ from contextlib import contextmanager, nullcontext
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from ..ledger.events import Actor, AnyEvent, ClaimLinked, ClaimUnlinked, new_key
+from ..ledger.events import Actor, AnyEvent, new_key
 from ..ledger.receipt import Receipt
 from ..replay.outcome import Unreadable
 from ..replay.state import State
@@ -59,17 +59,9 @@ class Transaction(Snapshot):
 
     def add(self, *events: AnyEvent) -> None:
         for event in events:
-            for each in (*self._overruled(event), event):
+            for each in (*self.state.claims.unlinks_before(event), event):
                 self.state.apply(each)
                 self.events.append(each)
-
-    def _overruled(self, event: AnyEvent) -> list[ClaimUnlinked]:
-        """A link that settles a dispute ends the other IDs that the claim got on other branches."""
-        if not isinstance(event, ClaimLinked):
-            return []
-        rivals = {each.claim_id for each in self.state.claim_disputes.get(event.claim_id, ())} - {event.claim_id}
-        standing = sorted(rivals & self.state.claims.keys())
-        return [ClaimUnlinked(key, f"judged again as {event.claim_id}") for key in standing]
 
     def fresh_key(self) -> str:
         """One that names no citation, source or claim."""

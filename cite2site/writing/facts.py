@@ -1,11 +1,9 @@
 """Facts: dated values, each with the citation that shows it."""
 
-import re
-
 from ..errors import C2SError
-from ..ledger.events import HANDLE_PATTERN, FactRemoved, FactSet
+from ..ledger.events import FactRemoved, FactSet
+from ..ledger.subjects.facts import check_fact
 from ..publish.showing import fact_record
-from ..replay.sources import is_date
 from ..sources.records import tidy
 from ..workspace.snapshot import Snapshot, Workspace
 from ..workspace.survey import survey
@@ -16,12 +14,7 @@ from .requests import Facts, RemoveFact, SetFact
 
 def set_fact(workspace: Workspace, request: SetFact) -> FactsAnswer:
     name, value, as_of = request.name.strip(), tidy(str(request.value)), request.as_of.strip()
-    if not re.fullmatch(HANDLE_PATTERN, name):
-        hint = "Use up to 64 letters, digits, '-', '_' or '.'."
-        raise C2SError("fact_invalid", f"{name!r} cannot name a fact.", hint)
-    if not value or not is_date(as_of):
-        what = f"{as_of!r} is not a date." if value else "The value is empty."
-        raise C2SError("fact_invalid", what, "Give a --value, and --as-of as 2021, 2021-03 or 2021-03-09.")
+    check_fact(name, value, as_of)
     with begin(workspace) as transaction:
         citation = transaction.state.standing(request.citation)
         new = FactSet(name, value, as_of, citation.id, citation.evidence, tidy(request.unit or "") or None)

@@ -186,7 +186,7 @@ class Linking:
             if any(map(page.quoted.around, spans)):
                 anchors |= page.anchors(links[path])
                 notes.append(page.note)
-        state.claims = {key: state.claims[key] for key in anchors}
+        state.claims = state.claims.only(anchors)
         for claim in Survey(
             state, transaction.policy.check, Replayed(transaction), anchors, notes, transaction.files
         ).claims:

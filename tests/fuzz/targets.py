@@ -322,7 +322,7 @@ LATEX = ["\\'", "\\url{", "\\href", "\\begin{a}", "\\verb", "\\frac", "\\input{a
 EXCHANGE = strings_in("cite2site/exchange/*.py")
 REQUESTS = strings_in("cite2site/operations/batch.py", "schemas/request-*.json")
 TARGETS = {
-    "events": Target(events, event_seeds, strings_in("cite2site/ledger/*.py", "adapters/*/registry.py")),
+    "events": Target(events, event_seeds, strings_in("cite2site/ledger/**/*.py", "adapters/*/registry.py")),
     "batch": Target(batch, batch_seeds, REQUESTS),
     "links": Target(links, link_seeds, REQUESTS),
     "policy": Target(partial(settings, "policy"), lambda: [POLICY], ["nan", "inf", "[", "**", "\\\\", "[z-a]"]),

@@ -24,8 +24,9 @@ from cite2site.ledger.events import (
 from cite2site.ledger.ledger import Ledger
 from cite2site.ledger.receipt import Fingerprint, Place, Receipt
 from cite2site.ledger.segments import parse, seal
+from cite2site.ledger.subjects.citations import in_force
 from cite2site.replay.problems import acceptances_disagree, handle_findings, standings_disagree
-from cite2site.replay.state import State, in_force
+from cite2site.replay.state import State
 
 SENTENCES = [
     "The gate by the orchard closes at {} every evening.",

@@ -22,9 +22,9 @@ from cite2site.citations.requests import BatchRequest, CiteRequest
 from cite2site.errors import C2SError
 from cite2site.ledger.events import SourceAdded
 from cite2site.ledger.source import SourceFields
+from cite2site.ledger.subjects.sources import Sources
 from cite2site.notes import syntax
 from cite2site.notes.note import front_matter_keys, reading
-from cite2site.replay.sources import Sources
 from cite2site_adapters import AdapterError, adapter_named
 from cite2site_adapters.sheets import delimited
 from cite2site_adapters.sheets import document as table

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from datetime import date, timedelta
 
+from ...ledger.subjects.sources import is_date
 from ...replay.outcome import Status
-from ...replay.sources import is_date
 from .markup import count
 
 _COLUMNS = 24

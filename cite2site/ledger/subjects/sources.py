@@ -1,4 +1,4 @@
-"""The source records, folded from their events, and what makes one valid."""
+"""The source records: their events, what they fold into, and what makes one valid."""
 
 import re
 from collections import defaultdict
@@ -10,19 +10,51 @@ from typing import get_args
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ..errors import C2SError
-from ..ledger.causality import Causality
-from ..ledger.events import SourceAdded, SourceAmended, SourceEvent, SourceWithdrawn
-from ..ledger.receipt import is_url
-from ..ledger.source import Origin, RetrievalStatus, SourceFields, SourceType
-from ..ledger.urls import work_url
-from .disputes import Writes
+from ...errors import C2SError
+from ..causality import Causality
+from ..disputes import Writes
+from ..envelope import Event, Key, Summary
+from ..receipt import is_url
+from ..source import Origin, RetrievalStatus, SourceFields, SourceType
+from ..urls import work_url
 
 EMPTY = SourceFields()
 LAST_YEAR = 2999
 _MOST_LISTED = 10
 WITHDRAWN = "withdrawn"
 """Stands beside the names of the fields, for whether a source is withdrawn."""
+
+
+class _OfSource(Event):
+    key: Key
+
+    def summary(self) -> Summary:
+        return [self.key]
+
+
+class SourceAdded(_OfSource, tag="source-added"):
+    fields: SourceFields
+    origin: Origin = "added"
+
+    def summary(self) -> Summary:
+        return self.key, str(self.fields.title)
+
+
+class SourceAmended(_OfSource, tag="source-amended"):
+    fields: SourceFields
+    """Only those that change, so that branches which correct different fields merge."""
+    cleared: tuple[str, ...] = ()
+
+
+class SourceWithdrawn(_OfSource, tag="source-withdrawn"):
+    reason: str | None = None
+
+
+class SourceRestored(_OfSource, tag="source-restored"):
+    pass
+
+
+SourceEvent = SourceAdded | SourceAmended | SourceWithdrawn | SourceRestored
 
 
 class Source(Struct):
