@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from ..parts.elements import Element, attribute, child, children, number, tag
+from ..parts.elements import Element, attribute, child, children, number, style_chain, tag
 from ..parts.runs import Look, is_symbol_font, level_of
 from .ooxml import is_on, is_set
 
@@ -14,7 +14,6 @@ _SWITCHES = {"vanish": "hidden", "strike": "struck", "dstrike": "twice struck", 
 _TOGGLES = ("hidden", "struck", "bold")
 _HEADING = re.compile(r"heading ?([1-9])", re.IGNORECASE)
 _FIRST_ROW = 0x20
-_LONGEST_CHAIN = 64
 _USUAL_SIZE = 22
 """In half points, as a position is."""
 
@@ -64,13 +63,8 @@ class Styles:
         return self._bold_first_rows[name]
 
     def _chain(self, name: str) -> Iterator[Element]:
-        """A style, then those that it is based on."""
-        style = self._styles.get(name)
-        for _ in range(_LONGEST_CHAIN):
-            if style is None:
-                break
-            yield style
-            style = self._styles.get(attribute(child(style, "basedOn"), "val"))
+        styles = self._styles
+        return style_chain(styles.get(name), lambda style: styles.get(attribute(child(style, "basedOn"), "val")))
 
     def _style(self, name: str) -> _Settings:
         if name not in self._resolved:

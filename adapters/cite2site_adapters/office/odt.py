@@ -7,13 +7,13 @@ from ..blocks import FormatAdapter
 from ..parts.archive import Archive
 from ..parts.elements import Element, attribute, child, children, load, member_at, number, tag
 from ..parts.formulas import Term, mathml
-from ..parts.runs import PLAIN, Look, Runs
+from ..parts.odf_styles import Styles
+from ..parts.runs import Look, Runs
 from ..parts.signatures import not_a
 from ..parts.structure import Paragraph, StructuredDocument
 from ..protocol import AdapterError, Document, Options, encrypted
 from .flow import Aside, Cell, Flow, Item, paragraphs
 from .odt_forms import controls, fieldmark
-from .odt_styles import Styles
 
 _KIND = "an OpenDocument text"
 _MANIFEST = "META-INF/manifest.xml"
@@ -69,7 +69,7 @@ class _Reader:
                     map(_is_hidden, [*children(each, "hidden-paragraph"), *each.iterfind("*/{*}hidden-paragraph")])
                 ):
                     runs = Runs()
-                    self._inline(each, runs, self._styles.look("paragraph", each, PLAIN))
+                    self._inline(each, runs, self._styles.look("paragraph", attribute(each, "style-name")))
                     level = max(1, number(attribute(each, "outline-level"))) if name == "h" else 0
                     items.append(runs.take()._replace(level=level))
             elif name == "table":
@@ -128,7 +128,7 @@ class _Reader:
             elif name == "fieldmark" and (text := self._form_text(fieldmark(each))):
                 self._add(text, runs, look._replace(symbol=False))
             elif name != "note" and not str(each.tag).startswith(_DRAWING):
-                self._inline(each, runs, self._styles.look("text", each, look))
+                self._inline(each, runs, self._styles.look("text", attribute(each, "style-name"), look))
             elif not (look.hidden or self._deleting):
                 runs.add(self._note(each) if name == "note" else self._drawing(each), Look(struck=look.struck))
             self._add(_WHITE_SPACE.sub(" ", each.tail or ""), runs, look)

@@ -1,7 +1,9 @@
 """XML read by local names, which are the same in every edition of a format, Strict OOXML included."""
 
+import io
 import posixpath
 import re
+from collections.abc import Callable, Iterator
 from typing import TypeAlias
 from urllib.parse import unquote
 
@@ -13,6 +15,8 @@ from .archive import Archive
 Element: TypeAlias = etree._Element
 
 _NUMBER = re.compile(r"\s*([-+]?\d{1,9})")
+_LONGEST_CHAIN = 64
+"""Styles may be based on each other in a circle."""
 
 
 def load(archive: Archive, name: str) -> Element:
@@ -23,6 +27,13 @@ def load(archive: Archive, name: str) -> Element:
     if (declared is not None and declared.entities()) or next(root.iter(etree.Entity), None) is not None:
         raise AdapterError("artifact_damaged", "It uses XML entities, which are never resolved.", "Save it again.")
     return root
+
+
+def stream(xml: bytes, *tags: str) -> Iterator[Element]:
+    """The elements with these tags, as each ends. It is emptied once the next is asked for, to save memory."""
+    for _, element in etree.iterparse(io.BytesIO(xml), tag=tags, resolve_entities=False):
+        yield element
+        element.clear()
 
 
 def tag(element: Element) -> str:
@@ -52,6 +63,15 @@ def attribute(element: Element | None, name: str, default: str = "") -> str:
 def number(text: str, default: int = 0) -> int:
     """The whole number that a value begins with."""
     return int(match[1]) if (match := _NUMBER.match(text)) else default
+
+
+def style_chain(style: Element | None, based_on: Callable[[Element], Element | None]) -> Iterator[Element]:
+    """A style, then those that it is based on."""
+    for _ in range(_LONGEST_CHAIN):
+        if style is None:
+            break
+        yield style
+        style = based_on(style)
 
 
 def member_at(archive: Archive, base: str, reference: str) -> str:

@@ -6,6 +6,7 @@ Workers are kept between files, and each serves one thread at a time.
 import marshal
 import os
 import sys
+import threading
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -45,23 +46,13 @@ def isolated(module: str, data: Any, function: str = "extract") -> Any:
 
 def _answer(worker: "Popen[bytes]") -> Any:
     assert worker.stdout
-    if sys.platform != "win32":
-        import selectors
-
-        # A thread for each request would cost as much as a small request does. Windows cannot poll a pipe.
-        with selectors.DefaultSelector() as selector:
-            selector.register(worker.stdout, selectors.EVENT_READ)
-            if not selector.select(MOST_SECONDS):
-                raise TimeoutError
-        return marshal.load(worker.stdout)
-    import threading
-
     timer = threading.Timer(MOST_SECONDS, worker.kill)
     timer.start()
     try:
         return marshal.load(worker.stdout)
     finally:
         timer.cancel()
+        timer.join()  # so that no thread is alive if the caller forks
 
 
 def _take() -> "Popen[bytes]":

@@ -1,6 +1,7 @@
 """Runs of formatted text, joined so that where a program happened to split them does not show."""
 
 import re
+from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
@@ -78,16 +79,19 @@ class Runs:
         levels = groupby(runs, key=lambda run: run[0].level)
         text = "".join(_shifted("".join(text for _, text in group), level) for level, group in levels)
         bold = all(look.bold or look.level or text.isspace() for look, text in runs)
-        return Paragraph(text, False, _struck(runs) if any(look.struck for look, _ in runs) else (), bold)
+        return Paragraph(text, False, struck_spans([(text, look.struck) for look, text in runs]), bold)
 
 
-def _struck(runs: list[tuple[Look, str]]) -> list[Span]:
-    spans, at = [], 0
-    for look, text in runs:
-        size = ink(text)
-        if size and look.struck:
-            spans.append((at, at + size))
-        at += size
+def struck_spans(runs: Sequence[tuple[str, bool]]) -> list[Span]:
+    """The struck runs, counted in `ink`. Those that touch are joined."""
+    if not any(struck for _, struck in runs):
+        return []
+    spans: list[Span] = []
+    at = 0
+    for text, struck in runs:
+        start, at = at, at + ink(text)
+        if struck and start < at:
+            spans.append((spans.pop()[0] if spans and spans[-1][1] == start else start, at))
     return spans
 
 

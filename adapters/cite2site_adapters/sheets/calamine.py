@@ -26,30 +26,41 @@ from .xlsx_styles import XlsxStyles, sheet_cells, sheet_parts
 _KIND = "a workbook"
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _VALUE_TYPE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}value-type"
-_Oddity = tuple[str, int, int, str | None]
+_Blank = tuple[str, int, int, str | None]
 """A sheet, row and column that calamine shows as blank: with its error, or None for a formula without a value."""
 _Styles = XlsxStyles | OdsStyles | XlsStyles
-_UNREADABLE = (AdapterError, etree.XMLSyntaxError, struct.error, ValueError, LookupError, OverflowError)
+_UNREADABLE = (
+    AdapterError,
+    etree.XMLSyntaxError,
+    struct.error,
+    ValueError,
+    LookupError,
+    OverflowError,
+    OSError,
+    RecursionError,
+)
 
 
 def extract(data: bytes) -> tuple[str, list[tuple[Any, ...]]]:
     """The extractor's version, and the fields of each `Sheet`."""
-    oddities = defaultdict(list)
+    blanks = defaultdict(list)
     if data.startswith(ZIP):
         archive = Archive(data, _KIND)
         for name in archive.names:
             if name.endswith((".xml", ".rels", ".bin")):
                 archive.claim(name)
         archive = Archive(data, _KIND, count_tags=False)  # cells are counted instead
-        for sheet, row, column, error in _in_ods(archive) if "content.xml" in archive else _in_xlsx(archive):
-            oddities[sheet].append((row, column, error))
+        for sheet, row, column, error in (
+            _blanks_in_ods(archive) if "content.xml" in archive else _blanks_in_xlsx(archive)
+        ):
+            blanks[sheet].append((row, column, error))
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         names = [sheet.name for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
         if len(set(names)) < len(names):  # a sheet is fetched by its name, and would stand for its namesake
             raise damaged(_KIND)
         styles = _styles(data)
-        sheets = [tuple(_sheet(book, name, oddities[name], styles)) for name in names]
+        sheets = [tuple(_sheet(book, name, blanks[name], styles)) for name in names]
     except PasswordError:
         raise encrypted() from None
     except CalamineError:
@@ -69,25 +80,25 @@ def _styles(data: bytes) -> _Styles | None:
 
 
 def _sheet(
-    book: CalamineWorkbook, name: str, oddities: list[tuple[int, int, str | None]], styles: _Styles | None
+    book: CalamineWorkbook, name: str, blanks: list[tuple[int, int, str | None]], styles: _Styles | None
 ) -> Sheet:
     sheet = book.get_sheet_by_name(name)
     bottom, right = sheet.end or (0, 0)
     if (bottom + 1) * (right + 1) > MOST_CELLS:
         raise too_many_cells()
     values = sheet.to_python(skip_empty_area=False)
-    rows = [[value if isinstance(value, str) else written(value) for value in row] for row in values]
-    for row, column, error in oddities:
+    rows = [[value if isinstance(value, str) else _written(value) for value in row] for row in values]
+    for row, column, error in blanks:
         if error and 0 <= row < len(rows) and 0 <= column < len(rows[row]):
             rows[row][column] = error
-    found = Sheet(name, rows, [(row, column) for row, column, error in oddities if error is None], {}, {}, {})
+    found = Sheet(name, rows, [(row, column) for row, column, error in blanks if error is None], {}, {}, {})
     try:
         return _styled(found, values, styles) if styles else found._replace(units=None)
     except _UNREADABLE:
         return found._replace(units=None)
 
 
-def _is_doubtful(value: object) -> bool:
+def _may_be_misread(value: object) -> bool:
     """Whether calamine could have made this of more than one stored value, or of a long time."""
     return value.year < 1915 if isinstance(value, dt.date) else isinstance(value, dt.time | dt.timedelta)
 
@@ -98,10 +109,10 @@ def _styled(sheet: Sheet, values: list[list[Any]], styles: _Styles) -> Sheet:
         (row, column)
         for row, line in enumerate(values)
         for column, value in enumerate(line)
-        if type(value) not in (str, float) and _is_doubtful(value)
+        if type(value) not in (str, float) and _may_be_misread(value)
     }
     units: dict[int, list[str]] = defaultdict(lambda: [""] * width)
-    struck, mended = {}, {}
+    struck, corrected = {}, {}
     for row, column, shown, stored, spans in styles.cells(sheet.name, (height, width), times):
         if not (0 <= row < height and 0 <= column < width and sheet.rows[row][column]):
             continue
@@ -114,18 +125,19 @@ def _styled(sheet: Sheet, values: list[list[Any]], styles: _Styles) -> Sheet:
             else:
                 text = duration(stored) if isinstance(value, dt.timedelta) else moment(stored, shown, styles.from_1904)
             if text and text != sheet.rows[row][column]:
-                mended[row, column] = text
+                corrected[row, column] = text
         elif shown.units and type(value) in (int, float):
             units[row][column] = shown.unit(value)
-    misread = {(row, column): sheet.rows[row][column] for row, column in mended}
-    for (row, column), text in mended.items():
+    misread = {(row, column): sheet.rows[row][column] for row, column in corrected}
+    for (row, column), text in corrected.items():
         sheet.rows[row][column] = text
+    # Most rows have the same units, and can share one list.
     alike: dict[tuple[str, ...], list[str]] = {}
     shared = {row: alike.setdefault(tuple(line), line) for row, line in units.items()}
     return sheet._replace(units=shared, struck=struck, misread=misread)
 
 
-def written(value: object) -> str:
+def _written(value: object) -> str:
     """Numbers to the 15 digits that a spreadsheet keeps, and dates as ISO 8601 has them."""
     if isinstance(value, bool):
         return str(value).upper()
@@ -141,7 +153,7 @@ def written(value: object) -> str:
     return str(value)
 
 
-def _in_xlsx(archive: Archive) -> Iterator[_Oddity]:
+def _blanks_in_xlsx(archive: Archive) -> Iterator[_Blank]:
     if "xl/workbook.xml" not in archive:
         raise damaged(_KIND)
     for name, part in sheet_parts(archive):
@@ -158,7 +170,7 @@ def _in_xlsx(archive: Archive) -> Iterator[_Oddity]:
             raise damaged(_KIND) from None
 
 
-def _in_ods(archive: Archive) -> Iterator[_Oddity]:
+def _blanks_in_ods(archive: Archive) -> Iterator[_Blank]:
     if b"encryption-data" in archive.read("META-INF/manifest.xml"):
         raise encrypted()
     if b":formula=" not in archive.read("content.xml"):

@@ -4,7 +4,6 @@ import datetime as dt
 import operator
 import re
 from collections.abc import Callable, Iterable
-from functools import lru_cache
 from typing import NamedTuple
 
 from ..protocol import Span
@@ -36,10 +35,7 @@ class NumberFormat(NamedTuple):
         return self._unit(value) or (self._unit(1) if value == 0 else "")
 
     def _unit(self, value: float) -> str:
-        for condition, unit in self.units:
-            if not condition or ((test := _test(condition)) and test[0](value, test[1])):
-                return unit
-        return ""
+        return next((unit for condition, unit in self.units if _meets(value, condition)), "")
 
 
 class StyledCell(NamedTuple):
@@ -49,15 +45,15 @@ class StyledCell(NamedTuple):
     stored: float | None
     """In days, where the cell holds a date or a time."""
     struck: list[Span]
-    """Counted in the characters that are not white space."""
+    """Counted in `ink`."""
 
 
 WHOLLY_STRUCK = [(0, 1 << 30)]
 
 
-@lru_cache(maxsize=256)
-def _test(condition: str) -> tuple[Callable[[float, float], bool], float] | None:
-    return (_TESTS[match[1]], float(match[2])) if (match := _CONDITION.search(condition)) else None
+def _meets(value: float, condition: str) -> bool:
+    match = _CONDITION.search(condition)
+    return _TESTS[match[1]](value, float(match[2])) if match else not condition
 
 
 def unit_in(literals: str) -> str:
@@ -71,13 +67,9 @@ def sections(units: Iterable[tuple[str, str]]) -> NumberFormat:
 
 
 def excel_format(number: int, codes: dict[int, str]) -> NumberFormat:
-    return _parsed(codes.get(number, _BUILT_IN.get(number, "")))
-
-
-@lru_cache(maxsize=1024)
-def _parsed(code: str) -> NumberFormat:
+    """`codes` are the formats that the file spells out."""
     parts, letters, texts = [["", ""]], set(), set()
-    for token in _TOKEN.findall(code):
+    for token in _TOKEN.findall(codes.get(number, _BUILT_IN.get(number, ""))):
         if token == ";":
             parts.append(["", ""])
         elif token.startswith("[$"):
@@ -99,23 +91,12 @@ def _parsed(code: str) -> NumberFormat:
     return sections((own or default, unit_in(text)) for (own, text), default in zip(parts, usual, strict=False))
 
 
-def struck_spans(runs: Iterable[tuple[str, bool]]) -> list[Span]:
-    spans: list[Span] = []
-    at = 0
-    for text, struck in runs:
-        start, at = at, at + len("".join(text.split()))
-        if struck and start < at:
-            spans.append((spans.pop()[0] if spans and spans[-1][1] == start else start, at))
-    return spans
-
-
 def duration(days: float, digits: int = 3) -> str:
     """Excel keeps three digits of a second."""
     seconds, fraction = divmod(abs(round(days * (86_400 * 10**digits))), 10**digits)
     sign = "-" if days < 0 and (seconds or fraction) else ""
-    return f"{sign}{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}" + f".{fraction:0{digits}}".rstrip(
-        ".0"
-    )
+    decimals = f".{fraction:0{digits}}".rstrip(".0")
+    return f"{sign}{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}{decimals}"
 
 
 def moment(days: float, shown: NumberFormat, from_1904: bool) -> str | None:

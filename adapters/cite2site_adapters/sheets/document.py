@@ -19,7 +19,6 @@ from .layout import column_index, column_letters
 
 MOST_CELLS = 20_000_000
 MOST_CITED = 10_000
-_WIDE = 256
 
 _CELL = r"\$?([A-Za-z]{1,3})\$?(\d{1,9})"
 _RANGE = re.compile(rf"{_CELL}(?:\s*:\s*{_CELL})?")
@@ -33,12 +32,12 @@ class Sheet(NamedTuple):
     units: Mapping[int, Sequence[str]] | None = {}
     """By row, the currency or other unit that each number is shown with. None where that is not known."""
     struck: Mapping[tuple[int, int], Sequence[Span]] = {}
-    """Counted in a cell's characters that are not white space."""
+    """Counted in the cell's `ink`."""
     misread: Mapping[tuple[int, int], str] = {}
     """What format 1 read, where that was something else."""
 
 
-class _Cell(NamedTuple):
+class _Position(NamedTuple):
     sheet: int
     row: int
     column: int
@@ -96,30 +95,35 @@ class TableDocument(Document):
         self.text = "\n".join(lines)
         self._starts = [0, *accumulate(len(line) + 1 for line in lines)][:-1]
         self._first_lines = [0, *accumulate(len(grid.rows) for grid in self._grids)]
-        self._wide: dict[int, list[int]] = {}
+        self._last_offsets: tuple[int, list[int]] = -1, []
 
-    def _offsets(self, line: int, row: list[str]) -> list[int]:
-        """Where each cell of a wide row begins. Adding them up for each cell would cost the width squared."""
-        if line not in self._wide:
-            self._wide[line] = list(accumulate((len(cell) + 1 for cell in row[:-1]), initial=self._starts[line]))
-        return self._wide[line]
+    def _offsets(self, sheet: int, row: int) -> list[int]:
+        """Where each cell of a row begins. The last row's are kept, or reading a row would cost its width squared."""
+        line, (known, offsets) = self._first_lines[sheet] + row, self._last_offsets
+        if line != known:
+            lengths = (len(cell) + 1 for cell in self._grids[sheet].rows[row][:-1])
+            offsets = list(accumulate(lengths, initial=self._starts[line]))
+            self._last_offsets = line, offsets
+        return offsets
 
-    def _cell(self, offset: int) -> _Cell:
+    def _cell(self, offset: int) -> _Position:
         line = bisect_right(self._starts, offset) - 1
         sheet = bisect_right(self._first_lines, line) - 1
-        grid, row = self._grids[sheet], line - self._first_lines[sheet]
-        if grid.width > _WIDE:
-            return _Cell(sheet, row, bisect_right(self._offsets(line, grid.rows[row]), offset) - 1)
-        return _Cell(sheet, row, self.text.count("\t", self._starts[line], offset))
+        row = line - self._first_lines[sheet]
+        return _Position(sheet, row, bisect_right(self._offsets(sheet, row), offset) - 1)
 
-    def _span(self, cell: _Cell) -> Span:
-        row = self._grids[cell.sheet].rows[cell.row]
-        line = self._first_lines[cell.sheet] + cell.row
-        if len(row) > _WIDE:
-            start = self._offsets(line, row)[cell.column]
-        else:
-            start = self._starts[line] + sum(map(len, row[: cell.column])) + cell.column
-        return start, start + len(row[cell.column])
+    def _span(self, cell: _Position) -> Span:
+        start = self._offsets(cell.sheet, cell.row)[cell.column]
+        return start, start + len(self._grids[cell.sheet].rows[cell.row][cell.column])
+
+    def _extent(self, sheet: int, rows: Sequence[int], columns: Sequence[int]) -> Span:
+        """From the first of these cells to the last."""
+        return self._span(_Position(sheet, rows[0], columns[0]))[0], self._span(
+            _Position(sheet, rows[-1], columns[-1])
+        )[1]
+
+    def _all_cells(self, sheet: int) -> tuple[int, range, range]:
+        return sheet, range(len(self._grids[sheet].rows)), range(self._grids[sheet].width)
 
     def _block(self, start: int, end: int) -> tuple[int, range, range] | None:
         """The sheet, rows and columns of a range, if it keeps to one sheet."""
@@ -127,13 +131,13 @@ class TableDocument(Document):
             return None
         first, last = self._cell(start), self._cell(min(end, len(self.text)))
         left, right = sorted((first.column, last.column))
-        return (
-            (first.sheet, range(first.row, last.row + 1), range(left, right + 1)) if first.sheet == last.sheet else None
-        )
+        if first.sheet != last.sheet:
+            return None
+        return first.sheet, range(first.row, last.row + 1), range(left, right + 1)
 
-    def _filled(self, sheet: int, rows: Iterable[int], columns: Iterable[int]) -> Iterator[_Cell]:
+    def _filled(self, sheet: int, rows: Iterable[int], columns: Iterable[int]) -> Iterator[_Position]:
         cells = self._grids[sheet].rows
-        return (_Cell(sheet, row, column) for row in rows for column in columns if cells[row][column])
+        return (_Position(sheet, row, column) for row in rows for column in columns if cells[row][column])
 
     def _words(self, sheet: int, rows: Iterable[int], columns: Sequence[int]) -> str:
         return "\n".join("\t".join(self._grids[sheet].rows[row][column] for column in columns) for row in rows)
@@ -153,7 +157,7 @@ class TableDocument(Document):
 
     def parts(self, start: int, end: int) -> Iterable[Span]:
         block = self._block(start, end) if (start, end) != (0, len(self.text)) else None
-        blocks = [block] if block else [(n, range(len(g.rows)), range(g.width)) for n, g in enumerate(self._grids)]
+        blocks = [block] if block else map(self._all_cells, range(len(self._grids)))
         return (self._span(cell) for each in blocks for cell in self._filled(*each))
 
     def pieces(self, start: int, end: int) -> list[Span]:
@@ -174,7 +178,7 @@ class TableDocument(Document):
         sheet, rows, columns = cells[0].sheet, sorted({c.row for c in cells}), sorted({c.column for c in cells})
         if any(cell.sheet != sheet for cell in cells) or set(self._filled(sheet, rows, columns)) != set(cells):
             return None
-        span = self._span(_Cell(sheet, rows[0], columns[0]))[0], self._span(_Cell(sheet, rows[-1], columns[-1]))[1]
+        span = self._extent(sheet, rows, columns)
         solid = sum(1 for _ in self._filled(*self._block(*span) or (sheet, (), ()))) == len(cells)
         return span, self.passage(*span) if solid else self._words(sheet, rows, columns)
 
@@ -183,20 +187,20 @@ class TableDocument(Document):
             return None
         return self._scope(self._cell(start))
 
-    def _scope(self, cell: _Cell) -> Scope:
+    def _scope(self, cell: _Position) -> Scope:
         grid, place = self._grids[cell.sheet], cell[1:]
         return Scope(*self._span(cell), grid.cell_name(*place), grid.keys(*place), grid.facts(*place))
 
     def scopes(self) -> Iterable[Scope]:
-        for sheet, grid in enumerate(self._grids):
-            yield from map(self._scope, self._filled(sheet, range(len(grid.rows)), range(grid.width)))
+        for sheet in range(len(self._grids)):
+            yield from map(self._scope, self._filled(*self._all_cells(sheet)))
 
     def singles_out(self, scope: Scope, facts: Sequence[str]) -> bool:
         cell = self._cell(scope.start)
         return self._grids[cell.sheet].singles_out(cell.row, cell.column, facts)
 
     def setting(self, start: int, end: int) -> Setting | None:
-        """A cell without a unit says so, in a CSV file too, so that gaining one counts."""
+        """The currency or unit that a cell is shown with. A cell without one says so, so that gaining one counts."""
         if not (block := self._block(start, end)) or len(block[1]) * len(block[2]) > 1:
             return None
         if (units := self._sheets[block[0]].units) is None:
@@ -219,14 +223,11 @@ class TableDocument(Document):
         if kind != "sheet" or not self._starts:
             return None
         first, last = self._cell(start).sheet, self._cell(min(end, len(self.text))).sheet
-        grid = self._grids[last]
-        return self._starts[self._first_lines[first]], self._span(_Cell(last, len(grid.rows) - 1, grid.width - 1))[1]
+        return self._starts[self._first_lines[first]], self._extent(*self._all_cells(last))[1]
 
     def region(self, kind: str, value: str) -> Region:
         if kind == "sheet":
-            sheet = self._sheet(value)
-            grid = self._grids[sheet]
-            return self._rectangle(sheet, range(len(grid.rows)), range(grid.width))
+            return self._rectangle(*self._all_cells(self._sheet(value)))
         if kind != "cell":
             return super().region(kind, value)
         name, _, cells = value.strip().rpartition("!")
@@ -256,14 +257,8 @@ class TableDocument(Document):
                 raise AdapterError("formula_uncalculated", message, "Open the file in a spreadsheet, and save it.")
 
     def _rectangle(self, sheet: int, rows: range, columns: range) -> Region:
-        grid = self._grids[sheet]
-        rows, columns = (
-            range(r.start, min(r.stop, size)) for r, size in ((rows, len(grid.rows)), (columns, grid.width))
-        )
+        _, all_rows, all_columns = self._all_cells(sheet)
+        rows, columns = all_rows[rows.start : rows.stop], all_columns[columns.start : columns.stop]
         if not rows or not columns:
             raise AdapterError("range_invalid", "The cells lie outside the data.", "`c2s read` lists the cells.")
-        start, end = (
-            self._span(_Cell(sheet, rows[0], columns[0]))[0],
-            self._span(_Cell(sheet, rows[-1], columns[-1]))[1],
-        )
-        return Region(start, end, "scope" if len(rows) * len(columns) == 1 else None)
+        return Region(*self._extent(sheet, rows, columns), "scope" if len(rows) * len(columns) == 1 else None)

@@ -1,20 +1,18 @@
 """The styles of an ODS workbook's cells, which calamine does not give."""
 
-import io
 import re
 from collections.abc import Iterator
 from itertools import product
 
-from lxml import etree
-
 from ..parts.archive import Archive
-from ..parts.elements import Element, attribute, child, children, number, tag
-from .cell_styles import WHOLLY_STRUCK, NumberFormat, StyledCell, sections, struck_spans, unit_in
+from ..parts.elements import Element, attribute, child, children, number, stream, tag
+from ..parts.odf_styles import Styles
+from ..parts.runs import Look, struck_spans
+from .cell_styles import WHOLLY_STRUCK, NumberFormat, StyledCell, sections, unit_in
 
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _OFFICE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}"
 _NUMBER_STYLES = ("number-style", "currency-style", "percentage-style", "text-style")
-_MOST_PARENTS = 32
 _TIME = re.compile(r"(-?)P(?:(\d+)D)?T?(?:(-?\d+)H)?(?:(\d+)M)?(?:(\d+(?:\.\d+)?)S)?")
 _MARKS = re.compile(rb"""time-value=|:currency=|line-through-style=["'](?!none)""")
 
@@ -38,56 +36,33 @@ class OdsStyles:
     from_1904 = False
 
     def __init__(self, archive: Archive) -> None:
-        self._xml = archive.read("content.xml")
-        self._elements: dict[tuple[str, str], Element] = {}
-        self._known: dict[tuple[str, str], tuple[NumberFormat, bool | None]] = {}
-        shared = archive.xml("styles.xml") if "styles.xml" in archive else None
-        own = None
-        tags = (f"{_OFFICE}automatic-styles", f"{_TABLE}table-row")
-        for _, element in etree.iterparse(io.BytesIO(self._xml), tag=tags, resolve_entities=False):
-            own = element if element.tag == tags[0] else None
-            break
-        for style in (*children(child(shared, "styles")), *children(own)):
-            family = "number" if tag(style) in _NUMBER_STYLES else attribute(style, "family")
-            self._elements[family, attribute(style, "name")] = style
-        styles = [self._style(*key) for key in self._elements if key[0] == "table-cell"]
-        self._plain = not (_MARKS.search(self._xml) or any(shown.units or struck for shown, struck in styles))
-        self._rows = self._walk()
+        xml = archive.read("content.xml")
+        first = next(stream(xml, f"{_OFFICE}automatic-styles", f"{_TABLE}table-row"), None)
+        groups = child(archive.xml("styles.xml") if "styles.xml" in archive else None, "styles"), first
+        styles = [style for group in groups for style in children(group)]
+        self._styles = Styles(*groups)
+        self._numbers = {attribute(style, "name"): style for style in styles if tag(style) in _NUMBER_STYLES}
+        names = (attribute(style, "name") for style in styles if attribute(style, "family") == "table-cell")
+        self._shown = {name: (self._format(name), self._styles.look("table-cell", name).struck) for name in names}
+        self._plain = not (_MARKS.search(xml) or any(shown.units or struck for shown, struck in self._shown.values()))
+        self._rows = stream(xml, f"{_TABLE}table", f"{_TABLE}table-column", f"{_TABLE}table-row")
 
-    def _style(self, family: str, name: str) -> tuple[NumberFormat, bool | None]:
-        if (family, name) not in self._known:
-            data, line, style = "", "", self._elements.get((family, name))
-            for _ in range(_MOST_PARENTS):
-                data = data or attribute(style, "data-style-name")
-                line = line or attribute(child(style, "text-properties"), "text-line-through-style")
-                if not (parent := attribute(style, "parent-style-name")):
-                    break
-                style = self._elements.get((family, parent))
-            main = self._elements.get(("number", data))
-            mapped = [
-                (
-                    attribute(each, "condition"),
-                    _unit(self._elements.get(("number", attribute(each, "apply-style-name")))),
-                )
-                for each in children(main, "map")
-            ]
-            self._known[family, name] = sections([*mapped, ("", _unit(main))]), line != "none" if line else None
-        return self._known[family, name]
+    def _format(self, style: str) -> NumberFormat:
+        names = (attribute(each, "data-style-name") for each in self._styles.chain("table-cell", style))
+        main = self._numbers.get(next(filter(None, names), ""))
+        mapped = [
+            (attribute(each, "condition"), _unit(self._numbers.get(attribute(each, "apply-style-name"))))
+            for each in children(main, "map")
+        ]
+        return sections([*mapped, ("", _unit(main))])
 
     def _runs(self, element: Element, struck: bool) -> Iterator[tuple[str, bool]]:
-        if tag(element) == "span" and (own := self._style("text", attribute(element, "style-name"))[1]) is not None:
-            struck = own
+        if tag(element) == "span":
+            struck = self._styles.look("text", attribute(element, "style-name"), Look(struck=struck)).struck
         yield element.text or "", struck
         for each in element:
             yield from self._runs(each, struck)
             yield each.tail or "", struck
-
-    def _walk(self) -> Iterator[Element]:
-        """Each column and row of each sheet, and then the sheet."""
-        tags = [f"{_TABLE}{name}" for name in ("table", "table-column", "table-row")]
-        for _, element in etree.iterparse(io.BytesIO(self._xml), tag=tags, resolve_entities=False):
-            yield element
-            element.clear()
 
     def cells(self, sheet: str, size: tuple[int, int], times: set[tuple[int, int]]) -> Iterator[StyledCell]:
         """Sheets must be asked for in order, since they share one pass through the file."""
@@ -114,12 +89,12 @@ class OdsStyles:
                         yield self._cell(down, across, cell, name)
 
     def _cell(self, row: int, column: int, cell: Element, style: str) -> StyledCell:
-        shown, struck = self._style("table-cell", style)
+        shown, struck = self._shown.get(style, (NumberFormat(), False))
         if not shown.units and (currency := cell.get(f"{_OFFICE}currency")):
             shown = sections([("", currency)])
         spans = []
         if struck or any(map(len, cell)):
-            runs = [run for each in children(cell, "p") for run in self._runs(each, bool(struck))]
+            runs = [run for each in children(cell, "p") for run in self._runs(each, struck)]
             spans = WHOLLY_STRUCK if struck and all(each for _, each in runs) else struck_spans(runs)
         time = cell.get(f"{_OFFICE}time-value")
         return StyledCell(row, column, shown, _days(time) if time else None, spans)

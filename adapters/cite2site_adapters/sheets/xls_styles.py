@@ -1,46 +1,19 @@
-"""The styles of an XLS workbook's cells, which calamine does not give. [MS-CFB] and [MS-XLS] describe the records."""
+"""The styles of an XLS workbook's cells, which calamine does not give. [MS-XLS] describes the records.
 
-from collections.abc import Iterator, Sequence
+xlrd reads them too, but refuses some files that calamine reads, such as those that miscount their strings.
+"""
+
+import io
+from collections.abc import Iterator
 from struct import iter_unpack, pack, unpack, unpack_from
+
+from olefile import OleFileIO
 
 from .cell_styles import WHOLLY_STRUCK, NumberFormat, StyledCell, excel_format
 
 _BEGIN, _END, _SHEET, _CODE_PAGE, _DATE_1904, _FONT, _FORMAT, _STYLE = 0x809, 0xA, 0x85, 0x42, 0x22, 0x31, 0x41E, 0xE0
 _NUMBER, _FORMULA, _PACKED, _MANY_PACKED = 0x203, 0x6, 0x27E, 0xBD
 _OTHER_CELLS = (0xFD, 0x204, 0x205, 0xD6)
-_NO_SECTOR = 0xFFFFFFFA
-_SMALL_STREAM = 4096
-
-
-def _numbers(data: bytes) -> list[int]:
-    return [number for (number,) in iter_unpack("<I", data[: len(data) & ~3])]
-
-
-def _chain(data: bytes, size: int, table: Sequence[int], sector: int) -> bytes:
-    pieces: list[bytes] = []
-    while sector < _NO_SECTOR:
-        if len(pieces) * size > len(data):
-            raise ValueError("sectors in a circle")
-        pieces.append(data[sector * size : (sector + 1) * size])
-        sector = table[sector]
-    return b"".join(pieces)
-
-
-def _workbook_stream(file: bytes) -> bytes:
-    size = 1 << unpack_from("<H", file, 30)[0]
-    directory, _, _, small_table, _, more, _ = unpack_from("<7I", file, 48)
-    data, places = file[size:], _numbers(file[76:512])
-    while more < _NO_SECTOR and len(places) * size < len(data):
-        *listed, more = _numbers(data[more * size : (more + 1) * size])
-        places += listed
-    table = _numbers(b"".join(data[at * size : (at + 1) * size] for at in places if at < _NO_SECTOR))
-    entries = list(iter_unpack("<64sH50xII4x", _chain(data, size, table, directory)))
-    streams = {name[: max(0, used - 2)].decode("utf-16-le", "replace").lower(): at for name, used, *at in entries[::-1]}
-    start, length = streams.get("workbook") or streams["book"]
-    if length >= _SMALL_STREAM:
-        return _chain(data, size, table, start)[:length]
-    small = _chain(data, size, table, entries[0][2])
-    return _chain(small, 64, _numbers(_chain(data, size, table, small_table)), start)[:length]
 
 
 def _records(stream: bytes, at: int) -> Iterator[tuple[int, bytes]]:
@@ -63,7 +36,8 @@ def _unpacked(packed: int) -> float:
 
 class XlsStyles:
     def __init__(self, data: bytes) -> None:
-        self._stream = _workbook_stream(data)
+        with OleFileIO(io.BytesIO(data)) as file:
+            self._stream: bytes = file.openstream("Workbook" if file.exists("Workbook") else "Book").read()
         self.from_1904, self._unicode, self._encoding = False, True, "cp1252"
         self._sheets: dict[str, int] = {}
         codes, fonts, styles = {}, list[bool](), []
@@ -83,9 +57,8 @@ class XlsStyles:
                 styles.append(unpack_from("<HH", record))
             elif kind == _SHEET:
                 self._sheets[self._string(record[6:], 1).replace("\0", "")] = unpack_from("<I", record)[0]
-        self._styles = {
-            at: (excel_format(code, codes), any(fonts[font : font + 1])) for at, (font, code) in enumerate(styles)
-        }
+        formats = {code: excel_format(code, codes) for code in {code for _, code in styles}}
+        self._styles = {at: (formats[code], any(fonts[font : font + 1])) for at, (font, code) in enumerate(styles)}
 
     def _string(self, data: bytes, width: int) -> str:
         length, data = int.from_bytes(data[:width], "little"), data[width:]

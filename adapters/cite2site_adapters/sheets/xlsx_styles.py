@@ -1,16 +1,14 @@
 """The styles of an XLSX workbook's cells, which calamine does not give."""
 
-import io
 import posixpath
 import re
 from collections.abc import Iterator
-from functools import cache
-
-from lxml import etree
+from functools import cache, partial
 
 from ..parts.archive import Archive
-from ..parts.elements import Element, attribute, child, children, number
-from .cell_styles import WHOLLY_STRUCK, NumberFormat, StyledCell, excel_format, struck_spans
+from ..parts.elements import Element, attribute, child, children, number, stream
+from ..parts.runs import struck_spans
+from .cell_styles import WHOLLY_STRUCK, NumberFormat, StyledCell, excel_format
 from .layout import column_index
 
 _Runs = list[tuple[str, bool | None]]
@@ -29,12 +27,11 @@ def sheet_parts(archive: Archive) -> Iterator[tuple[str, str]]:
 
 def sheet_cells(xml: bytes) -> Iterator[tuple[int, int, Element]]:
     row, index = -1, cache(column_index)
-    for _, line in etree.iterparse(io.BytesIO(xml), tag="{*}row", resolve_entities=False):
+    for line in stream(xml, "{*}row"):
         row, column = int(line.get("r", row + 2)) - 1, -1
         for cell in line.iterchildren("{*}c"):
             column = index(place[:16].rstrip("0123456789")) if (place := cell.get("r")) else column + 1
             yield row, column, cell
-        line.clear()
 
 
 def _is_struck(font: Element | None) -> bool:
@@ -53,19 +50,16 @@ class XlsxStyles:
         root = archive.xml("xl/styles.xml") if "xl/styles.xml" in archive else None
         codes = {number(e.get("numFmtId", "")): e.get("formatCode", "") for e in children(child(root, "numFmts"))}
         struck = {at for at, font in enumerate(children(child(root, "fonts"), "font")) if _is_struck(font)}
+        shown = cache(partial(excel_format, codes=codes))  # thousands of styles may share a format
         self._styles = {
-            str(at): (excel_format(number(xf.get("numFmtId", "")), codes), number(xf.get("fontId", "")) in struck)
+            str(at): (shown(number(xf.get("numFmtId", ""))), number(xf.get("fontId", "")) in struck)
             for at, xf in enumerate(children(child(root, "cellXfs"), "xf"))
         }
         self._marked = {at for at, (shown, struck) in self._styles.items() if shown.units or struck}
         self._rich: dict[str, _Runs] = {}
         xml = archive.read("xl/sharedStrings.xml") if "xl/sharedStrings.xml" in archive else b""
-        if struck or _STRIKE.search(xml):
-            strings = etree.iterparse(io.BytesIO(xml), tag="{*}si", resolve_entities=False) if xml else ()
-            for at, (_, string) in enumerate(strings):
-                if runs := _runs(string):
-                    self._rich[str(at)] = runs
-                string.clear()
+        if xml and (struck or _STRIKE.search(xml)):
+            self._rich = {str(at): runs for at, runs in enumerate(map(_runs, stream(xml, "{*}si"))) if runs}
 
     def cells(self, sheet: str, size: tuple[int, int], times: set[tuple[int, int]]) -> Iterator[StyledCell]:
         xml = self._archive.read(self._parts[sheet])
@@ -81,7 +75,7 @@ class XlsxStyles:
                 shown, struck = self._styles.get(style, (NumberFormat(), False))
                 stored = float(cell.findtext("{*}v") or 0) if timed and cell.get("t") != "d" else None
                 if runs:
-                    spans = struck_spans((text, struck if own is None else own) for text, own in runs)
+                    spans = struck_spans([(text, struck if own is None else own) for text, own in runs])
                 else:
                     spans = WHOLLY_STRUCK if struck else []
                 yield StyledCell(row, column, shown, stored, spans)

@@ -1,12 +1,12 @@
-"""How text in an OpenDocument file looks, once its styles are applied."""
+"""How text in an OpenDocument text or workbook looks, once its styles are applied."""
 
+from collections.abc import Iterator
 from typing import Any
 
-from ..parts.elements import Element, attribute, child, children, number
-from ..parts.runs import Look, is_symbol_font, level_of
+from .elements import Element, attribute, child, children, number, style_chain
+from .runs import PLAIN, Look, is_symbol_font, level_of
 
 _LEVELS = {"super": 1, "sub": -1}
-_LONGEST_CHAIN = 64
 
 
 class Styles:
@@ -15,18 +15,18 @@ class Styles:
         self._styles = {(attribute(style, "family"), attribute(style, "name")): style for style in styles}
         self._resolved: dict[tuple[str, str], dict[str, Any]] = {}
 
-    def look(self, family: str, element: Element, outer: Look) -> Look:
-        key = (family, attribute(element, "style-name"))
-        if key not in self._resolved:
+    def chain(self, family: str, name: str) -> Iterator[Element]:
+        first = self._styles.get((family, name))
+        return style_chain(first, lambda style: self._styles.get((family, attribute(style, "parent-style-name"))))
+
+    def look(self, family: str, name: str, outer: Look = PLAIN) -> Look:
+        """`outer` is the look of the text around, which shows wherever the style says nothing."""
+        if (family, name) not in self._resolved:
             settings: dict[str, Any] = {}
-            style = self._styles.get(key)
-            for _ in range(_LONGEST_CHAIN):
-                if style is None:
-                    break
+            for style in self.chain(family, name):
                 settings = _settings(child(style, "text-properties")) | settings
-                style = self._styles.get((family, attribute(style, "parent-style-name")))
-            self._resolved[key] = settings
-        return outer._replace(**self._resolved[key])
+            self._resolved[family, name] = settings
+        return outer._replace(**self._resolved[family, name])
 
 
 def _settings(properties: Element | None) -> dict[str, Any]:
