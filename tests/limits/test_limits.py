@@ -193,6 +193,9 @@ def chat():
 ONCE_QUADRATIC = {
     "accents.txt": lambda: "a" + "\u0301\u0323" * MANY,
     "vowels.txt": lambda: "\u0f73" * MANY,
+    "line.rst": lambda: "a " * MANY,
+    "strikes.md": lambda: "a" + " ~~a %%a" * MANY,
+    "strikes.tex": lambda: "a" + "\\sout[" * MANY,
     "unclosed.html": lambda: "<div/>" * MANY + "a",
     "groups.html": lambda: "<optgroup>" * MANY + "a",
     "wide.csv": lambda: ("a," * 50_000 + "\n") * 3,

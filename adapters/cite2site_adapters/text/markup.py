@@ -27,8 +27,12 @@ def _between(opening: str, closing: str) -> str:
 
 
 def _inline(marks: str) -> str:
-    """A pair of marks within one paragraph, which hug their words."""
-    return rf"{marks}(?=\S)(?:.|\n(?![ \t]*\n))+?(?<=\S){marks}"
+    """A pair of marks within one paragraph, which hug their words.
+
+    It gives up at the fifth further opening, or many unclosed ones would cost the square of their number.
+    """
+    char = rf"(?:(?!(?<=\s){marks}\S).|\n(?![ \t]*\n))"
+    return rf"{marks}(?=\S)(?:{char}*+{marks}){{0,4}}?{char}+?(?<=\S){marks}"
 
 
 def _line(opening: str) -> str:
@@ -39,7 +43,8 @@ def _line(opening: str) -> str:
 _BRACES = r"\{(?:[^{}]++|\{(?:[^{}]++|\{[^{}]*+\})*+\})*+\}"
 _HASHES = r" {0,3}(?P<marks>#{1,6})[ \t].*"
 _EQUALS = r"(?P<marks>={1,6})[ \t]*\w.*"
-_UNDERLINED = r"(?:(?P<over>[-=~^#*+\"'`])(?P=over){2,}\n)?.*\S.*\n(?P<style>[-=~^#*+\"'`])(?P=style){2,}[ \t]*(?m:$)"
+_RULE = r"[-=~^#*+\"'`]"
+_UNDERLINED = rf"(?:(?P<over>{_RULE})(?P=over){{2,}}\n)?[^\S\n]*+\S.*+\n(?P<style>{_RULE})(?P=style){{2,}}[ \t]*(?m:$)"
 _SHORT_LINE = r"(?<=\n\n)(?P<marks>)\w.{0,58}[^\W_](?=\n\n)"
 _HTML_COMMENT = r"<!--(?s:.*?)(?:-->|\Z)"
 _HTML_STRUCK = tuple(_between(rf"<{tag}(?=[\s>])", rf"</{tag}>") for tag in ("del", "s", "strike"))
@@ -70,7 +75,7 @@ LATEX = Markup(
         _between(r"\\begin\{comment\}", r"\\end\{comment\}"),
         r"(?m:^)\\end\{document\}(?s:.+)",
     ),
-    struck=(rf"\\(?:sout|st|xout|cancel|deleted|DIFdel)(?:\[[^\]\n]*\])?{_BRACES}",),
+    struck=(rf"\\(?:sout|st|xout|cancel|deleted|DIFdel)(?:\[[^\[\]\n]*\])?{_BRACES}",),
     hidden=(rf"\\phantom{_BRACES}",),
     literal=(
         r"\\[\\%]",
