@@ -149,6 +149,7 @@ def test_every_event_and_field_is_specified():
         "../README.md",
         "tutorial.md",
         "citing.md",
+        "anchoring.md",
         "documents.md",
         "repair.md",
         "writing.md",

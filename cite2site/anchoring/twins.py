@@ -35,10 +35,15 @@ def is_at_home(passages: Passages, mark: Fingerprint, span: Span, words: str) ->
 def cited_copy(passages: Passages, mark: Fingerprint, sides: Mapping[int, Sides]) -> int | None:
     """`sides` has each copy, with which of its sides are as they were."""
     anywhere = _singled_out(passages, mark, sides, mark.copies)
-    if mark.home is None or mark.copies == len(sides) == 1:
+    if mark.home is None:
         return anywhere
     words = passages.text[(first := next(iter(sides))) : first + mark.length]
     at_home = {at: pair for at, pair in sides.items() if is_at_home(passages, mark, (at, at + mark.length), words)}
+    # Only a table cell has both a setting and headings. Next year's table has the same header, labels and sides.
+    if mark.setting and _weight(words) < DISTINCTIVE and anywhere not in at_home:
+        anywhere = None
+    if mark.copies == len(sides) == 1:
+        return anywhere
     chosen = _singled_out(passages, mark, at_home, mark.peers)
     # Numbered headings shift when a section goes, so with fewer copies a heading alone proves nothing.
     if chosen is None or (len(sides) < mark.copies and not any(sides[chosen])):

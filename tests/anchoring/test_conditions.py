@@ -435,3 +435,26 @@ def test_a_twin_does_not_pass_by_coming_to_stand_before_the_files_last_full_stop
     before = line("Northgate") + line("Eastgate")
     after = line("Northgate") + "At Eastgate it fell.\n" + line("Uppergate")
     assert replay(project, "a.txt", before, after, quote=WALL, occurrence=2).status != "resolved"
+
+
+def harvest(year, leeks, first="bean"):
+    rows = f"| {first} | 75 |\n| leek | {leeks} |\n| kale | 12 |\n| chard | 9 |\n"
+    return f"# {year}\n\n| crop | kilos |\n|---|---|\n{rows}\n"
+
+
+@pytest.mark.parametrize("first", ["bean", "pea"])
+@pytest.mark.parametrize("name", ["a.md", "a.txt"])
+def test_a_short_value_does_not_pass_in_a_like_table_under_another_heading(project, name, first):
+    before = harvest(2023, 40) + harvest(2024, 55, first)
+    assert replay(project, name, before, harvest(2024, 40, first), quote="40").status == "ambiguous"
+
+
+def test_a_short_value_passes_among_new_rows_under_its_own_heading(project):
+    after = harvest(2024, 40) + "# 2023\n\n| crop | kilos |\n|---|---|\n| leek | 40 |\n| pea | 3 |\n"
+    record = replay(project, "a.md", harvest(2023, 40) + harvest(2024, 55), after, quote="40")
+    assert (record.status, record.current.start) == ("resolved", after.rindex("40"))
+
+
+def test_a_strike_may_hold_an_earlier_one(project):
+    before = f"{RULE} ~~Cats too.~~ Ask first.\n"
+    assert replay(project, "a.md", before, f"~~{before.strip()}~~\n", quote=RULE).status == "changed"
