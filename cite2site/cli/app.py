@@ -15,6 +15,7 @@ from typer.core import TyperGroup
 
 from .. import __version__
 from ..errors import C2SError, system_code
+from ..integrations.stdio import as_refusal
 from .call import Common, call
 from .options import expanded
 from .output import refuse, say
@@ -127,8 +128,7 @@ def _run(args: list[str]) -> int:
     except Exception as error:
         if os.environ.get("C2S_DEBUG"):
             raise
-        hint = "Please report it, with what C2S_DEBUG=1 prints."
-        return refuse(C2SError("internal_error", f"Cite2Site failed with {type(error).__name__}.", hint))
+        return refuse(as_refusal(error))
 
 
 def main() -> None:

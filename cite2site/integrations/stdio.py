@@ -1,4 +1,4 @@
-"""What the MCP and LSP servers share: streams of their own, and the answer to a message that cannot be read."""
+"""What the programs on standard input and output share: their streams, and their answers when something goes wrong."""
 
 import json
 import os
@@ -28,14 +28,26 @@ def take_streams() -> tuple[BinaryIO, BinaryIO]:
     return streams
 
 
-def request_id(head: bytes, tail: bytes) -> int | str | None:
-    """The ID of a message that was not parsed, so that its sender need not wait. It stands before or after `params`."""
-    match = _FIRST_ID.match(head[:GLIMPSE]) or _LAST_ID.search(tail[-GLIMPSE:])
-    return json.loads(match[1]) if match else None
+class BadMessage(Exception):
+    """A message that was not parsed. Its ID is read from before or after `params`, so that its sender need not wait."""
+
+    def __init__(self, code: int, message: str, head: bytes = b"", tail: bytes = b"") -> None:
+        super().__init__(message)
+        head, tail = head[:GLIMPSE], tail[-GLIMPSE:]
+        match = _FIRST_ID.match(head) or _LAST_ID.search(tail)
+        self.code, self.ends = code, head + tail
+        self.id: int | str | None = json.loads(match[1]) if match else None
 
 
-def too_large(limit: int) -> str:
-    return f"The message is larger than the limit of {limit >> 20} MiB."
+def too_large(limit: int, head: bytes, tail: bytes) -> BadMessage:
+    return BadMessage(INVALID_REQUEST, f"The message is larger than the limit of {limit >> 20} MiB.", head, tail)
+
+
+def skip(stream: BinaryIO, length: int, tail: bytes = b"") -> bytes:
+    """Read past an oversized message, and return its end."""
+    while length and (more := stream.read(min(length, 1 << 20))):
+        tail, length = tail[-GLIMPSE:] + more, length - len(more)
+    return tail
 
 
 def as_refusal(error: Exception) -> C2SError:
@@ -46,5 +58,5 @@ def as_refusal(error: Exception) -> C2SError:
         import traceback
 
         traceback.print_exception(error)
-    hint = "Please report it, with what the server logs under C2S_DEBUG=1."
+    hint = "Please report it, with what C2S_DEBUG=1 prints."
     return C2SError("internal_error", f"Cite2Site failed with {type(error).__name__}.", hint)

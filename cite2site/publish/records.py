@@ -50,6 +50,14 @@ class CitationRecord(Struct, gc=False, omit_defaults=True):
     notes: Sequence[NoteRecord] | None = None
 
 
+def name_of(record: CitationRecord) -> str:
+    return record.preferred_handle or record.citation_id
+
+
+def place_of(record: CitationRecord) -> Place:
+    return record.current or record.locator
+
+
 class CandidateRecord(Struct):
     artifact: str
     start: int

@@ -1,7 +1,6 @@
 """Native messaging: each message is its length, as four bytes in this machine's order, and then JSON."""
 
 import struct
-import traceback
 from contextlib import suppress
 from typing import BinaryIO
 
@@ -10,6 +9,7 @@ import msgspec
 from ...answers import Problem, Refusal
 from ...errors import C2SError
 from ...repository import Repository
+from ..stdio import as_refusal, skip
 from .messages import Message, answer
 
 MOST_READ = 32 << 20
@@ -25,11 +25,8 @@ def serve(project: str, messages: BinaryIO, answers: BinaryIO) -> None:
                 message = _read(messages, *_LENGTH.unpack(header))
                 # Opened each time, so that the popup can say why it cannot be.
                 data = msgspec.json.encode(answer(Repository(project), message))
-            except C2SError as error:
-                data = _refusal(error)
             except Exception as error:
-                traceback.print_exc()
-                data = _refusal(C2SError("internal_error", f"Cite2Site failed with {type(error).__name__}."))
+                data = _refusal(as_refusal(error))
             if len(data) > MOST_WRITTEN:
                 why = "The answer is larger than the browser accepts."
                 data = _refusal(C2SError("message_too_large", why, "See `c2s citations`."))
@@ -39,16 +36,14 @@ def serve(project: str, messages: BinaryIO, answers: BinaryIO) -> None:
 
 def _read(messages: BinaryIO, length: int) -> Message:
     if length > MOST_READ:
-        while length and (skipped := messages.read(min(length, 1 << 20))):
-            length -= len(skipped)
+        skip(messages, length)
         hint = "Save the page, and cite it with `c2s cite-selection --snapshot FILE`."
         raise C2SError("message_too_large", f"The page is larger than the limit of {MOST_READ >> 20} MiB.", hint)
     try:
-        message: Message = msgspec.json.decode(messages.read(length), type=Message)
+        return msgspec.json.decode(messages.read(length), type=Message)
     except (ValueError, RecursionError) as error:
         hint = "If Cite2Site was upgraded, reload the extension."
         raise C2SError("message_invalid", f"The message is not valid: {error}.", hint) from None
-    return message
 
 
 def _refusal(error: C2SError) -> bytes:

@@ -12,7 +12,7 @@ from ...editor.answers import Mark, SavedAnswer
 from ...editor.text import Point, Range
 from ...errors import C2SError
 from ...ledger.receipt import is_url
-from ...publish.records import CandidateRecord, CitationRecord
+from ...publish.records import CandidateRecord, CitationRecord, name_of
 from ...repository import Repository
 from ..stdio import as_refusal
 from . import wording
@@ -51,12 +51,12 @@ class Target(Struct, forbid_unknown_fields=True):
 Command = Callable[[Editor, Target], Awaitable[Struct]]
 
 
-def _standing(mark: Mark) -> bool:
+def _is_live(mark: Mark) -> bool:
     return mark.citation.status != "retracted"
 
 
-async def _subject(
-    editor: Editor, target: Target, fits: Callable[[Mark], bool] = _standing, pointers: bool = False, lost: bool = False
+async def _chosen_citation(
+    editor: Editor, target: Target, fits: Callable[[Mark], bool] = _is_live, pointers: bool = False, lost: bool = False
 ) -> tuple[Repository, str]:
     if target.citation:
         return editor.repository(target.uri and path_of(target.uri)), target.citation
@@ -99,18 +99,18 @@ async def cite(editor: Editor, target: Target) -> Struct:
 
 
 async def rename_handle(editor: Editor, target: Target) -> Struct:
-    repository, ref = await _subject(editor, target, pointers=True)
+    repository, ref = await _chosen_citation(editor, target, pointers=True)
     if (name := target.name) is None:
         now = (await editor.work(repository.show, ref)).citation
         hint = "Use its Rename on the cited words."
-        name = await editor.ask(f"New handle for {wording.name_of(now)}", now.preferred_handle or "", hint)
+        name = await editor.ask(f"New handle for {name_of(now)}", now.preferred_handle or "", hint)
     answer = await editor.work(repository.set_handle, ref, name, action="rename")
     editor.tell(f"{answer.citation_id} is now {answer.preferred_handle}.")
     return answer
 
 
 async def add_alias(editor: Editor, target: Target) -> Struct:
-    repository, ref = await _subject(editor, target, pointers=True)
+    repository, ref = await _chosen_citation(editor, target, pointers=True)
     if (name := target.name) is None:
         name = await editor.ask("New alias", "", "Use its Rename on the cited words, and type +ALIAS.")
     answer = await editor.work(repository.set_handle, ref, name, action="alias")
@@ -119,7 +119,7 @@ async def add_alias(editor: Editor, target: Target) -> Struct:
 
 
 async def open_(editor: Editor, target: Target) -> Struct:
-    repository, ref = await _subject(editor, target, lambda _: True, pointers=True)
+    repository, ref = await _chosen_citation(editor, target, lambda _: True, pointers=True)
     answer = await editor.work(repository.show, ref)
     spots = (await editor.work(repository.definition, ref, buffers=editor.buffers())).spots
     window = editor.client_capabilities.window
@@ -134,15 +134,18 @@ async def open_(editor: Editor, target: Target) -> Struct:
 
 
 async def accept(editor: Editor, target: Target) -> Struct:
-    repository, ref = await _subject(editor, target, lambda mark: mark.acceptable, lost=True)
+    repository, ref = await _chosen_citation(editor, target, lambda mark: mark.acceptable, lost=True)
     saved = (await _saved(editor, target))[1] if target.range else None
     shown = await editor.work(repository.show, ref)
     offers: list[CandidateRecord | str] = []
     try:
         await editor.work(repository.accept_current, ref)  # with no token it records nothing, and gives the offers
     except C2SError as error:
-        if error.code != "confirmation_required" and not (error.code == "no_candidate" and saved and saved.text):
-            raise _without_flags(error) from None
+        if error.code == "no_candidate" and not (saved and saved.text):
+            error.hint = "Select the new words and accept them, or retract it."  # its own hint names flags
+            raise
+        if error.code not in ("confirmation_required", "no_candidate"):
+            raise
         offers += error.details.get("candidates", ())
     if saved:
         offers.sort(key=lambda each: isinstance(each, str) or not (each.start <= saved.end and saved.start <= each.end))
@@ -161,21 +164,15 @@ async def accept(editor: Editor, target: Target) -> Struct:
     raise declined()
 
 
-def _without_flags(error: C2SError) -> C2SError:
-    if error.code == "no_candidate":
-        error.hint = "Select the new words and accept them, or retract it."
-    return error
-
-
 async def retract(editor: Editor, target: Target) -> Struct:
-    repository, ref = await _subject(editor, target)
+    repository, ref = await _chosen_citation(editor, target)
     answer = await editor.work(repository.retract, ref)
     editor.tell(f"Retracted {answer.preferred_handle or answer.citation_id}.")
     return answer
 
 
 async def restore(editor: Editor, target: Target) -> Struct:
-    repository, ref = await _subject(editor, target, lambda mark: not _standing(mark))
+    repository, ref = await _chosen_citation(editor, target, lambda mark: not _is_live(mark))
     answer = await editor.work(repository.restore, ref)
     editor.tell(f"Restored {answer.preferred_handle or answer.citation_id}.")
     return answer

@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, ParamSpec, TypeVar
 
@@ -71,7 +70,7 @@ class Editor(LanguageServer):
 
     async def work(self, job: Callable[_Given, _Result], *args: _Given.args, **named: _Given.kwargs) -> _Result:
         """One job at a time, in order, while messages are still read."""
-        return await asyncio.wrap_future(self._worker.submit(partial(job, *args, **named)))
+        return await asyncio.wrap_future(self._worker.submit(job, *args, **named))
 
     def tell(self, message: str, kind: types.MessageType = types.MessageType.Info) -> None:
         self.window_show_message(types.ShowMessageParams(kind, message))

@@ -7,6 +7,7 @@ import msgspec
 from lsprotocol import types
 
 from ...editor.answers import InspectAnswer
+from ...publish.records import name_of
 from . import commands, wording
 from .editor import Editor, from_lsp, location, to_lsp
 
@@ -93,7 +94,7 @@ async def prepare_rename(editor: Editor, params: types.PrepareRenameParams) -> t
     named += [(pointer.citation, pointer.range) for pointer in found.pointers if pointer.citation]
     if not named:
         return None
-    return types.PrepareRenamePlaceholder(to_lsp(named[0][1]), wording.name_of(named[0][0]))
+    return types.PrepareRenamePlaceholder(to_lsp(named[0][1]), name_of(named[0][0]))
 
 
 async def rename(editor: Editor, params: types.RenameParams) -> types.WorkspaceEdit:

@@ -3,19 +3,18 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
-from typing import Any, BinaryIO
+from typing import Any
 
 from lsprotocol import types
-from pygls.io_ import StdoutWriter
 
 from ...errors import C2SError
 from ...ledger.events import Actor
-from ..stdio import as_refusal, take_streams
+from ..stdio import BadMessage, as_refusal
 from . import commands
 from .diagnostics import Diagnostics
 from .editor import Editor
 from .features import FEATURES
-from .wire import Unusable, listen
+from .wire import listen
 
 
 def _follow_files(editor: Editor, diagnostics: Diagnostics) -> None:
@@ -64,7 +63,7 @@ def _add_command(editor: Editor, diagnostics: Diagnostics, name: str) -> None:
         return answer
 
 
-async def _serve(editor: Editor, incoming: BinaryIO) -> int:
+async def _serve(editor: Editor) -> int:
     diagnostics = Diagnostics(editor)
     editor.on_open = diagnostics.watch
     _follow_files(editor, diagnostics)
@@ -73,7 +72,7 @@ async def _serve(editor: Editor, incoming: BinaryIO) -> int:
     for name in commands.COMMANDS:
         _add_command(editor, diagnostics, name)
 
-    def lost(why: Unusable) -> None:
+    def lost(why: BadMessage) -> None:
         # It may have been a change. Positions in a text that we no longer have must not be cited.
         for uri in [uri for uri in editor.texts if f'"{uri}"'.encode() in why.ends.replace(b"\\/", b"/")]:
             del editor.texts[uri]
@@ -81,7 +80,7 @@ async def _serve(editor: Editor, incoming: BinaryIO) -> int:
         editor.tell(f"Cite2Site passed over a message from the editor. {why}", types.MessageType.Warning)
 
     try:
-        await listen(editor.protocol, incoming, lost)
+        await listen(editor.protocol, lost)
     except SystemExit as exit:
         return int(exit.code or 0)
     finally:
@@ -91,8 +90,5 @@ async def _serve(editor: Editor, incoming: BinaryIO) -> int:
 
 def serve(repo: str | None, actor: Actor) -> int:
     """Until the editor says to exit, or goes. Returns the exit status."""
-    incoming, outgoing = take_streams()
     logging.getLogger("pygls").setLevel(logging.CRITICAL)  # it would log the files' text with a bad message
-    editor = Editor(repo, actor)
-    editor.protocol.set_writer(StdoutWriter(outgoing))
-    return asyncio.run(_serve(editor, incoming))
+    return asyncio.run(_serve(Editor(repo, actor)))

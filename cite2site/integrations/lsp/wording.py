@@ -1,13 +1,9 @@
 """What the user reads. All of it is plain text, so nothing from a file or the ledger can be markup."""
 
 from ...editor.answers import Pointer
-from ...publish.records import CandidateRecord, CitationRecord
+from ...publish.records import CandidateRecord, CitationRecord, name_of, place_of
 
 _EXCERPT = 600
-
-
-def name_of(citation: CitationRecord) -> str:
-    return citation.preferred_handle or citation.citation_id
 
 
 def excerpt(text: str, most: int = _EXCERPT) -> str:
@@ -15,15 +11,14 @@ def excerpt(text: str, most: int = _EXCERPT) -> str:
 
 
 def choice(citation: CitationRecord) -> str:
-    return (
-        f"{name_of(citation)} {excerpt(' '.join((citation.text or '').split()), 40) if citation.text else ''}".strip()
-    )
+    words = excerpt(" ".join(citation.text.split()), 40) if citation.text else ""
+    return f"{name_of(citation)} {words}".strip()
 
 
 def citation_text(citation: CitationRecord) -> str:
     name = f"{name_of(citation)} ({citation.citation_id})" if citation.preferred_handle else citation.citation_id
     lines = [
-        f"{name}: {citation.status}, {citation.current or citation.locator}",
+        f"{name}: {citation.status}, {place_of(citation)}",
         citation.reason,
         citation.text and excerpt(citation.text),
         citation.label,

@@ -2,7 +2,8 @@
 
 import io
 import json
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator
+from functools import partial
 from typing import Any, BinaryIO, cast
 
 import anyio
@@ -83,42 +84,37 @@ def _as_text(answer: Json) -> list[types.ContentBlock]:
     return [types.TextContent(text=msgspec.json.encode(answer).decode())]
 
 
-async def _messages(
-    stream: BinaryIO, refuse: Callable[[int | str | None, int, str], Awaitable[None]]
-) -> AsyncIterator[str]:
-    """The lines that the SDK will answer. It sets no limit, and drops what is not JSON without a word."""
-    while line := await anyio.to_thread.run_sync(stream.readline, MOST_BYTES + 1, abandon_on_cancel=True):
-        if len(line) > MOST_BYTES:
-            tail = await anyio.to_thread.run_sync(_skip_line, stream, line, abandon_on_cancel=True)
-            await refuse(stdio.request_id(line, tail), stdio.INVALID_REQUEST, stdio.too_large(MOST_BYTES))
-        elif line.strip():
-            try:
-                message = json.loads(text := line.decode())
-            except (ValueError, RecursionError):
-                await refuse(stdio.request_id(line, b""), stdio.PARSE_ERROR, "The message is not JSON in UTF-8.")
-                continue
-            if isinstance(message, dict) and message.keys() & {"method", "result", "error"}:
-                yield text
-            else:
-                await refuse(stdio.request_id(line, line), stdio.INVALID_REQUEST, "The message is not JSON-RPC.")
-
-
-def _skip_line(stream: BinaryIO, tail: bytes) -> bytes:
-    while not tail.endswith(b"\n") and (more := stream.readline(1 << 20)):
-        tail = tail[-stdio.GLIMPSE :] + more
-    return tail
+def _checked(line: bytes, stream: BinaryIO) -> str:
+    """A line that the SDK will answer. It sets no limit, and drops what is not JSON without a word."""
+    if len(tail := line) > MOST_BYTES:
+        while not tail.endswith(b"\n") and (more := stream.readline(1 << 20)):
+            tail = tail[-stdio.GLIMPSE :] + more
+        raise stdio.too_large(MOST_BYTES, line, tail)
+    try:
+        message = json.loads(text := line.decode())
+    except (ValueError, RecursionError):
+        raise stdio.BadMessage(stdio.PARSE_ERROR, "The message is not JSON in UTF-8.", line) from None
+    if not isinstance(message, dict) or not message.keys() & {"method", "result", "error"}:
+        raise stdio.BadMessage(stdio.INVALID_REQUEST, "The message is not JSON-RPC.", line, line)
+    return text
 
 
 def serve(repository: Repository, read_only: bool) -> None:
     incoming, outgoing = stdio.take_streams()
+    in_thread = partial(anyio.to_thread.run_sync, abandon_on_cancel=True)
 
     async def main() -> None:
-        async def refuse(request: int | str | None, code: int, message: str) -> None:
-            error = types.ErrorData(code=code, message=message)
-            await replies.send(SessionMessage(types.JSONRPCError(jsonrpc="2.0", id=request, error=error)))
+        async def messages() -> AsyncIterator[str]:
+            while line := await in_thread(incoming.readline, MOST_BYTES + 1):
+                try:
+                    if line.strip() or len(line) > MOST_BYTES:
+                        yield await in_thread(_checked, line, incoming)
+                except stdio.BadMessage as why:
+                    error = types.ErrorData(code=why.code, message=str(why))
+                    await replies.send(SessionMessage(types.JSONRPCError(jsonrpc="2.0", id=why.id, error=error)))
 
         server = make_server(repository, read_only)
-        lines = cast("anyio.AsyncFile[str]", _messages(incoming, refuse))  # it is only iterated
+        lines = cast("anyio.AsyncFile[str]", messages())  # it is only iterated
         wire = anyio.wrap_file(io.TextIOWrapper(outgoing, "utf-8", newline="\n"))
         async with stdio_server(lines, wire) as (requests, replies):
             await server.run(requests, replies, server.create_initialization_options())

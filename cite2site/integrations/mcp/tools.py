@@ -1,4 +1,4 @@
-"""The tools. Each is one operation of `Repository`, and takes that request's fields as its arguments."""
+"""The tools. Each is one operation of `Repository`, with its name, and takes its request's fields as arguments."""
 
 import sys
 from collections.abc import Mapping
@@ -13,6 +13,7 @@ from ...citations import requests as citing
 from ...ledger.source import RetrievalStatus, SourceType
 from ...operation import BatchMode, Request, parameters
 from ...publish.requests import Export
+from ...repository import OPERATIONS
 from ...sources.requests import AddSource, Sources
 from ...writing import requests as writing
 
@@ -20,7 +21,6 @@ MOST_ROWS = 200
 
 
 class Tool(NamedTuple):
-    name: str
     effect: Literal["reads", "writes"]
     request: type[Request]
     description: str
@@ -35,6 +35,10 @@ class Tool(NamedTuple):
     own: Mapping[str, tuple[Any, ...]] = {}
     """Fields that have a narrower type here, and their defaults."""
     renamed: Mapping[str, str] = {"ref": "citation"}
+
+    @property
+    def name(self) -> str:
+        return "status" if self.request is citing.Citations else OPERATIONS[self.request].name
 
     def arguments(self) -> type[Struct]:
         fields: dict[str, tuple[Any, ...]] = {}
@@ -53,14 +57,16 @@ class Tool(NamedTuple):
         return defstruct(self.name, listed, kw_only=True, forbid_unknown_fields=True, rename=self.renamed.get)
 
 
-def _rows(row: Any) -> dict[str, tuple[Any, ...]]:
+def _batch(request: type[Request], row: Any, description: str) -> Tool:
+    """Its rows come as `items`, never from a file."""
     rows = Annotated[list[row], Meta(min_length=1, max_length=MOST_ROWS)]
-    return {"request": (rows,), "mode": (BatchMode, "all_or_nothing")}
+    own = {"request": (rows,), "mode": (BatchMode, "all_or_nothing")}
+    whole, renamed = ("created", "rejected"), {"request": "items"}
+    return Tool("writes", request, description, whole=whole, fetches=True, own=own, renamed=renamed)
 
 
 TOOLS = (
     Tool(
-        "read",
         "reads",
         citing.Read,
         "The text of a file or stored page, with its addresses. Take quotes from here. An address narrows it.",
@@ -69,7 +75,6 @@ TOOLS = (
         own={"limit": (Annotated[int, Meta(ge=1, le=40_000, description="In characters.")], 6000)},
     ),
     Tool(
-        "find",
         "reads",
         citing.Find,
         "Where one artifact has `text`, in any case.",
@@ -78,38 +83,29 @@ TOOLS = (
         fixed={"limit": sys.maxsize},
     ),
     Tool(
-        "cite_selection",
         "writes",
         citing.CiteSelection,
         "Cite a passage: by quote, by an address such as lines, page or cell, by both, or by start and end. "
         "Returns the source's own words. A passage that is cited already returns its citation.",
         fetches=True,
     ),
-    Tool(
-        "cite_batch",
-        "writes",
+    _batch(
         citing.CiteBatch,
+        citing.CiteRequest,
         "Cite many passages as one operation. With mode partial, the good rows are recorded.",
-        whole=("created", "rejected"),
-        fetches=True,
-        own=_rows(citing.CiteRequest),
-        renamed={"request": "items"},
     ),
     Tool(
-        "set_handle",
         "writes",
         citing.SetHandle,
         "Bind, rename, alias or retire a citation's name. After a rename the old name is an alias.",
     ),
     Tool(
-        "lookup_actions",
         "reads",
         citing.LookupActions,
         "What is cited at a place of an artifact, and what can be done there.",
         paged=("matches",),
     ),
     Tool(
-        "status",
         "reads",
         citing.Citations,
         "The citations that match every filter, against the files as they are now. `artifact` may be a folder. "
@@ -117,13 +113,11 @@ TOOLS = (
         paged=("citations",),
     ),
     Tool(
-        "show",
         "reads",
         citing.Show,
         "One citation with its words, its history and, if it fails, the candidates for its new words.",
     ),
     Tool(
-        "check",
         "reads",
         Check,
         "Verify the ledger, every citation and the notes. `ok` is false if any finding is an error; errors come first.",
@@ -131,53 +125,42 @@ TOOLS = (
         fixed={"expect_heads": (), "changed_since": None, "shard": None, "current_lines": False},
     ),
     Tool(
-        "export",
         "writes",
         Export,
         "Write the JSON and the MkDocs site to .c2s/site/, with what the policy allows.",
         fixed={"out": None},
     ),
     Tool(
-        "link",
         "writes",
         writing.Link,
         "Stand a claim in a note on a citation. Name the claim by quote, footnote or lines.",
     ),
-    Tool(
-        "link_batch",
-        "writes",
+    _batch(
         writing.LinkBatch,
+        writing.LinkRequest,
         "Link many claims. In a row, `page` is the note's path, and footnote, claim or lines name the claim. "
         "Its evidence is a citation, or a quote from `source`: a key, file or URL, by default the footnote's.",
-        whole=("created", "rejected"),
-        fetches=True,
-        own=_rows(writing.LinkRequest),
-        renamed={"request": "items"},
     ),
-    Tool("unlink", "writes", writing.Unlink, "Withdraw a linked claim.", renamed={"ref": "claim_id"}),
+    Tool("writes", writing.Unlink, "Withdraw a linked claim.", renamed={"ref": "claim_id"}),
     Tool(
-        "impact",
         "reads",
         writing.Impact,
         "The claims that stand on a citation, source, fact or file; and for a note, its evidence.",
         paged=("claims", "evidence"),
     ),
     Tool(
-        "sources",
         "reads",
         Sources,
         "The records of outside works, with the keys that [src:KEY] points at.",
         paged=("sources",),
     ),
     Tool(
-        "add_source",
         "writes",
         AddSource,
         "Record an outside work. Returns its key and its bibliography line.",
         own={"type": (SourceType,), "title": (str,), "retrieval_status": (RetrievalStatus,)},
     ),
     Tool(
-        "review",
         "reads",
         Review,
         "The failing citations: the accepted words, candidates with tokens, and the claims that stand on each.",
@@ -185,7 +168,6 @@ TOOLS = (
         page_size=5,
     ),
     Tool(
-        "accept_current",
         "writes",
         citing.AcceptCurrent,
         "Give a citation new words, by a token from review or show, or by a selection. "
@@ -193,16 +175,14 @@ TOOLS = (
         fetches=True,
     ),
     Tool(
-        "relocate",
         "writes",
         citing.Relocate,
         "Record a new place for the same words. With only `citation`, confirm the place that status found.",
         fetches=True,
     ),
-    Tool("retract", "writes", citing.Retract, "Withdraw a citation. Its history stays."),
-    Tool("restore", "writes", citing.Restore, "Undo a retraction."),
+    Tool("writes", citing.Retract, "Withdraw a citation. Its history stays."),
+    Tool("writes", citing.Restore, "Undo a retraction."),
     Tool(
-        "recheck",
         "writes",
         citing.Recheck,
         "Fetch cited web pages again, and record what each has now. With no argument, all of them.",
