@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from .protocol import AdapterError, Document, Options, Region, Scope, Span
+from .protocol import AdapterError, Document, Options, Region, Scope, Span, clipped
 
 _GAP = "\n\n"
 _UNPRINTABLE = re.compile("[\0-\x08\x0e-\x1f\x7f\ufeff\ufffe\uffff\ud800-\udfff]")
@@ -94,7 +94,7 @@ class BlockDocument(Document):
 
     def code_spans(self, start: int, end: int) -> list[Span]:
         spans = [(self.starts[i], self.ends[i]) for i in self.touched(start, end) if self.blocks[i].code]
-        return [(max(first, start), min(last, end)) for first, last in spans if first < end and start < last]
+        return clipped(spans, start, end)
 
     def scope(self, start: int, end: int) -> Scope | None:
         touched = self.touched(start, end) if self.scoped else ()

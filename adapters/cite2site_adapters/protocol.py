@@ -17,6 +17,11 @@ def touched(spans: Sequence[_Placed], start: int, end: int) -> Sequence[_Placed]
     return spans[bisect_right(spans, start, key=itemgetter(1)) : bisect_left(spans, end, key=itemgetter(0))]
 
 
+def clipped(spans: Sequence[Span], start: int, end: int) -> list[Span]:
+    """The parts of some ordered spans that lie in a range."""
+    return [(max(first, start), min(last, end)) for first, last in touched(spans, start, end)]
+
+
 class AdapterError(Exception):
     """The bytes cannot be read, or an address is not in them. The message never quotes the artifact."""
 

@@ -12,35 +12,32 @@ TEXT_ADAPTERS = ("text", "markdown", "code")
 SNIFFED = 1 << 20
 """How much of a file `adapter_for` wants to see."""
 
-_SUFFIXES = {
-    "text": ".txt .text .rst .rest .adoc .asciidoc .org .tex .ltx .textile .wiki .mediawiki .pod .srt .vtt",
-    "markdown": ".md .markdown .mdown .mkd .mdx .rmd .qmd",
+# Each adapter's module, and the suffixes that it takes.
+_BUILT_IN = {
+    "text": (
+        "text.prose",
+        ".txt .text .rst .rest .adoc .asciidoc .org .tex .ltx .textile .wiki .mediawiki .pod .srt .vtt",
+    ),
+    "markdown": ("text.markdown", ".md .markdown .mdown .mkd .mdx .rmd .qmd"),
     # Any other type is code too. These are listed so that they do not wait for a search of the entry points.
-    "code": ".py .pyi .js .mjs .cjs .jsx .ts .tsx .go .rs .c .h .cc .cpp .hpp .java .kt .cs .rb .php .swift .sh .sql "
-    ".css .toml .yaml .yml .ini .cfg .json .jsonl",
-    "pdf": ".pdf",
-    "docx": ".docx .docm .dotx",
-    "odt": ".odt .ott",
-    "pptx": ".pptx .pptm .ppsx",
-    "epub": ".epub",
-    "html": ".html .htm .xhtml .mhtml .mht",
-    "workbook": ".xlsx .xlsm .xls .ods",
-    "delimited": ".csv .tsv",
-    "notebook": ".ipynb",
-    "image": ".png .jpg .jpeg .gif .webp .tif .tiff .bmp .heic .avif",
-    "conversation": "",
+    "code": (
+        "text.code",
+        ".py .pyi .js .mjs .cjs .jsx .ts .tsx .go .rs .c .h .cc .cpp .hpp .java .kt .cs .rb .php .swift .sh .sql "
+        ".css .toml .yaml .yml .ini .cfg .json .jsonl",
+    ),
+    "pdf": ("pdf.document", ".pdf"),
+    "docx": ("office.docx", ".docx .docm .dotx"),
+    "odt": ("office.odt", ".odt .ott"),
+    "pptx": ("office.pptx", ".pptx .pptm .ppsx"),
+    "epub": ("web.epub", ".epub"),
+    "html": ("web.html", ".html .htm .xhtml .mhtml .mht"),
+    "workbook": ("sheets.workbook", ".xlsx .xlsm .xls .ods"),
+    "delimited": ("sheets.delimited", ".csv .tsv"),
+    "notebook": ("text.notebook", ".ipynb"),
+    "image": ("image", ".png .jpg .jpeg .gif .webp .tif .tiff .bmp .heic .avif"),
+    "conversation": ("chats.adapter", ""),
 }
-_MODULES = {
-    "text": "text.prose",
-    "pdf": "pdf.document",
-    "conversation": "chats.adapter",
-    "image": "image",
-    **{name: f"text.{name}" for name in ("markdown", "code", "notebook")},
-    **{name: f"office.{name}" for name in ("docx", "odt", "pptx")},
-    **{name: f"web.{name}" for name in ("html", "epub")},
-    **{name: f"sheets.{name}" for name in ("workbook", "delimited")},
-}
-_BY_SUFFIX = {suffix: name for name, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
+_BY_SUFFIX = {suffix: name for name, (_, suffixes) in _BUILT_IN.items() for suffix in suffixes.split()}
 _PROSE_NAMES = {"readme", "license", "licence", "copying", "notice", "authors", "changelog", "changes", "news"}
 # Build files that only look like prose.
 _CODE_NAMES = {"cmakelists.txt"}
@@ -51,12 +48,12 @@ _MAYBE_CONVERSATIONS = (".json", ".jsonl")
 @cache
 def adapter_named(name: str) -> Adapter:
     name = _OTHER_NAMES.get(name, name)
-    if name in _SUFFIXES:
-        adapter: Adapter = import_module(f"{__package__}.{_MODULES[name]}").ADAPTER
+    if name in _BUILT_IN:
+        adapter: Adapter = import_module(f"{__package__}.{_BUILT_IN[name][0]}").ADAPTER
         return adapter
     if name in _plugins():
         return _plugins()[name]
-    hint = f"Install the package that has it, or use one of: {', '.join([*_SUFFIXES, *_plugins()])}."
+    hint = f"Install the package that has it, or use one of: {', '.join([*_BUILT_IN, *_plugins()])}."
     raise AdapterError("adapter_unknown", f"There is no adapter named {name!r}.", hint)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import zip_longest
 
 from cite2site_adapters import Options, Region
+from cite2site_adapters.decoding import FORCED
 
 from ..anchoring.forms import content_hash, fills_lines
 from ..anchoring.passages import Passages
@@ -32,7 +33,7 @@ _NEAR_ENOUGH = 0.3
 
 
 def options_of(selection: Selection) -> dict[str, str]:
-    given = {"encoding": selection.encoding, "key_column": selection.key_column}
+    given = {FORCED: selection.encoding, "key_column": selection.key_column}
     return {name: value for name, value in given.items() if value}
 
 

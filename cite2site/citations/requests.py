@@ -52,7 +52,7 @@ class Selection(Request, kw_only=True):
     key_column: Annotated[str | None, about("The column(s) that identify a cell's row.", "NAME")] = None
     start: Annotated[int | None, about("The first code point, from 0, as read and find give it.")] = None
     end: Annotated[int | None, about("The code point after the last.")] = None
-    encoding: Annotated[str | None, about("For a file that is not UTF-8, such as cp932.", "NAME")] = None
+    encoding: Annotated[str | None, about("Read the file in this encoding, such as cp932.", "NAME")] = None
     adapter: Annotated[str | None, about("Read it as this format, whatever its name.", "NAME")] = None
     expected_content_hash: Annotated[str | None, about("Refuse words that have another hash.", "HASH")] = None
 

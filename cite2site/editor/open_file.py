@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import cached_property
 
 from cite2site_adapters import TEXT_ADAPTERS, Span
+from cite2site_adapters.decoding import GUESSED, named_in
 
 from ..anchoring.forms import content_hash
 from ..citations.browse import file_snapshot, reading_of
@@ -242,7 +243,7 @@ def saved_selection(workspace: Workspace, request: SavedSelection) -> SavedAnswe
         text=text[start:end],
         content_hash=content_hash(text[start:end]),
         adapter=adapter,
-        encoding=None if reading.warnings else reading.document.options.get("encoding"),
+        encoding=None if GUESSED in reading.document.warnings else named_in(reading.document.options),
     )
 
 

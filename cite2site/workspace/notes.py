@@ -1,6 +1,5 @@
 """The notes on disk. `rewrite` is the only place where Cite2Site writes to a user's file."""
 
-import codecs
 import os
 import re
 import shutil
@@ -16,9 +15,6 @@ from ..replay.outcome import Unreadable
 from .artifacts import MOST_BYTES
 from .folder import Folder, NoteFiles
 from .tree import artifact_name, patterns, walk
-
-_MARKS = {codecs.BOM_UTF32_LE: "utf-32-le", codecs.BOM_UTF32_BE: "utf-32-be"}
-_MARKS |= {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 
 
 def note_names(folder: Folder) -> Iterator[str]:
@@ -54,13 +50,10 @@ def rewrite(name: str, path: Path, text: str, change: Callable[[list[str]], str]
     decoded = decode(data)
     if decoded.text != text:
         raise C2SError("artifact_unstable", f"{name} changed as it was being read.", "Try again.")
-    encoding = decoded.encoding or next((each for mark, each in _MARKS.items() if data.startswith(mark)), "utf-8")
-    whole = data.decode(encoding)
-    mark = "\ufeff" * whole.startswith("\ufeff")
     try:
-        new = (mark + change(re.findall(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", whole[len(mark) :]))).encode(encoding)
+        new = decoded.mark + change(re.findall(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", decoded.raw)).encode(decoded.codec)
     except UnicodeEncodeError:
-        message = f"{name} is in {encoding}, which cannot hold its bibliography."
+        message = f"{name} is in {decoded.codec}, which cannot hold its bibliography."
         raise C2SError("encoding_invalid", message, "Save it as UTF-8.") from None
     handle, temporary = tempfile.mkstemp(dir=path.parent, prefix=".c2s-")
     try:

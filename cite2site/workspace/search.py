@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
 from cite2site_adapters import Document
+from cite2site_adapters.decoding import looks_binary
 from cite2site_adapters.registry import may_be
 
 from ..ledger.receipt import Receipt
@@ -79,5 +80,4 @@ def _stem(artifact: str) -> str:
 
 def _looks_binary(path: Path) -> bool:
     with open(path, "rb") as file:
-        head = file.read(4096)
-    return b"\0" in head and not head.startswith((b"\xff\xfe", b"\xfe\xff", b"\0\0\xfe\xff"))
+        return looks_binary(file.read(4096))

@@ -3,7 +3,7 @@
 from io import BytesIO
 from typing import BinaryIO
 
-from ..decoding import decode
+from ..decoding import named_in
 from ..protocol import Document, Options
 from . import conversations
 from .document import ConversationDocument
@@ -19,9 +19,7 @@ class ConversationAdapter:
         return self.stream(BytesIO(data), name, options)
 
     def stream(self, file: BinaryIO, name: str, options: Options) -> Document:
-        encoding = options.get("encoding")
-        decode(b"", encoding)  # refuses an unknown encoding in the same words as for any file
-        records = Records(file, encoding)
+        records = Records(file, named_in(options))
         document = ConversationDocument(conversations(records))
         if records.encoding:
             document.options = {"encoding": records.encoding}

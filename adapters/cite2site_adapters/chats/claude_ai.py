@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from .records import Record, list_at, record_at, text_at
-from .shapes import Conversation, Message, role_named, spoken
+from .shapes import Conversation, Message, content_text, role_named
 
 KEY = "chat_messages"
 
@@ -28,7 +28,7 @@ def conversations(records: Iterable[Record]) -> Iterator[Conversation]:
             # Older exports name no parents.
             parent = text_at(message, "parent_message_uuid") if "parent_message_uuid" in message else previous
             # `text` repeats the blocks, with thinking and stand-ins for tools mixed in.
-            text = spoken(message.get("content") or message.get("text"))
+            text = content_text(message.get("content") or message.get("text"))
             role = role_named(text_at(message, "sender"))
             messages[name], previous = Message(parent, role, text, time=text_at(message, "created_at")), name
         title = text_at(record, "name")

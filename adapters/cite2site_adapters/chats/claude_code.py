@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from .records import Record, record_at, text_at
-from .shapes import Conversation, Message, role_named, spoken
+from .shapes import Conversation, Message, content_text, role_named
 
 KEY = "parentUuid"
 
@@ -42,8 +42,10 @@ def _message(record: Record) -> Message:
     kind, attachment = text_at(record, "type"), record_at(record, "attachment")
     # What is typed while the assistant works is logged only as an attachment.
     if attachment.get("type") == "queued_command" and attachment.get("commandMode", "prompt") == "prompt":
-        return Message(parent, "user", spoken(attachment.get("prompt")))
+        return Message(parent, "user", content_text(attachment.get("prompt")))
     if kind not in ("user", "assistant"):
         return Message(parent)
     role = "system" if any(map(record.get, _NOT_TYPED)) else role_named(kind)
-    return Message(parent, role, spoken(record_at(record, "message").get("content"), _INJECTED * (kind == "user")))
+    return Message(
+        parent, role, content_text(record_at(record, "message").get("content"), _INJECTED * (kind == "user"))
+    )

@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from .records import Record, record_at, text_at
-from .shapes import Conversation, Message, Role, role_named, spoken
+from .shapes import Conversation, Message, Role, content_text, role_named
 
 KEY = "payload"
 
@@ -81,7 +81,7 @@ def _entry(line: int, record: Record) -> _Entry | None:
         role, content = role_named(text_at(payload, "role")), payload.get("content")
     else:
         return None
-    text = spoken(content, _INJECTED * (role == "user"))
+    text = content_text(content, _INJECTED * (role == "user"))
     return _Entry(line, time, role, text, event) if role in _EVENTS.values() and text.strip() else None
 
 

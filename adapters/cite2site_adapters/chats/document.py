@@ -3,21 +3,20 @@
 import re
 import sys
 from array import array
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from hashlib import sha256
 from itertools import pairwise
-from operator import itemgetter
 from typing import NamedTuple
 
 from ..blocks import Block, BlockDocument, clean
-from ..protocol import AdapterError, Region, Span
+from ..protocol import AdapterError, Region, Span, clipped
 from ..text.markdown import MarkdownDocument
 from .branches import laid_out
 from .shapes import Conversation
 
-_SHOWN = 8
+_LABEL_LENGTH = 8
 # Any shorter, and a mistyped number would be taken for the start of an ID.
 _LEAST_PREFIX = 4
 _MOST_LISTED = 5
@@ -44,7 +43,7 @@ class ConversationDocument(BlockDocument):
         """For each block, the block that it answers, or -1."""
         self._code: dict[int, list[Span]] = {}
         super().__init__(block for conversation in conversations for block in self._blocks_of(conversation))
-        self._prefixes = Counter(chat.public[:_SHOWN] for chat in self._chats)
+        self._prefixes = Counter(chat.public[:_LABEL_LENGTH] for chat in self._chats)
 
     def _blocks_of(self, conversation: Conversation) -> Iterator[Block]:
         identity, first = clean(conversation.id), len(self._follows)
@@ -65,7 +64,7 @@ class ConversationDocument(BlockDocument):
         return self._chats[bisect_right(self._chats, index, key=lambda chat: chat.blocks.start) - 1]
 
     def _label(self, chat: _Chat) -> str:
-        return chat.public[:_SHOWN] if self._prefixes[chat.public[:_SHOWN]] == 1 else chat.public
+        return chat.public[:_LABEL_LENGTH] if self._prefixes[chat.public[:_LABEL_LENGTH]] == 1 else chat.public
 
     def _address(self, index: int) -> str:
         label, address = self._label(self._chat_of(index)), self.blocks[index].address
@@ -81,11 +80,7 @@ class ConversationDocument(BlockDocument):
         return f"{self._address(first)} to {self.blocks[last].address if together else self._address(last)}"
 
     def code_spans(self, start: int, end: int) -> list[Span]:
-        found = []
-        for spans in map(self._code_in, self.touched(start, end)):
-            near = spans[bisect_right(spans, start, key=itemgetter(1)) : bisect_left(spans, end, key=itemgetter(0))]
-            found += [(max(first, start), min(last, end)) for first, last in near]
-        return found
+        return [span for index in self.touched(start, end) for span in clipped(self._code_in(index), start, end)]
 
     def _code_in(self, index: int) -> list[Span]:
         if index not in self._code:
@@ -98,7 +93,7 @@ class ConversationDocument(BlockDocument):
         touched = self.touched(start, end)
         if len(touched) < 2:
             return []
-        if not self._in_a_row(touched):
+        if not self._answer_each_other(touched):
             raise AdapterError(
                 "range_invalid",
                 "The selection joins messages of different branches, threads or conversations.",
@@ -109,7 +104,7 @@ class ConversationDocument(BlockDocument):
     def gather(self, pieces: Sequence[Span]) -> tuple[Span, str] | None:
         """A newer branch may have come to lie between the pieces. It is no part of their exchange."""
         indexes = [self.touched(*piece)[0] for piece in pieces]
-        if not pieces or not self._in_a_row(indexes):
+        if not pieces or not self._answer_each_other(indexes):
             return None
         for (one, before), (other, after) in pairwise(zip(indexes, pieces, strict=True)):
             if self.text[before[1] : self.ends[one]].strip() or self.text[self.starts[other] : after[0]].strip():
@@ -126,7 +121,7 @@ class ConversationDocument(BlockDocument):
             return self.text[start:end]
         return "\n\n".join(self.text[max(start, self.starts[at]) : min(end, self.ends[at])] for at in reversed(path))
 
-    def _in_a_row(self, indexes: Iterable[int]) -> bool:
+    def _answer_each_other(self, indexes: Iterable[int]) -> bool:
         return all(self._follows[later] == earlier for earlier, later in pairwise(indexes))
 
     def region(self, kind: str, value: str) -> Region:
@@ -174,5 +169,5 @@ def _fences(text: str) -> list[Span]:
     if "```" not in text and "~~~" not in text:
         return []
     # A message has no front matter, and the blank line keeps a rule at its top from being read as that.
-    spans = MarkdownDocument(f"\n{text}".encode(), "", {}).code_spans(1, len(text) + 1)
+    spans = MarkdownDocument(f"\n{text}").code_spans(1, len(text) + 1)
     return [(start - 1, end - 1) for start, end in spans]

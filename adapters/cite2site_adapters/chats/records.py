@@ -12,6 +12,7 @@ from contextlib import suppress
 from io import BytesIO
 from typing import BinaryIO
 
+from ..decoding import codec_named, invalid
 from ..parts.signatures import not_a
 from ..protocol import AdapterError, damaged
 
@@ -38,7 +39,7 @@ class Records:
         self.encoding = encoding if detected == "utf-8" else None
         self.unfinished = False
         """Whether a half-written last line was left out."""
-        self._codec = self.encoding or detected
+        self._codec = codec_named(self.encoding or detected)
         self._decoder = codecs.getincrementaldecoder(self._codec)()
         self._text, self._at = self._decoded(self._head), 0
 
@@ -113,9 +114,7 @@ class Records:
         except UnicodeError:
             if not self._head.lstrip(codecs.BOM_UTF8 + b"\xfe\xff\0 \t\r\n").startswith((b"[", b"{")):
                 raise not_a(_KIND, self._head) from None
-            message = f"It is not valid {self._codec.removesuffix('-sig')} text."
-            hint = "Name its encoding with --encoding, or save it as UTF-8."
-            raise AdapterError("encoding_invalid", message, hint) from None
+            raise invalid(self._codec.removesuffix("-sig")) from None
 
 
 def opening_records(head: bytes, keys: Iterable[str]) -> Iterator[Record]:

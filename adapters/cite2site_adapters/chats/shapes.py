@@ -60,7 +60,7 @@ def role_named(word: str) -> Role:
     return _ROLES.get(word, "other")
 
 
-def spoken(content: object, injected: tuple[str, ...] = ()) -> str:
+def content_text(content: object, injected: tuple[str, ...] = ()) -> str:
     """The text of a string or a list of blocks, less thinking, tools, images and what begins as `injected` does."""
     texts = [
         block if isinstance(block, str) else text_at(block, "text")

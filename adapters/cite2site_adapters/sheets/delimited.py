@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import islice
 
-from ..decoding import GUESSED, decode
+from ..decoding import decode
 from ..protocol import AdapterError, Document, Options
 from .document import MOST_CELLS, Sheet, TableDocument, too_many_cells
 
@@ -24,7 +24,7 @@ class DelimitedAdapter:
     family: str = "table"
 
     def read(self, data: bytes, name: str, options: Options) -> Document:
-        decoded = decode(data, options.get("encoding"))
+        decoded = decode(data, options)
         text = decoded.text
         csv.field_size_limit(max(csv.field_size_limit(), len(text)))
         if declared := re.match(r'"?sep=(.)"?\n', text):
@@ -32,8 +32,7 @@ class DelimitedAdapter:
         else:
             delimiter = "\t" if name.lower().endswith(".tsv") else max(_DELIMITERS, key=lambda each: _fit(text, each))
         document = TableDocument([Sheet("", _rows(text, delimiter))], options)
-        document.options = {"encoding": decoded.encoding} if decoded.encoding else {}
-        document.warnings = [GUESSED] if decoded.guessed else []
+        document.options, document.warnings = decoded.options, decoded.warnings
         return document
 
 

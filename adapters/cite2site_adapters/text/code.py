@@ -8,8 +8,9 @@ from posixpath import splitext
 from typing import TYPE_CHECKING
 
 from ..protocol import AdapterError, Inactive, Region, Setting, Span, touched
+from .ini_outline import IniOutline
 from .lines import LineDocument, TextAdapter
-from .outline import Outline
+from .outline import MOST_LEXED, Outline, lexer_for
 
 if TYPE_CHECKING:
     from .symbols import Definition
@@ -33,33 +34,35 @@ _LANGUAGES = {
 _BY_SUFFIX = {suffix: language for language, suffixes in _LANGUAGES.items() for suffix in suffixes.split()}
 _DATA = ("json", "toml", "yaml", "ini")
 _WORDS = re.compile(r"\S")
-
-
-def outline_of(text: str, name: str) -> Outline:
-    """A parser is imported only when its language is met."""
-    language = _BY_SUFFIX.get(splitext(name)[1].lower())
-    if language is None or len(text) > MOST_PARSED:
-        return Outline(text, name)
-    if language == "yaml":
-        from .yaml_outline import YamlOutline
-
-        return YamlOutline(text, name)
-    if language == "ini":
-        from .ini_outline import IniOutline
-
-        return IniOutline(text, name)
-    from .tree_outline import TreeOutline
-
-    return TreeOutline(text, name, language)
+_TOO_LONG = "It has over {:,} characters, so commenting a passage out is not noticed unless each line is marked."
 
 
 class CodeDocument(LineDocument):
+    def __init__(self, text: str, name: str) -> None:
+        super().__init__(text, name)
+        self._language = _BY_SUFFIX.get(splitext(name)[1].lower())
+        if self._language and len(text) > MOST_PARSED:
+            self.warnings = [_TOO_LONG.format(MOST_PARSED) + " Nor is a move to another key or definition."]
+        elif lexer_for(name) and len(text) > MOST_LEXED:
+            self.warnings = [_TOO_LONG.format(MOST_LEXED)]
+
     def code_spans(self, start: int, end: int) -> list[Span]:
         return [(start, end)]
 
     @cached_property
     def _outline(self) -> Outline:
-        return outline_of(self.text, self.name)
+        """A parser is imported only when its language is met."""
+        if self._language is None or len(self.text) > MOST_PARSED:
+            return Outline(self.text, self.name)
+        if self._language == "yaml":
+            from .yaml_outline import YamlOutline
+
+            return YamlOutline(self.text, self.name)
+        if self._language == "ini":
+            return IniOutline(self.text, self.name)
+        from .tree_outline import TreeOutline
+
+        return TreeOutline(self.text, self.name, self._language)
 
     def inactive(self, start: int, end: int) -> Sequence[Inactive]:
         return touched(self._outline.comments, start, end)
@@ -88,12 +91,11 @@ class CodeDocument(LineDocument):
     def _definitions(self) -> "list[Definition]":
         from .tree_outline import TreeOutline
 
-        language = _BY_SUFFIX.get(splitext(self.name)[1].lower())
-        if language is None or language in _DATA:
+        if self._language is None or self._language in _DATA:
             message = "--symbol knows Python, JavaScript, TypeScript, Go and Rust, and this file is none of them."
             raise AdapterError("selector_unsupported", message, "Select the passage with --lines or --quote.")
         outline = self._outline
-        return (outline if isinstance(outline, TreeOutline) else TreeOutline(self.text, "", language)).definitions
+        return (outline if isinstance(outline, TreeOutline) else TreeOutline(self.text, "", self._language)).definitions
 
     @cached_property
     def _by_name(self) -> "dict[str, list[Definition]]":
@@ -104,7 +106,7 @@ class CodeDocument(LineDocument):
 
     def around(self, kind: str, start: int, end: int) -> Span | None:
         code = self._code_in(start, end)
-        if kind != "symbol" or not code or _BY_SUFFIX.get(splitext(self.name)[1].lower()) in (None, *_DATA):
+        if kind != "symbol" or not code or self._language in (None, *_DATA):
             return None
         for index in reversed(range(bisect_right(self._definitions, code[0], key=lambda found: found.start))):
             if (found := self._definitions[index]).end >= code[1]:

@@ -7,21 +7,15 @@ from functools import cached_property
 from itertools import accumulate, count
 from operator import add
 
-from ..decoding import GUESSED, decode
+from ..decoding import decode
 from ..protocol import AdapterError, Document, Options, Region, Span
 
 _LINES = re.compile(r"\s*L?(\d{1,12})\s*(?:(?:[-–—:]|\.\.)\s*L?(\d{1,12})\s*)?", re.IGNORECASE)
 
 
 class LineDocument(Document):
-    def __init__(self, data: bytes, name: str, options: Options) -> None:
-        decoded = decode(data, options.get("encoding"))
-        self.name = name
-        self.text = decoded.text
-        if decoded.encoding:
-            self.options = {"encoding": decoded.encoding}
-        if decoded.guessed:
-            self.warnings = [GUESSED]
+    def __init__(self, text: str, name: str = "") -> None:
+        self.text, self.name = text, name
 
     @cached_property
     def _starts(self) -> list[int]:
@@ -66,4 +60,7 @@ class TextAdapter:
     family: str = "text"
 
     def read(self, data: bytes, name: str, options: Options) -> Document:
-        return self.document(data, name, options)
+        decoded = decode(data, options)
+        document = self.document(decoded.text, name)
+        document.options, document.warnings = decoded.options, [*decoded.warnings, *document.warnings]
+        return document

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import cached_property
 
-from ..protocol import Inactive, Span, touched
+from ..protocol import Inactive, Span, clipped, touched
 from .lines import TextAdapter
 from .markup import MARKDOWN, Markup
 from .outline import Outline
@@ -34,7 +34,7 @@ class MarkdownDocument(TextDocument):
         return blocks
 
     def code_spans(self, start: int, end: int) -> list[Span]:
-        return [(max(first, start), min(last, end)) for first, last in touched(self._blocks, start, end)]
+        return clipped(self._blocks, start, end)
 
     @cached_property
     def _markup(self) -> Markup:

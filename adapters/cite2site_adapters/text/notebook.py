@@ -17,7 +17,7 @@ from .markdown import MarkdownDocument
 
 _KIND = "a Jupyter notebook"
 _ANSI = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\)|\([A-Z0-9])")
-_STAND_IN = re.compile(r"<[^<>\n]+>\s*")
+_OBJECT_REPR = re.compile(r"<[^<>\n]+>\s*")
 """What Python prints for an object that shows itself in another way, such as a figure."""
 _NOT_CODE = re.compile(r"^[ \t]*#.*|[^\S\n]+|\n", re.MULTILINE)
 _SKIPPED = re.compile(r"\s*%%script +(?:false|true|echo)\b")
@@ -38,7 +38,7 @@ class Notebook(BlockDocument):
     def __init__(self, cells: list[_Cell], suffix: str) -> None:
         """`suffix` is that of a file in the notebook's language."""
         self._code_name = f"cell{suffix}"
-        self._texts: dict[int, Document] = {}
+        self._cell_documents: dict[int, Document] = {}
         numbered = [(str(number), cell) for number, cell in enumerate(cells, 1)]
         sources = [Block(cell.source, f"cell {n}", {"cell": n}, cell.code) for n, cell in numbered]
         outputs = [Block(cell.output, f"cell {n}, output", {"cell": f"{n}:output"}) for n, cell in numbered]
@@ -60,12 +60,12 @@ class Notebook(BlockDocument):
 
     def scope(self, start: int, end: int) -> Scope | None:
         at = bisect_right(self._scopes, start, key=lambda scope: scope.start)
-        return self._keyed(at - 1) if at and end <= self._scopes[at - 1].end else None
+        return self._scope_with_keys(at - 1) if at and end <= self._scopes[at - 1].end else None
 
     def scopes(self) -> Iterable[Scope]:
-        return map(self._keyed, range(len(self._scopes)))
+        return map(self._scope_with_keys, range(len(self._scopes)))
 
-    def _keyed(self, index: int) -> Scope:
+    def _scope_with_keys(self, index: int) -> Scope:
         """Keys are spelled out on demand, since those of many cells may quote one long cell."""
         scope = self._scopes[index]
         if scope.name == "source":
@@ -79,13 +79,13 @@ class Notebook(BlockDocument):
             (self.starts[at], self.ends[at]) for at in sorted(self.touched(start, end), key=self._order.__getitem__)
         ]
 
-    def _as_text(self, index: int) -> Document:
+    def _cell_document(self, index: int) -> Document:
         """A cell's source as a file of its own. An output has no markup."""
-        if index not in self._texts:
-            block, data = self.blocks[index], self.text[self.starts[index] : self.ends[index]].encode()
+        if index not in self._cell_documents:
+            block, text = self.blocks[index], self.text[self.starts[index] : self.ends[index]]
             reader = CodeDocument if block.code else LineDocument if ":" in block.names["cell"] else MarkdownDocument
-            self._texts[index] = reader(data, self._code_name, {})
-        return self._texts[index]
+            self._cell_documents[index] = reader(text, self._code_name)
+        return self._cell_documents[index]
 
     def inactive(self, start: int, end: int) -> list[Inactive]:
         found = []
@@ -94,19 +94,19 @@ class Notebook(BlockDocument):
             if self.blocks[index].code and _SKIPPED.match(self.text, base, self.ends[index]):
                 found.append(Inactive(base, self.ends[index], "comment"))
             else:
-                spans = self._as_text(index).inactive(start - base, end - base)
+                spans = self._cell_document(index).inactive(start - base, end - base)
                 found += [Inactive(first + base, last + base, kind) for first, last, kind in spans]
         return found
 
     def setting(self, start: int, end: int) -> Setting | None:
         index = self.touched(start, end)[0]
         base = self.starts[index]
-        return self._as_text(index).setting(start - base, min(end, self.ends[index]) - base)
+        return self._cell_document(index).setting(start - base, min(end, self.ends[index]) - base)
 
     def statement(self, start: int, end: int) -> Span | None:
         index = self.touched(start, end)[0]
         base = self.starts[index]
-        found = self._as_text(index).statement(start - base, min(end, self.ends[index]) - base)
+        found = self._cell_document(index).statement(start - base, min(end, self.ends[index]) - base)
         return found and (found[0] + base, max(found[1] + base, end))
 
     def region(self, kind: str, value: str) -> Region:
@@ -150,7 +150,7 @@ def _outputs(outputs: list[dict[str, Any]]) -> str:
     streams: dict[str, list[str]] = {}
     for output in outputs:
         if output.get("output_type") != "stream":
-            texts.append([_shown(output)])
+            texts.append([_output_text(output)])
             streams = {}
             continue
         # Where a stream is cut into chunks, and how it mixes with the other, is a matter of timing.
@@ -161,18 +161,18 @@ def _outputs(outputs: list[dict[str, Any]]) -> str:
     return "\n".join(filter(None, (_on_screen("".join(chunks)) for chunks in texts)))
 
 
-def _shown(output: dict[str, Any]) -> str:
+def _output_text(output: dict[str, Any]) -> str:
     if output.get("output_type") == "error":
         # A traceback holds execution counts and paths, and echoes the source.
         return f"{output.get('ename', '')}: {output.get('evalue', '')}"
     [data] = _objects([output.get("data", {})])
     plain = _joined(data.get("text/plain", ""))
-    if plain and (len(data) == 1 or not _STAND_IN.fullmatch(plain)):
+    if plain and (len(data) == 1 or not _OBJECT_REPR.fullmatch(plain)):
         return plain
     if "text/html" in data and "text/markdown" not in data:
-        from ..web.visible import visible_text
+        from ..web.visible import read_page
 
-        return "\n".join(paragraph.text for paragraph in visible_text(_joined(data["text/html"])))
+        return "\n".join(paragraph.text for paragraph in read_page(_joined(data["text/html"])).paragraphs)
     if "application/json" in data:
         return json.dumps(data["application/json"], ensure_ascii=False, sort_keys=True)
     return _joined(data.get("text/markdown") or data.get("text/latex", ""))
@@ -200,7 +200,7 @@ def _suffix(notebook: dict[str, Any]) -> str:
 def _parse(data: bytes, options: Options) -> Document:
     if kind_of(data):
         raise not_a(_KIND, data)
-    decoded = decode(data, options.get("encoding"))
+    decoded = decode(data, options)
     try:
         [notebook] = _objects([json.loads(decoded.text)])
         if "worksheets" in notebook:
@@ -209,10 +209,7 @@ def _parse(data: bytes, options: Options) -> Document:
         document = Notebook([_cell(cell) for cell in _objects(notebook.get("cells"))], _suffix(notebook))
     except (ValueError, RecursionError):
         raise damaged(_KIND) from None
-    if decoded.encoding:
-        document.options = {"encoding": decoded.encoding}
-    if decoded.guessed:
-        document.warnings = ["It is not UTF-8 and was read as Windows-1252. If that is wrong, use --encoding."]
+    document.options, document.warnings = decoded.options, decoded.warnings
     return document
 
 

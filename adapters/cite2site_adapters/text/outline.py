@@ -53,6 +53,11 @@ def one_byte_each(text: str) -> bytes:
     return re.sub(r"[^\0-\x7f]", lambda char: " " if char[0].isspace() else "x", text).encode()
 
 
+def lexer_for(name: str) -> str | None:
+    name = name.lower()
+    return _BY_SUFFIX.get(splitext(name)[1] or name)
+
+
 class Outline:
     def __init__(self, text: str, name: str) -> None:
         self.text, self.name = text, name.lower()
@@ -70,7 +75,7 @@ class Outline:
         return found
 
     def _comment_spans(self) -> Iterable[Span]:
-        lexer = _BY_SUFFIX.get(splitext(self.name)[1] or self.name)
+        lexer = lexer_for(self.name)
         if lexer is None or len(self.text) > MOST_LEXED:
             return (match.span(1) for match in _COMMENT_LINE.finditer(self.text))
         from pygments.lexers import get_lexer_by_name

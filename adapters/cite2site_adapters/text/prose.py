@@ -30,7 +30,7 @@ class TextDocument(LineDocument):
         return touched(self._inactive, start, end)
 
     def headings(self) -> list[Heading]:
-        """One that a longer comment holds is none."""
+        """A heading inside a longer comment does not count."""
         return [
             heading
             for heading in find_headings(self._markup, self._prose)

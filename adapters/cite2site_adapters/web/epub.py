@@ -1,14 +1,14 @@
 """EPUB books. A chapter is one file of the spine, counted whether or not it has text."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from ..blocks import Block, FormatAdapter
+from ..decoding import Decoded, decode_page, named_in
 from ..parts.archive import Archive
 from ..parts.elements import attribute, child, children, member_at
 from ..parts.signatures import not_a
 from ..parts.structure import StructuredDocument
 from ..protocol import AdapterError, Document, Options, damaged
-from .charsets import decode_page
 from .visible import Page, read_page
 
 _KIND = "an EPUB book"
@@ -45,7 +45,7 @@ def _locked(archive: Archive) -> set[str]:
     return {member_at(archive, "", attribute(reference, "URI")).lower() for reference in references}
 
 
-def _chapters(archive: Archive, options: Options, notes: Document, formerly: bool) -> Iterator[tuple[int, Page]]:
+def _chapters(archive: Archive, options: Options) -> Iterator[tuple[int, Decoded]]:
     locked = _locked(archive)
     for chapter, name in enumerate(_spine(archive), 1):
         if name is None:
@@ -53,18 +53,22 @@ def _chapters(archive: Archive, options: Options, notes: Document, formerly: boo
         if name.lower() in locked:
             raise AdapterError("artifact_encrypted", "It is encrypted.", "Cite a copy that has no DRM.")
         try:
-            page = decode_page(archive.read(name), options.get("encoding"))
+            yield chapter, decode_page(archive.read(name), options)
         except AdapterError as error:
             raise damaged(_KIND) if error.code == "artifact_binary" else error from None
-        notes.options, notes.warnings = page.options or notes.options, page.warnings or notes.warnings
-        yield chapter, read_page(page.text, xhtml=True, inputs=not formerly)
 
 
 def _parse(data: bytes, options: Options, formerly: bool = False) -> Document:
-    archive, notes = Archive(data, _KIND), Document()
+    archive = Archive(data, _KIND)
     if _CONTAINER not in archive:
         raise not_a(_KIND, data)
-    chapters = dict(_chapters(archive, options, notes, formerly))
+    chapters: dict[int, Page] = {}
+    needed: dict[str, str] = {}
+    warnings: Sequence[str] = ()
+    for chapter, decoded in _chapters(archive, options):
+        chapters[chapter] = read_page(decoded.text, xhtml=True, inputs=not formerly)
+        needed.update(decoded.options)
+        warnings = decoded.warnings or warnings
     blocks = (
         Block(each.text, f"chapter {chapter}, paragraph {number}", {"chapter": str(chapter)}, each.code)
         for chapter, page in chapters.items()
@@ -74,7 +78,7 @@ def _parse(data: bytes, options: Options, formerly: bool = False) -> Document:
     if any(page.filled for page in chapters.values()):
         document.read_formerly = lambda: _parse(data, options, formerly=True)
     # A guess for one chapter must not overrule what another declares.
-    document.options, document.warnings = notes.options if options.get("encoding") else {}, notes.warnings
+    document.options, document.warnings = needed if named_in(options) else {}, warnings
     return document
 
 

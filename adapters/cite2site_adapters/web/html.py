@@ -3,10 +3,10 @@
 import re
 
 from ..blocks import Block, FormatAdapter
+from ..decoding import decode_page
 from ..parts.signatures import kind_of, not_a
 from ..parts.structure import StructuredDocument
 from ..protocol import Options, damaged
-from .charsets import decode_page
 from .visible import read_page
 
 _KIND = "an HTML page"
@@ -46,8 +46,9 @@ def read_html(data: bytes, options: Options, formerly: bool = False) -> Structur
     if kind_of(data) not in (None, _KIND):
         raise not_a(_KIND, data)
     markup, charset = _unpacked(data)
-    page = decode_page(markup, options.get("encoding"), charset)
-    paragraphs, filled = read_page(page.text, bool(_XHTML.search(page.text[:_HEAD])), inputs=not formerly)
+    page = decode_page(markup, options, charset)
+    text = page.text
+    paragraphs, filled = read_page(text, bool(_XHTML.search(text[:_HEAD])), inputs=not formerly)
     numbered = enumerate(paragraphs, 1)
     blocks = (Block(each.text, f"paragraph {at}", {"paragraph": str(at)}, each.code) for at, each in numbered)
     document = StructuredDocument(blocks, ["paragraph"], paragraphs)

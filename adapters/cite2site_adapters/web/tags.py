@@ -1,4 +1,8 @@
-"""One pass over a page's tags, for what the HTML parser would misread or take quadratic time over."""
+"""One pass over a page's tags, for two things that Lexbor does not do.
+
+It has no XHTML mode: `<script/>` would swallow the rest of a chapter, and CDATA would be a comment.
+And it has no limit on nesting, over which it takes quadratic time: 2 s for 40,000 open `div`s, or `<b><div></b>`s.
+"""
 
 import re
 from collections import Counter
@@ -24,8 +28,9 @@ UNSEEN = names(
 _VOID = names("area base br col embed frame hr img input link meta param source track wbr")
 # These close by themselves, or end the parser's search through the open elements.
 _SHALLOW = _VOID | names("body caption colgroup dd dt head html li option p tbody td tfoot th thead tr")
-_TELLING = UNSEEN | PREFORMATTED | names("del dialog math s select strike sub sup svg table")
-_TELLING_ATTRIBUTE = re.compile("hidden|display|line-through|vertical-align", re.IGNORECASE)
+# These change how their text is read, so they are never flattened.
+_MEANINGFUL = UNSEEN | PREFORMATTED | names("del dialog math s select strike sub sup svg table")
+_MEANINGFUL_ATTRIBUTE = re.compile("hidden|display|line-through|vertical-align", re.IGNORECASE)
 _RAW_ENDS = {
     name: re.compile(rf"</{name}(?=[\s/>])[^>]*>?|\Z", re.IGNORECASE)
     for name in names("iframe noembed noframes noscript script style textarea title xmp")
@@ -41,7 +46,7 @@ _TOKEN = re.compile(
 _FLAT_FROM = 512
 """Browsers stop nesting here too."""
 _DEEPEST = 5000
-_MOST_ASTRAY = 5000
+_MOST_MISNESTED = 5000
 _LISTS = {"li": "ul", "ul": "ul", "ol": "ul", "menu": "ul", "dd": "dl", "dt": "dl", "dl": "dl"}
 
 
@@ -52,47 +57,48 @@ class _Nesting:
         self._open: list[tuple[str, bool]] = []
         self._counts: Counter[str] = Counter()
         self._depth = 0
-        self._astray = 0
+        self._misnested = 0
         """Blocks that the parser may keep open though the estimate does not, as in `<b><div></b>` and `<li><dd>`."""
         self._item = ""
 
     def closes_itself(self, name: str) -> bool:
         """Whether a slash at the end of its start tag counts."""
-        drawn = self._counts["svg"] or self._counts["math"]
-        return name in ("svg", "math") or bool(drawn and (name not in BLOCKS or name in ("text", "foreignobject")))
+        in_svg_or_math = self._counts["svg"] or self._counts["math"]
+        return name in ("svg", "math") or bool(
+            in_svg_or_math and (name not in BLOCKS or name in ("text", "foreignobject"))
+        )
 
-    def listed(self, name: str, end: bool) -> None:
+    def list_tag(self, name: str, end: bool) -> None:
+        """An item of one kind of list does not close an item of the other kind."""
         item = _LISTS[name] if name in _SHALLOW and not end else ""
-        self._stray(bool(item and self._item and item != self._item))
+        self._count_misnested(bool(item and self._item and item != self._item))
         self._item = item
 
-    def _stray(self, count: int) -> None:
-        self._astray = max(0, self._astray + count)
-        if self._astray > _MOST_ASTRAY:
-            message = f"More than {_MOST_ASTRAY:,} of its elements are wrongly nested."
-            raise AdapterError("artifact_too_large", message, "Save it again from a browser.")
+    def _count_misnested(self, count: int) -> None:
+        self._misnested = max(0, self._misnested + count)
+        if self._misnested > _MOST_MISNESTED:
+            raise _too_deep(f"More than {_MOST_MISNESTED:,} of its elements are wrongly nested.")
 
     def start(self, name: str, attributes: str) -> bool:
         """Whether the tag stays."""
-        stays = self._depth < _FLAT_FROM or name in _TELLING or bool(_TELLING_ATTRIBUTE.search(attributes))
+        stays = self._depth < _FLAT_FROM or name in _MEANINGFUL or bool(_MEANINGFUL_ATTRIBUTE.search(attributes))
         self._open.append((name, stays))
         self._counts[name] += 1
         self._depth += stays
         if self._depth > _DEEPEST:
-            message = f"Its elements nest past the limit of {_DEEPEST} levels."
-            raise AdapterError("artifact_too_large", message, "Save it again from a browser.")
+            raise _too_deep(f"Its elements nest past the limit of {_DEEPEST} levels.")
         return stays
 
     def end(self, name: str) -> bool:
         if not self._counts[name] and name in BLOCKS and name not in _SHALLOW:
-            self._stray(-1)
+            self._count_misnested(-1)
         while self._counts[name]:
             closed, stays = self._open.pop()
             self._counts[closed] -= 1
             self._depth -= stays
             if closed == name:
                 return stays
-            self._stray(closed in BLOCKS and (name not in BLOCKS or name == "form"))
+            self._count_misnested(closed in BLOCKS and (name not in BLOCKS or name == "form"))
         return True
 
 
@@ -104,7 +110,7 @@ def prepared(page: str, xhtml: bool) -> str:
     while token := _TOKEN.search(page, at):
         at, name, swap = token.end(), (token["name"] or "").lower(), None
         if name in _LISTS:
-            nesting.listed(name, bool(token["end"]))
+            nesting.list_tag(name, bool(token["end"]))
         if not name:
             if token["doctype"] or (xhtml and token["data"] is not None):
                 swap = escape(token["data"] or "")
@@ -127,6 +133,10 @@ def prepared(page: str, xhtml: bool) -> str:
             pieces += [page[copied : token.start()], swap]
             copied = at
     return "".join([*pieces, page[copied:]])
+
+
+def _too_deep(message: str) -> AdapterError:
+    return AdapterError("artifact_too_large", message, "Save it again from a browser.")
 
 
 def _flat(name: str) -> str:

@@ -51,13 +51,8 @@ class _Open(NamedTuple):
     within: _Within
 
 
-def visible_text(page: str, xhtml: bool = False) -> list[Paragraph]:
-    """Each block that has text. With `xhtml`, a tag may close itself and CDATA is text."""
-    return read_page(page, xhtml, inputs=False).paragraphs
-
-
-def read_page(page: str, xhtml: bool, inputs: bool) -> Page:
-    """With `inputs`, check boxes and the values of a form's fields are text too."""
+def read_page(page: str, xhtml: bool = False, inputs: bool = False) -> Page:
+    """With `xhtml`, a tag may close itself and CDATA is text. With `inputs`, what is filled in on a form is text."""
     walk = _Walk(inputs)
     return Page(walk.paragraphs(LexborHTMLParser(prepared(page, xhtml)).root), walk.filled)
 

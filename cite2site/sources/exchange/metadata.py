@@ -10,8 +10,8 @@ from contextlib import suppress
 from typing import Any
 from urllib.parse import unquote
 
+from cite2site_adapters.decoding import decode_page
 from cite2site_adapters.protocol import AdapterError
-from cite2site_adapters.web.charsets import decode_page
 
 from ...ledger.source import SourceFields
 from . import dates, names
@@ -76,7 +76,7 @@ def _markup(data: bytes, media_type: str | None, charset: str | None) -> str:
     if kind not in ("", "text/html", "application/xhtml+xml"):
         return ""
     try:
-        text = decode_page(data, transport=charset).text[:_MOST_CHARACTERS]
+        text = decode_page(data, {}, charset).text[:_MOST_CHARACTERS]
     except AdapterError:
         return ""
     if not kind and not (text.lstrip().startswith("<") and _HTML.search(text[:4096])):

@@ -88,3 +88,41 @@ def test_only_a_line_feed_ends_a_line():
 def test_markdown_is_code_only_in_fences_and_front_matter(source, fenced):
     at = source.index("X")
     assert bool(read("a.md", source.encode()).code_spans(at, at + 1)) == fenced
+
+
+@pytest.mark.parametrize(("encoding", "words"), [("iso-2022-jp", "門は六時に閉まる。"), ("cp1252", "Ã© is mojibake")])
+def test_a_named_encoding_is_obeyed_where_the_bytes_are_valid_utf_8(project, encoding, words):
+    project.write("a.txt", words.encode(encoding))
+    cited = project.cite("a.txt", "--lines", "1", "--encoding", encoding)
+    assert project.ok("show", cited)["text"] == words
+    assert project.status(cited) == "resolved"
+
+
+def test_ascii_in_utf_16_without_a_mark_is_read_as_its_receipt_says():
+    assert read("a.txt", "words".encode("utf-16-le"), encoding="utf-16-le").text == "words"
+
+
+@pytest.mark.parametrize("data", [b"\xef\xbb\xbfcaf\xe9", "words".encode("utf-16")[:-1]])
+def test_a_file_that_belies_its_mark_is_refused_and_not_guessed_at(data):
+    with pytest.raises(AdapterError) as refusal:
+        read("a.txt", data)
+    assert refusal.value.code == "encoding_invalid"
+
+
+@pytest.mark.parametrize("data", [b"", b"\xef\xbb\xbf"])
+def test_an_empty_file_is_read_in_silence(data, caplog):
+    assert (read("a.txt", data).text, caplog.text) == ("", "")
+
+
+@pytest.mark.parametrize(
+    ("name", "length", "warned"),
+    [("a.c", 2_000_000, False), ("a.c", 2_000_001, True), ("a.py", 8_000_000, False), ("a.py", 8_000_001, True)],
+)
+def test_code_that_is_too_long_to_parse_has_a_warning(name, length, warned):
+    assert bool(read(name, b"x" * length).warnings) == warned
+
+
+def test_citing_code_that_is_too_long_to_parse_warns(project):
+    project.write("a.c", "int limit = 50;\n" + "x" * 2_000_000)
+    [warning] = project.ok("cite-selection", "--artifact", "a.c", "--lines", "1")["warnings"]
+    assert "over 2,000,000 characters" in warning

@@ -6,7 +6,7 @@ from adapter_contract import CITED, FIRST, LAST, AdapterContract
 from structure_kit import headings, inactive, names
 
 from cite2site_adapters import AdapterError, adapter_named
-from cite2site_adapters.web.visible import visible_text
+from cite2site_adapters.web.visible import read_page
 
 
 class TestHtml(AdapterContract):
@@ -214,7 +214,7 @@ def test_inputs_are_read_but_not_formerly_nor_in_a_notebook():
     page = "<p><input type=checkbox checked>Paid <input value=40> <input type=hidden value=x><input type=radio>euros"
     document = read(page)
     assert document.text == "☒ Paid 40 ☐ euros"
-    assert document.former.text == visible_text(page)[0].text == "Paid euros"
+    assert document.former.text == read_page(page).paragraphs[0].text == "Paid euros"
 
 
 def test_a_check_box_by_itself_counts_only_in_a_table():
