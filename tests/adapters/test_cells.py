@@ -134,3 +134,12 @@ def test_a_note_mark_or_a_sort_arrow_is_no_part_of_a_name_but_an_index_is():
 def test_a_merged_title_is_no_header_even_while_the_table_has_one_column():
     rows = [[Cell("Links", columns=2, header="either")], [Cell("Tides", columns=2)]]
     assert named(*rows)["Tides"] == named(*rows, "More|Fees")["Tides"] == ()
+
+
+def test_a_header_does_not_pass_for_a_label_with_the_same_words():
+    assert Names(column=("A",)).joined() != Names(row=("A",)).joined()
+    assert Names().joined() == ()
+
+
+def test_an_amount_that_looks_like_a_year_has_its_rows_unit():
+    assert named("Crop|Yield|Unit", "Leek|2000|kg", "Bean|75|t")["2000"] == ("Yield", "Leek", "kg")

@@ -12,7 +12,7 @@ from ..parts.structure import Paragraph, StructuredDocument
 from ..protocol import Document, Options, damaged
 from .docx_fields import computed, control_value, form_value
 from .docx_styles import Styles
-from .flow import Aside, Cell, Flow, Item
+from .flow import Aside, Flow, FlowCell, Item
 from .ooxml import Part, content, formula_look, graphic_text, is_on, is_set, main_part
 
 _KIND = "a Word document"
@@ -59,15 +59,17 @@ class _Reader:
         self.main, self.flow = main, Flow()
         self.formerly = formerly
         """Whether to read as version 1 did, without the fields that store no text."""
-        self.differs = False
-        """Whether there is such a field."""
-        styles = main.related("styles")
-        self.styles = Styles(styles.root if styles and styles.name in main.archive else None)
+        self.styles = Styles(part.root if (part := self._optional("styles")) else None)
         self.notes: dict[tuple[Aside, str], tuple[Part, Element]] = {}
         for kind in _NOTES.values():
-            if (part := main.related(f"{kind}s")) and part.name in main.archive:
+            if part := self._optional(f"{kind}s"):
                 self.notes |= {(kind, attribute(note, "id")): (part, note) for note in children(part.root)}
         self.warnings: list[str] = []
+
+    def _optional(self, kind: str) -> Part | None:
+        """Some writers link to a part that they leave out."""
+        part = self.main.related(kind)
+        return part if part and part.name in self.main.archive else None
 
     def document(self) -> StructuredDocument:
         if (body := child(self.main.root, "body")) is None:
@@ -81,8 +83,8 @@ class _Reader:
 
     def _margins(self, body: Element) -> Iterator[tuple[Aside, Part]]:
         """The headers and footers that some page shows. A file keeps those that were switched off."""
-        settings = self.main.related("settings")
-        even = settings and settings.name in self.main.archive and is_set(child(settings.root, "evenAndOddHeaders"))
+        settings = self._optional("settings")
+        even = settings and is_set(child(settings.root, "evenAndOddHeaders"))
         inherited: dict[tuple[Aside, str], Part] = {}
         seen = set()
         for section in body.iter("{*}sectPr"):
@@ -123,8 +125,8 @@ class _Story:
                 items.append(runs.take())
         return [*items, runs.take()]
 
-    def _table(self, table: Element) -> list[Cell]:
-        cells: list[Cell] = []
+    def _table(self, table: Element) -> list[FlowCell]:
+        cells: list[FlowCell] = []
         above: dict[int, int] = {}
         bold = self._reader.styles.has_bold_first_row(child(table, "tblPr"))
         rows = (row for row in _within(table, "tr") if child(row, "trPr", "del") is None)
@@ -142,7 +144,7 @@ class _Story:
                     if bold and at == 1:
                         items = [each if isinstance(each, list) else each._replace(bold=True) for each in items]
                     above[column] = len(cells)
-                    cells.append(Cell(at, column, items, 1, width, header))
+                    cells.append(FlowCell(at, column, items, 1, width, header))
                 elif (top := above.get(column)) is not None:
                     cells[top] = cells[top]._replace(rows=at + 1 - cells[top].row)
                 column += width
@@ -157,7 +159,6 @@ class _Story:
         from ..web.html import read_html
 
         page = read_html(part.archive.read(part.name), {}, self._reader.formerly)
-        self._reader.differs |= page.read_formerly is not None
         for each in page.paragraphs:
             yield from each._replace(text=clean(each.text).strip(), code=False).split()
 
@@ -185,7 +186,6 @@ class _Story:
 
     def _add_unstored(self, text: str, look: Look, paragraph: _Paragraph) -> None:
         if text and not self._reader.formerly:
-            self._reader.differs = True
             paragraph.target.add(text, look._replace(symbol=False))
 
     def _run(self, run: Element, paragraph: _Paragraph) -> None:
@@ -219,7 +219,6 @@ class _Story:
         step, fields = attribute(element, "fldCharType"), paragraph.fields
         if step == "begin":
             value = None if self._reader.formerly else form_value(child(element, "ffData"))
-            self._reader.differs |= value is not None
             fields.append(_Field(look, value))
             paragraph.muted.append(fields[-1])
         elif not fields:
@@ -294,9 +293,8 @@ def _symbol(element: Element, look: Look) -> tuple[str, Look]:
 
 
 def _parse(data: bytes, options: Options, formerly: bool = False) -> Document:
-    reader = _Reader(main_part(data, _KIND, "document"), formerly)
-    document = reader.document()
-    if reader.differs:
+    document = _Reader(main_part(data, _KIND, "document"), formerly).document()
+    if not formerly:
         document.read_formerly = lambda: _parse(data, options, formerly=True)
     return document
 

@@ -5,12 +5,12 @@ from itertools import count
 from typing import Literal, NamedTuple, get_args
 
 from ..blocks import Block, clean
-from ..parts.structure import Paragraph, Place, StructuredDocument, Table
+from ..parts.structure import Paragraph, StructuredDocument, Table, TableCell
 
 Aside = Literal["text box", "footnote", "endnote", "header", "footer"]
 
 
-class Cell(NamedTuple):
+class FlowCell(NamedTuple):
     row: int
     column: int
     items: "list[Item]"
@@ -20,11 +20,11 @@ class Cell(NamedTuple):
     """Whether its row repeats at the top of each page."""
 
 
-Item = Paragraph | list[Cell]
+Item = Paragraph | list[FlowCell]
 """A paragraph or a table."""
 
 
-def paragraphs(items: Iterable[Item], place: Place | None = None) -> Iterator[Paragraph]:
+def paragraphs(items: Iterable[Item], place: TableCell | None = None) -> Iterator[Paragraph]:
     """Those that have text, in tables too."""
     for item in items:
         if isinstance(item, list):
@@ -71,7 +71,7 @@ class Flow:
                 number = next(numbers)
                 yield Block(item.text, f"paragraph {number}", {"paragraph": str(number)})
 
-    def _table(self, cells: list[Cell]) -> Iterator[Block]:
+    def _table(self, cells: list[FlowCell]) -> Iterator[Block]:
         number = next(self._tables)
         for cell in cells:
             for item in cell.items:

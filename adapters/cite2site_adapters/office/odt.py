@@ -11,8 +11,8 @@ from ..parts.odf_styles import Styles
 from ..parts.runs import Look, Runs
 from ..parts.signatures import not_a
 from ..parts.structure import Paragraph, StructuredDocument
-from ..protocol import AdapterError, Document, Options, encrypted
-from .flow import Aside, Cell, Flow, Item, paragraphs
+from ..protocol import Document, Options, encrypted, too_large
+from .flow import Aside, Flow, FlowCell, Item, paragraphs
 from .odt_forms import controls, fieldmark
 
 _KIND = "an OpenDocument text"
@@ -33,8 +33,6 @@ class _Reader:
         self._archive, self._flow = archive, Flow()
         self._formerly = formerly
         """Whether to read as version 1 did, without form fields and controls."""
-        self.differs = False
-        """Whether there is any."""
         self._controls: dict[str, str] = {}
         self._styles = Styles()
         self._in_margin = False
@@ -48,7 +46,7 @@ class _Reader:
         for region in children(child(body, "tracked-changes")):
             if child(region, "deletion") is not None and child(region, "insertion") is None:
                 self._deletions.add(attribute(region, "id"))
-        self._controls = controls(child(body, "forms"))
+        self._controls = {} if self._formerly else controls(child(body, "forms"))
         items = self._items(body)
         self._styles = Styles(child(shared, "styles"), child(shared, "automatic-styles"))
         self._in_margin = True
@@ -65,9 +63,8 @@ class _Reader:
             if name in _UNREAD or _is_hidden(each) or self._marks_change(each):
                 continue
             if name in ("p", "h"):
-                if not any(
-                    map(_is_hidden, [*children(each, "hidden-paragraph"), *each.iterfind("*/{*}hidden-paragraph")])
-                ):
+                switches = [*children(each, "hidden-paragraph"), *each.iterfind("*/{*}hidden-paragraph")]
+                if not any(map(_is_hidden, switches)):
                     runs = Runs()
                     self._inline(each, runs, self._styles.look("paragraph", attribute(each, "style-name")))
                     level = max(1, number(attribute(each, "outline-level"))) if name == "h" else 0
@@ -80,19 +77,21 @@ class _Reader:
                 items += self._items(each)
         return items
 
-    def _table(self, table: Element) -> list[Cell]:
-        cells: list[Cell] = []
+    def _table(self, table: Element) -> list[FlowCell]:
+        cells: list[FlowCell] = []
         at = 1
         for row, header in _rows(table):
             height, column = max(1, number(attribute(row, "number-rows-repeated"))), 1
-            line: list[Cell] = []
+            line: list[FlowCell] = []
             for cell in row:
                 width = max(1, number(attribute(cell, "number-columns-repeated")))
                 items = self._items(cell) if tag(cell) == "table-cell" else []
                 if any(paragraphs(items)):
                     self._repeat(_size(items) * (height * width - 1))
                     rows, columns = (number(attribute(cell, f"number-{way}-spanned")) for way in ("rows", "columns"))
-                    line += [Cell(at, column + n, items, max(1, rows), max(1, columns), header) for n in range(width)]
+                    line += [
+                        FlowCell(at, column + n, items, max(1, rows), max(1, columns), header) for n in range(width)
+                    ]
                 column += width
             if line:
                 cells += [cell._replace(row=at + step) for step in range(height) for cell in line]
@@ -102,8 +101,7 @@ class _Reader:
     def _repeat(self, size: int) -> None:
         self._repeats_left -= size
         if self._repeats_left < 0:
-            message = f"Its repeated cells expand past the limit of {_MOST_REPEATED:,} characters."
-            raise AdapterError("artifact_too_large", message, "Split it.")
+            raise too_large(f"Its repeated cells expand past the limit of {_MOST_REPEATED:,} characters.")
 
     def _marks_change(self, element: Element) -> bool:
         """Deleted text is usually kept apart, but may stand in place between two marks."""
@@ -125,7 +123,7 @@ class _Reader:
                 self._add(" " * min(max(1, number(attribute(each, "c"))), _MOST_SPACES), runs, look)
             elif name in _CHARACTERS:
                 self._add(_CHARACTERS[name], runs, look)
-            elif name == "fieldmark" and (text := self._form_text(fieldmark(each))):
+            elif name == "fieldmark" and not self._formerly and (text := fieldmark(each)):
                 self._add(text, runs, look._replace(symbol=False))
             elif name != "note" and not str(each.tag).startswith(_DRAWING):
                 self._inline(each, runs, self._styles.look("text", attribute(each, "style-name"), look))
@@ -136,10 +134,6 @@ class _Reader:
     def _add(self, text: str, runs: Runs, look: Look) -> None:
         if not self._deleting:
             runs.add(text, look)
-
-    def _form_text(self, text: str) -> str:
-        self.differs |= bool(text) and not self._formerly
-        return "" if self._formerly else text
 
     def _note(self, note: Element) -> str:
         kind: Aside = "endnote" if attribute(note, "note-class") == "endnote" else "footnote"
@@ -154,7 +148,7 @@ class _Reader:
         if tag(shape) in ("frame", "g", "a"):
             return "".join([self._drawing(each) for each in shape])
         self._flow.set_aside("text box", self._items(shape))
-        return self._form_text(self._controls.pop(attribute(shape, "control"), ""))
+        return self._controls.pop(attribute(shape, "control"), "")
 
     def _formula(self, embedded: Element) -> str:
         root = child(embedded, "math")
@@ -208,9 +202,8 @@ def _parse(data: bytes, options: Options, formerly: bool = False) -> Document:
     root = load(archive, "content.xml") if "content.xml" in archive else None
     if root is None or (body := child(root, "body", "text")) is None:
         raise not_a(_KIND, data)
-    reader = _Reader(archive, formerly)
-    document = reader.document(root, body)
-    if reader.differs:
+    document = _Reader(archive, formerly).document(root, body)
+    if not formerly:
         document.read_formerly = lambda: _parse(data, options, formerly=True)
     return document
 

@@ -7,23 +7,20 @@ import re
 import unicodedata
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from hashlib import sha256
 from typing import Literal, NamedTuple
 
-_FIGURE = re.compile(r"[^\w]{0,4}\d[\d\W]*(?:[^\W\d]{1,4}\W{0,2})?|[A-Z]{3} ?\d[\d\W]*")
+from .values import NO_VALUE, NUMBER, PERIOD_HEADER, ROW_NUMBER, UNIT_HEADER, counts_rows, mostly
+
+_FIGURE = re.compile(rf"{NUMBER.pattern}|[^\w]{{0,4}}\d[\d\W]*(?:[^\W\d]{{1,4}}\W{{0,2}})?|[A-Z]{{3}} ?\d[\d\W]*")
+"""A number, or one with a short unit or other marks, such as `10 kg`, `USD 5` and `3–4`."""
 _DATE = re.compile(r"(?:19|20)\d\d(?:[-–/]\d\d(?:\d\d)?)?|\d{1,4}([-/.])\d\d?\1\d{1,4}|\d\d?:\d\d.*")
-_COUNT = re.compile(r"[#(]?(\d{1,5})[.)]?")
 _COUNT_HEADER = re.compile(r"#|№|n[or°º]\.?", re.IGNORECASE)
-_NO_VALUE = re.compile(r"\W*|n/?a|none|nil|tb[acd]|unknown", re.IGNORECASE)
-UNIT_HEADER = re.compile(
-    r"units?(?: of measure(?:ment)?)?|uom|currency|ccy|einheit|währung|unité|devise", re.IGNORECASE
-)
-_PERIOD_HEADER = re.compile(r"(?:fiscal |financial )?(?:year|quarter|month|period)|fy|jahr|année|año", re.IGNORECASE)
 _TOTAL = re.compile(r"total\b|\b(?:sum|average|mean)\b", re.IGNORECASE)
 # Note marks get renumbered, and a page moves its arrow to the column that it is sorted by.
-_ORNAMENT = re.compile(r"(?<=..[a-z)%.])(?:\[(?:[nN]ote )?[1-9]\d{0,2}\]|\[[a-z]\])+$| [▲▼▴▾⇅↕]$")
-_SAME = str.maketrans({"‘": "'", "’": "'", "“": '"', "”": '"', "\xad": None, "\u200b": None})
+_MARK_OR_ARROW = re.compile(r"(?<=..[a-z)%.])(?:\[(?:[nN]ote )?[1-9]\d{0,2}\]|\[[a-z]\])+$| [▲▼▴▾⇅↕]$")
+_PLAIN_CHARACTERS = str.maketrans({"‘": "'", "’": "'", "“": '"', "”": '"', "\xad": None, "\u200b": None})
 _LONGEST_GUESS = 80
 """A longer text is not guessed to be a header."""
 _LONGEST_NAME = 200
@@ -55,6 +52,10 @@ class Names(NamedTuple):
     """Its headers, from the top."""
     row: tuple[str, ...] = ()
 
+    def joined(self) -> tuple[str, ...]:
+        """As a setting has them. The bar keeps a header from passing for a label with the same words."""
+        return (*self.column, "|", *self.row) if self.column or self.row else ()
+
 
 class _Placed(NamedTuple):
     row: int
@@ -76,18 +77,18 @@ def name_cells(rows: Sequence[Sequence[Cell]]) -> list[list[Names]]:
     Empty cells, titles across the table, and all cells of a table that only lays out a page have no names.
     """
     names = [[Names()] * len(row) for row in rows]
-    lines = _without_ornaments(list(_lines(rows)))
+    lines = _without_marks(list(_lines(rows)))
     edges = sorted({each.left for line in lines for each in line})
     if not edges:
         return names
     full = _without_titles([line for line in lines if not _is_title(line, edges)], edges)
-    declared = _declared(full)
+    declared = _declared_header_rows(full)
     if not declared and _is_layout(rows, full[0] if full else []):
         return names
     # An empty header row, as in Markdown, says that there is no header.
-    denied = bool(rows[0]) and all(cell.header == "column" and not cell.text.strip() for cell in rows[0])
-    head = full[: declared or (0 if denied else _guessed(full))]
-    if head and _is_units(full[len(head) :], edges):
+    headless = bool(rows[0]) and all(cell.header == "column" and not cell.text.strip() for cell in rows[0])
+    head = full[: declared or (0 if headless else _guessed_header_rows(full))]
+    if head and _begins_with_units(full[len(head) :], edges):
         head = full[: len(head) + 1]
     head, body = head[:_MOST_NAMES], full[len(head) :]
     for depth, line in enumerate(head):
@@ -105,8 +106,8 @@ def name_cells(rows: Sequence[Sequence[Cell]]) -> list[list[Names]]:
         label, before = labels.of(line), -1
         above = (line[0].text,) if line[0].left == edges[0] else above
         # A label that is written once stands for the rows below it too.
-        carried = above if head and _continues(line, edges) else ()
-        periods, units = _qualifiers(head, line)
+        carried = above if head and _lacks_own_label(line, edges) else ()
+        periods, units = _periods_and_units(head, line)
         for each in line:
             if each[:2] not in named:
                 named.add(each[:2])
@@ -115,7 +116,8 @@ def name_cells(rows: Sequence[Sequence[Cell]]) -> list[list[Names]]:
                 column = _headers(head, each) or ((f"after {blanks} empty",) if blanks else ())
                 row = tuple(part.text for part in label if part.left < each.left or _heads_row(part, each))
                 row = carried + (group + row if labels.repeats(row) else row)
-                more = [part for part in periods if part.left < each.left] + (units if _is_amount(each.text) else [])
+                more = [part for part in periods if part.left < each.left]
+                more += units if _is_amount(each.text) or each.text.isdigit() else []  # `2000` may be no year
                 names[each.row][each.place] = Names(column, row + tuple(p.text for p in more if p.text not in row))
             before = each.right - 1
     return names
@@ -139,13 +141,13 @@ def _lines(rows: Sequence[Sequence[Cell]]) -> Iterator[_Line]:
 
 
 def _name(text: str) -> str:
-    text = " ".join(unicodedata.normalize("NFC", text).translate(_SAME).split())
+    text = " ".join(unicodedata.normalize("NFC", text).translate(_PLAIN_CHARACTERS).split())
     return text if len(text) <= _LONGEST_NAME else f"text {sha256(text.encode(errors='replace')).hexdigest()}"
 
 
-def _without_ornaments(lines: list[_Line]) -> list[_Line]:
+def _without_marks(lines: list[_Line]) -> list[_Line]:
     """A mark that tells two cells apart stays, as in `Data[1]` and `Data[2]`."""
-    bare = {text: _ORNAMENT.sub("", text) for text in {each.text for line in lines for each in line}}
+    bare = {text: _MARK_OR_ARROW.sub("", text) for text in {each.text for line in lines for each in line}}
     counts = Counter(bare.values())
     plain = {text: short for text, short in bare.items() if short != text and counts[short] == 1}
     return [[each._replace(text=plain[each.text]) if each.text in plain else each for each in line] for line in lines]
@@ -160,10 +162,10 @@ def _without_titles(lines: list[_Line], edges: list[int]) -> list[_Line]:
     first = next((at for at, line in enumerate(lines) if len(line) > 1 or line[0].left > edges[0]), 0)
     rest = lines[first:]
     plain = all(line[0].cell.rows == 1 for line in lines[:first])
-    return rest if first and plain and (_declared(rest) or _guessed(rest)) else lines
+    return rest if first and plain and (_declared_header_rows(rest) or _guessed_header_rows(rest)) else lines
 
 
-def _is_units(body: list[_Line], edges: list[int]) -> bool:
+def _begins_with_units(body: list[_Line], edges: list[int]) -> bool:
     """Whether the first row has no label of its own, and only words where the others have amounts."""
     if len(body) < 2:
         return False
@@ -173,17 +175,17 @@ def _is_units(body: list[_Line], edges: list[int]) -> bool:
     if any(_is_amount(each.text) and "000" not in each.text for each in units):
         return False
     lefts = {each.left for each in units}
-    return _mostly(_is_amount(each.text) for line in body[1:] for each in line if each.left in lefts)
+    return mostly(_is_amount(each.text) for line in body[1:] for each in line if each.left in lefts)
 
 
-def _continues(line: _Line, edges: list[int]) -> bool:
+def _lacks_own_label(line: _Line, edges: list[int]) -> bool:
     return line[0].left > edges[0] and not (_is_amount(line[0].text) or _TOTAL.search(line[0].text))
 
 
-def _qualifiers(head: list[_Line], line: _Line) -> tuple[_Line, _Line]:
+def _periods_and_units(head: list[_Line], line: _Line) -> tuple[_Line, _Line]:
     """The cells that say when a row's values held, and in what unit. They count even where its label is unique."""
     titles = [(each, title) for each in line for title in _headers(head, each)[-1:]]
-    periods = [each for each, title in titles if _PERIOD_HEADER.fullmatch(title) and not _is_amount(each.text)]
+    periods = [each for each, title in titles if PERIOD_HEADER.fullmatch(title) and not _is_amount(each.text)]
     units = [each for each, title in titles if UNIT_HEADER.fullmatch(title) and not _is_amount(each.text)]
     return periods[:_MOST_NAMES], units[:_MOST_NAMES]
 
@@ -197,7 +199,7 @@ def _is_layout(rows: Sequence[Sequence[Cell]], first: _Line) -> bool:
     return bool(pages) and 2 * sum(len(cell.text) for cell in pages) >= sum(len(cell.text) for cell in cells)
 
 
-def _declared(lines: list[_Line]) -> int:
+def _declared_header_rows(lines: list[_Line]) -> int:
     """How many rows the file declares to be the header. The corner is often an ordinary cell."""
     for at, line in enumerate(lines):
         kinds = [each.cell.header for each in line]
@@ -210,7 +212,7 @@ def _declared(lines: list[_Line]) -> int:
     return min(1, len(lines))
 
 
-def _guessed(lines: list[_Line]) -> int:
+def _guessed_header_rows(lines: list[_Line]) -> int:
     """How many rows look like a header, as few files declare one."""
     if len(lines) < 2 or not _looks_like_header(lines[0], lines[1:]):
         return 0
@@ -231,27 +233,22 @@ def _looks_like_header(first: _Line, body: list[_Line]) -> bool:
         return len(values) == len(first) > 1 and first[0].left == body[0][0].right  # only the corner is empty
     under: dict[int, list[str]] = {each.left: [] for each in values}
     for each in (each for line in body for each in line if each.left in under and each.row > first[0].row):
-        if not _NO_VALUE.fullmatch(each.text):
+        if not NO_VALUE.fullmatch(each.text):
             under[each.left].append(each.text)
     for each in values:
         texts = under[each.left]
-        dates = _DATE.fullmatch(each.text) and _mostly(map(_DATE.fullmatch, texts))
+        dates = _DATE.fullmatch(each.text) and mostly(map(_DATE.fullmatch, texts))
         if dates or _shape(each.text) in map(_shape, texts) or len(each.text) > _LONGEST_GUESS:
             return False
     if len(values) > 1:
         return not first[0].text.endswith(":")
     # Two columns are more often a list of labels and values.
-    return len(values) == len(first) or _mostly(map(_FIGURE.fullmatch, under[values[0].left]))
+    return len(values) == len(first) or mostly(map(_FIGURE.fullmatch, under[values[0].left]))
 
 
 def _shape(text: str) -> str:
     """The same for "10 days" and "5 days", but not for a year and an amount."""
     return re.sub(r"\d+", "0", text) if any(map(str.isalpha, text)) else text
-
-
-def _mostly(answers: Iterable[object]) -> bool:
-    counts = Counter(map(bool, answers))
-    return counts[True] > counts[False]
 
 
 def _is_amount(text: str) -> bool:
@@ -280,7 +277,9 @@ class _Labels:
     def __init__(self, head: list[_Line], body: list[_Line]) -> None:
         self._headed = bool(head)
         self._left = min((line[0].left for line in body), default=0)
-        self._counts_rows = _counts_rows(head, [line[0] for line in body if line[0].left == self._left])
+        column = [line[0] for line in body if line[0].left == self._left]
+        titled = column and any(map(_COUNT_HEADER.fullmatch, _headers(head, column[0])))
+        self._counts_rows = titled or counts_rows(each.text for each in column)
         self._seen = Counter(
             tuple(each.text for each in parts[:size])
             for parts in map(self._parts, body)
@@ -302,17 +301,10 @@ class _Labels:
 
     def _parts(self, line: _Line) -> _Line:
         parts = line[:_MOST_NAMES]
-        if self._counts_rows and parts[0].left == self._left and _COUNT.fullmatch(parts[0].text):
+        if self._counts_rows and parts[0].left == self._left and ROW_NUMBER.fullmatch(parts[0].text):
             if not all(_is_amount(each.text) for each in parts):
                 parts = parts[1:]
         elif declared := [each for each in parts if each.cell.header in ("row", "either")]:
             parts = declared + [each for each in parts if each.left > declared[-1].left]
         parts = parts[:1] + [each for each in parts[1:] if each.cell.header or not _is_amount(each.text)]
         return [each for each in parts if self._headed or len(each.cell.text) <= _LONGEST_NAME]
-
-
-def _counts_rows(head: list[_Line], column: _Line) -> bool:
-    if column and any(map(_COUNT_HEADER.fullmatch, _headers(head, column[0]))):
-        return True
-    counts = {int(match[1]) for each in column if (match := _COUNT.fullmatch(each.text))}
-    return bool(counts) and min(counts) <= 1 and max(counts) - min(counts) < len(counts)

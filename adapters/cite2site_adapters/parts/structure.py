@@ -19,28 +19,28 @@ _DEEPEST = 8
 
 @dataclass(eq=False)
 class Table:
-    outer: "Place | None" = None
-    places: "list[Place]" = field(default_factory=list)
+    outer: "TableCell | None" = None
+    places: "list[TableCell]" = field(default_factory=list)
     rows: int = 0
     """For a reader that counts them as it goes."""
 
-    def add(self, row: int, column: int | None, rows: int, columns: int, header: Header) -> "Place":
+    def add(self, row: int, column: int | None, rows: int, columns: int, header: Header) -> "TableCell":
         """Cells are added in reading order. Without a `column`, a cell takes the next that is free."""
-        self.places.append(Place(self, row, Cell("", rows, columns, header, left=column)))
+        self.places.append(TableCell(self, row, Cell("", rows, columns, header, left=column)))
         return self.places[-1]
 
 
 @dataclass(eq=False, slots=True)
-class Place:
+class TableCell:
     """A cell of a table."""
 
     table: Table
     row: int
     shape: Cell
 
-    def outwards(self) -> "Iterator[Place]":
+    def outwards(self) -> "Iterator[TableCell]":
         """This cell, then those that its table is nested in."""
-        place: Place | None = self
+        place: TableCell | None = self
         for _ in range(_DEEPEST):
             if place is not None:
                 yield place
@@ -58,7 +58,7 @@ class Paragraph(NamedTuple):
     opens: bool = False
     """Whether a section begins here even without a heading."""
     hidden: bool = False
-    place: Place | None = None
+    place: TableCell | None = None
 
     def without(self, length: int) -> "Paragraph":
         """All but its first characters."""
@@ -88,12 +88,13 @@ class StructuredDocument(BlockDocument):
         super().__init__(blocks, selectors)
         self.paragraphs = paragraphs
         self.read_formerly: Callable[[], Document] | None = None
-        """Given where format 1 read the file otherwise."""
-        self._names: dict[Place, tuple[str, ...]] = {}
+        """Given where format 1 may have read the file otherwise."""
+        self._names: dict[TableCell, tuple[str, ...]] = {}
 
     @cached_property
     def former(self) -> Document:
-        return self.read_formerly() if self.read_formerly else self
+        former = self.read_formerly() if self.read_formerly else self
+        return self if former.text == self.text else former
 
     @cached_property
     def _located(self) -> list[tuple[int, int, Paragraph]]:
@@ -152,25 +153,25 @@ class StructuredDocument(BlockDocument):
         return Setting("key", names) if names else None
 
     @cached_property
-    def _contents(self) -> dict[Place, list[Paragraph]]:
-        contents: dict[Place, list[Paragraph]] = {}
+    def _contents(self) -> dict[TableCell, list[Paragraph]]:
+        contents: dict[TableCell, list[Paragraph]] = {}
         for _, _, paragraph in self._located:
             for place in paragraph.place.outwards() if paragraph.place else ():
                 contents.setdefault(place, []).append(paragraph)
         return contents
 
-    def _names_of(self, place: Place) -> tuple[str, ...]:
+    def _names_of(self, place: TableCell) -> tuple[str, ...]:
         if place not in self._names:
-            rows: dict[int, list[Place]] = {}
+            rows: dict[int, list[TableCell]] = {}
             for each in place.table.places:
                 rows.setdefault(each.row, []).append(each)
             numbers = list(rows)
             cells = [[self._cell(each, numbers) for each in row] for row in rows.values()]
             for row, names in zip(rows.values(), name_cells(cells), strict=True):
-                self._names |= {each: (*name.column, *name.row) for each, name in zip(row, names, strict=True)}
+                self._names |= {each: name.joined() for each, name in zip(row, names, strict=True)}
         return self._names[place]
 
-    def _cell(self, place: Place, numbers: list[int]) -> Cell:
+    def _cell(self, place: TableCell, numbers: list[int]) -> Cell:
         """`numbers` are those of the rows that have cells of their own."""
         inside = self._contents.get(place, [])
         return place.shape._replace(

@@ -23,45 +23,15 @@ _PAGES = re.compile(r"(\d{1,9})(?:\s*[-–]\s*(\d{1,9}))?")
 _WORKER = f"{__package__}.pdfium"
 
 
-class _Examiner:
-    """Asks a worker about single pages of a file."""
-
-    def __init__(self, data: bytes, pages: Sequence[Page], key: bytes) -> None:
-        self._data, self._pages, self._key = data, pages, key
-        self._inactive: dict[int, list[tuple[int, int, Any]]] = {}
-
-    def _ask(self, index: int, question: str, *arguments: object) -> Any:
-        answer = isolated(_WORKER, (self._key, None, index, question, arguments), "examine")
-        if answer is None:
-            answer = isolated(_WORKER, (self._key, self._data, index, question, arguments), "examine")
-        return answer
-
-    def inactive(self, index: int) -> list[tuple[int, int, Any]]:
-        if index not in self._inactive:
-            text = self._pages[index].text
-            try:
-                self._inactive[index] = self._ask(index, "inactive") if text else []
-            except AdapterError:
-                # Any of its words may be struck, so none that was cited in force may pass.
-                self._inactive[index] = [(0, len(text), "hidden")]
-        return self._inactive[index]
-
-    def notes(self, index: int, unfinished: bool) -> Any:
-        """A page that cannot be examined is all body text, which no quote may pass over."""
-        try:
-            return self._ask(index, "notes", unfinished) if self._pages[index].text else ([], [])
-        except AdapterError:
-            return [], []
-
-
 class PdfDocument(Document):
     hyphenated = typeset = True
 
     def __init__(self, data: bytes, options: Options) -> None:
         if b"%PDF-" not in data[:1024]:
             raise not_a("a PDF", data)
-        key = os.urandom(16)
-        self.extractor, found, self._bookmarks = isolated(_WORKER, (key, data))
+        self._data, self._key = data, os.urandom(16)
+        """A worker knows by the key whether it still has this file open."""
+        self.extractor, found, self._bookmarks = isolated(_WORKER, (self._key, data))
         pages = [Page(*fields) for fields in found]
         self._labels = [page.label if _LABEL.fullmatch(page.label) else "" for page in pages]
         self._all_labels = [page.label for page in pages]
@@ -77,10 +47,33 @@ class PdfDocument(Document):
         self.text, self.breaks, self.pictures = "".join(texts), breaks, pictures
         self._contents, self._margins = pages, place_margins(pages, self._labels)
         self.margins = self._joined(self._margins)
-        self._examiner = _Examiner(data, pages, key)
-        self._footnotes = Footnotes(pages, self._margins, self._examiner.notes)
+        self._inactive: dict[int, list[tuple[int, int, Any]]] = {}
+        self._footnotes = Footnotes(pages, self._margins, self._notes_on)
         self.extent = f"{len(pages)} page{'s' * (len(pages) != 1)}"
         self._pictured = {self._page(start) for start, _ in pictures}
+
+    def _ask(self, page: int, question: str, *arguments: object) -> Any:
+        answer = isolated(_WORKER, (self._key, None, page, question, arguments), "examine")
+        if answer is None:
+            answer = isolated(_WORKER, (self._key, self._data, page, question, arguments), "examine")
+        return answer
+
+    def _inactive_on(self, page: int) -> list[tuple[int, int, Any]]:
+        if page not in self._inactive:
+            text = self._contents[page].text
+            try:
+                self._inactive[page] = self._ask(page, "inactive") if text else []
+            except AdapterError:
+                # Any of its words may be struck, so none that was cited in force may pass.
+                self._inactive[page] = [(0, len(text), "hidden")]
+        return self._inactive[page]
+
+    def _notes_on(self, page: int, unfinished: bool) -> Any:
+        """A page that cannot be examined is all body text, which no quote may pass over."""
+        try:
+            return self._ask(page, "notes", unfinished) if self._contents[page].text else ([], [])
+        except AdapterError:
+            return [], []
 
     def _joined(self, by_page: Iterable[Sequence[Span]]) -> list[Span]:
         return [(at + start, at + end) for at, spans in zip(self.breaks, by_page, strict=True) for start, end in spans]
@@ -107,7 +100,7 @@ class PdfDocument(Document):
             Inactive(self.breaks[page] + first, self.breaks[page] + last, kind)
             for page in self._pages(start, end)
             for first, last, kind in touched(
-                self._examiner.inactive(page), start - self.breaks[page], end - self.breaks[page]
+                self._inactive_on(page), start - self.breaks[page], end - self.breaks[page]
             )
         ]
 
@@ -167,11 +160,11 @@ class PdfDocument(Document):
             return super().region(kind, value)
         value = value.strip()
         label = value.removeprefix("printed").strip()
-        if (numbers := _PAGES.fullmatch(value)) and 1 <= int(numbers[1]) <= int(numbers[2] or numbers[1]) <= len(
-            self.breaks
-        ):
-            return Region(*self._span(int(numbers[1]) - 1, int(numbers[2] or numbers[1]) - 1))
-        if not numbers and label and self._all_labels.count(label) == 1:
+        if numbers := _PAGES.fullmatch(value):
+            first, last = int(numbers[1]), int(numbers[2] or numbers[1])
+            if 1 <= first <= last <= len(self.breaks):
+                return Region(*self._span(first - 1, last - 1))
+        elif label and self._all_labels.count(label) == 1:
             return Region(*self._span(page := self._all_labels.index(label), page))
         hint = 'Pages count from 1. A printed label is given as "iv" or "printed 12".'
         raise AdapterError("range_invalid", f"There is no one page {value}: the file has {len(self.breaks)}.", hint)

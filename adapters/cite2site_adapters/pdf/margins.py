@@ -51,13 +51,13 @@ def printed_number(pages: Sequence[Page], margins: Sequence[Sequence[Span]], ind
     """
     if own := _shown_number(pages, margins, index):
         return own
-    shown = ((at, _shown_number(pages, margins, at)) for at in _around(pages, index))
+    shown = ((at, _shown_number(pages, margins, at)) for at in _nearby_pages(pages, index))
     counted = [int(number) + index - at for at, number in shown if number and number.isdigit()]
     return str(counted[0]) if len(counted) > 1 and len(set(counted)) == 1 and counted[0] > 0 else None
 
 
 def _shown_number(pages: Sequence[Page], margins: Sequence[Sequence[Span]], index: int) -> str | None:
-    steps = {value - at for at in _around(pages, index) for _, value in _margin_numbers(pages[at], margins[at])}
+    steps = {value - at for at in _nearby_pages(pages, index) for _, value in _margin_numbers(pages[at], margins[at])}
     found = {
         words if _ROMAN.fullmatch(words) else str(value)
         for words, value in _margin_numbers(pages[index], margins[index])
@@ -66,7 +66,7 @@ def _shown_number(pages: Sequence[Page], margins: Sequence[Sequence[Span]], inde
     return found.pop() if len(found) == 1 else None
 
 
-def _around(pages: Sequence[Page], index: int) -> list[int]:
+def _nearby_pages(pages: Sequence[Page], index: int) -> list[int]:
     return [at for at in range(max(0, index - 2), min(len(pages), index + 3)) if at != index]
 
 
@@ -80,9 +80,9 @@ def _lone_head(pages: Sequence[Page], margins: Sequence[Sequence[Span]], index: 
     page = pages[index]
     known = [
         (y, value - at)
-        for at in _around(pages, index)
+        for at in _nearby_pages(pages, index)
         if margins[at] and pages[at].height == page.height
-        for y, span in _placed(pages[at], margins[at])[0]
+        for y, span in _baselines(pages[at], margins[at])[0]
         for _, value in _margin_numbers(pages[at], [span])
     ]
     if not known:
@@ -92,8 +92,8 @@ def _lone_head(pages: Sequence[Page], margins: Sequence[Sequence[Span]], index: 
         line = page.text[slice(*span)].strip()
         steps = {value - index for start, end, value in _numbers(line) if start == 0 or end == len(line)}
         if steps and len(line) <= _TODAY.longest:
-            placed, body = _placed(page, [span])
-            gap = _APART * _pitch(page, body)
+            placed, body = _baselines(page, [span])
+            gap = _APART * _line_spacing(page, body)
             for y, _ in placed:
                 apart = body and not min(body) - gap < y < max(body) + gap
                 if apart and any(abs(y - level) < 1 and step in steps for level, step in known):
@@ -116,35 +116,32 @@ def _repeated(pages: Sequence[str], labels: Sequence[str], rules: _Rules) -> lis
     def repeats(index: int, edge: int, span: Span) -> bool:
         line = pages[index][slice(*span)].strip()
         numbered = line in (str(index + 1), labels[index]) and (line.isdigit() or _ROMAN.fullmatch(line))
-        return bool(numbered) or any(_runs(seen[edge, shape], index, shape) for shape in shapes[index, span])
+        return bool(numbered) or any(_recurs(seen[edge, shape], index, shape) for shape in shapes[index, span])
 
-    going = [(index, edge, lines) for index, edges in enumerate(outer) for edge, lines in enumerate(edges) if lines]
+    growing = [(index, edge, lines) for index, edges in enumerate(outer) for edge, lines in enumerate(edges) if lines]
     # Pages may have their outer lines in either order. Deeper lines are compared only while the margin goes on.
-    for index, edge, lines in going:
+    for index, edge, lines in growing:
         for span in lines[: _FORMAT_1.depth]:
             note(index, edge, span)
     for level in range(rules.depth):
-        going = [each for each in going if level < len(each[2])]
-        for index, edge, lines in going if level >= _FORMAT_1.depth else ():
+        growing = [each for each in growing if level < len(each[2])]
+        for index, edge, lines in growing if level >= _FORMAT_1.depth else ():
             note(index, edge, lines[level])
-        going = [(index, edge, lines) for index, edge, lines in going if repeats(index, edge, lines[level])]
-        for index, _, lines in going:
+        growing = [(index, edge, lines) for index, edge, lines in growing if repeats(index, edge, lines[level])]
+        for index, _, lines in growing:
             found[index].add(lines[level])
     return [sorted(spans) for spans in found]
 
 
 def _set_apart(pages: Sequence[Page], repeated: Sequence[Sequence[Span]]) -> list[list[Span]]:
     """The repeated lines that stand outside the text, as a refrain, a table's row or a lone figure does not."""
-    placed = [_placed(page, spans) for page, spans in zip(pages, repeated, strict=True)]
+    placed = [_baselines(page, spans) for page, spans in zip(pages, repeated, strict=True)]
     extents = [(min(body), max(body)) if body else None for _, body in placed]
-    nearby = [
-        [at for at in range(max(0, index - 2), min(len(pages), index + 3)) if pages[at].height == page.height]
-        for index, page in enumerate(pages)
-    ]
+    nearby = [[at for at in _nearby_pages(pages, n) if pages[at].height == page.height] for n, page in enumerate(pages)]
     levels: list[list[float]] = []
     for index, (page, (lines, body)) in enumerate(zip(pages, placed, strict=True)):
-        others = [extent for at in nearby[index] if at != index and (extent := extents[at])]
-        gap = _APART * _pitch(page, body) if lines else 0
+        others = [extent for at in nearby[index] if (extent := extents[at])]
+        gap = _APART * _line_spacing(page, body) if lines else 0
         low, high = extents[index] or (page.height / 2, page.height / 2)
         kept = []
         # From the inside out, since a line that proves to be text brings the text nearer to the next.
@@ -158,12 +155,12 @@ def _set_apart(pages: Sequence[Page], repeated: Sequence[Sequence[Span]]) -> lis
         levels.append(kept)
     # A page whose text comes close to its margin has it all the same, where its neighbours have theirs.
     return [
-        [span for y, span in lines if any(abs(y - level) < 1 for at in near for level in levels[at])]
-        for (lines, _), near in zip(placed, nearby, strict=True)
+        [span for y, span in lines if any(abs(y - level) < 1 for at in (index, *nearby[index]) for level in levels[at])]
+        for index, (lines, _) in enumerate(placed)
     ]
 
 
-def _placed(page: Page, spans: Sequence[Span]) -> tuple[list[tuple[float, Span]], list[float]]:
+def _baselines(page: Page, spans: Sequence[Span]) -> tuple[list[tuple[float, Span]], list[float]]:
     """The baselines of these lines, and of the others."""
     if not spans:
         return [], list(page.baselines)
@@ -175,13 +172,13 @@ def _placed(page: Page, spans: Sequence[Span]) -> tuple[list[tuple[float, Span]]
     return [(page.baselines[index], span) for index, span in own.items()], body
 
 
-def _pitch(page: Page, baselines: list[float]) -> float:
+def _line_spacing(page: Page, baselines: list[float]) -> float:
     """The usual step from one line to the next."""
     steps = [upper - lower for upper, lower in pairwise(baselines) if 0.9 * page.size < upper - lower < 3 * page.size]
     return median_low(steps) if steps else max(1.5 * page.size, 12)
 
 
-def _runs(pages: set[int], index: int, shape: object) -> bool:
+def _recurs(pages: set[int], index: int, shape: object) -> bool:
     """Two pages may end alike by chance, but not with their own numbers."""
     nearby = not pages.isdisjoint((index - 2, index - 1, index + 1, index + 2))
     return nearby and len(pages) >= (3 if isinstance(shape, str) else 2)

@@ -34,7 +34,7 @@ class Page(NamedTuple):
     """That of its body text."""
 
 
-class _Noted(NamedTuple):
+class _PageNotes(NamedTuple):
     """A page's notes and marks, and what the next page needs to know of them."""
 
     spans: list[Span]
@@ -55,7 +55,7 @@ class Footnotes:
         """`ask` gives a page's feet and marks, given whether the page before left a note unfinished."""
         self._margins, self._ask = margins, ask
         self._body = median_high([page.size for page in pages if page.size] or [0])
-        self._known = {-1: _Noted([])}
+        self._known = {-1: _PageNotes([])}
 
     def on(self, index: int) -> list[Span]:
         """A page's notes and their marks, in order."""
@@ -67,15 +67,15 @@ class Footnotes:
                 waiting.append((at, feet, marks))
                 at -= 1
             else:
-                self._known[at] = self._noted(at, feet, marks, 0)
+                self._known[at] = self._page_notes(at, feet, marks, 0)
         for at, feet, marks in reversed(waiting):
             before = self._known[at - 1]
             if not before.unfinished:
                 feet, marks = self._ask(at, False)
-            self._known[at] = self._noted(at, feet, marks, before.open_size)
+            self._known[at] = self._page_notes(at, feet, marks, before.open_size)
         return self._known[index].spans
 
-    def _noted(self, index: int, fields: list[tuple[Any, ...]], marks: list[Span], earlier: float) -> _Noted:
+    def _page_notes(self, index: int, fields: list[tuple[Any, ...]], marks: list[Span], earlier: float) -> _PageNotes:
         notes: list[Span] = []
         feet, margins, open_size = [Foot(*foot) for foot in fields], self._margins[index], 0.0
         for foot in feet:
@@ -85,7 +85,7 @@ class Footnotes:
                     notes += found
                     earlier = open_size = foot.size if foot.unfinished else 0.0
         spans = _with_marks(notes, [mark for mark in marks if not touched(margins, *mark)])
-        return _Noted(spans, any(foot.unfinished for foot in feet), open_size)
+        return _PageNotes(spans, any(foot.unfinished for foot in feet), open_size)
 
 
 def _with_marks(notes: list[Span], marks: list[Span]) -> list[Span]:

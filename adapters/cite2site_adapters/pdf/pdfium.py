@@ -100,7 +100,7 @@ def _canonical(text: str) -> str:
     return clean(text.replace("\ufffe", "-\n").replace("\x02", "-\n"))
 
 
-def _moved(layout: Layout, offsets: Iterable[int]) -> tuple[str, dict[int, int]]:
+def _canonical_offsets(layout: Layout, offsets: Iterable[int]) -> tuple[str, dict[int, int]]:
     """The page's canonical text, and where these offsets of PDFium's text fall in it."""
     if not (wanted := sorted(set(offsets))):
         return "", {}
@@ -115,7 +115,7 @@ def _moved(layout: Layout, offsets: Iterable[int]) -> tuple[str, dict[int, int]]
 
 def _inactive(layout: Layout) -> list[tuple[int, int, str]]:
     spans = find_inactive(layout)
-    _, moved = _moved(layout, (at for span in spans for at in span[:2]))
+    _, moved = _canonical_offsets(layout, (at for span in spans for at in span[:2]))
     return [(moved[start], moved[end], kind) for start, end, kind in spans if moved[start] < moved[end]]
 
 
@@ -123,7 +123,9 @@ def _notes(layout: Layout, unfinished: bool) -> tuple[list[tuple[Any, ...]], lis
     """The fields of each `Foot`, and the note marks."""
     feet, marks = find_notes(layout, unfinished)
     spans = [*marks, *(span for foot in feet for span in (foot.carried, *foot.notes) if span)]
-    text, moved = _moved(layout, [*(at for span in spans for at in span), *(at for foot in feet for at in foot.below)])
+    text, moved = _canonical_offsets(
+        layout, [*(at for span in spans for at in span), *(at for foot in feet for at in foot.below)]
+    )
 
     def lines(start: int, end: int) -> Span:
         return moved[start], text.index("\n", moved[end]) + 1

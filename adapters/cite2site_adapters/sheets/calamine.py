@@ -19,13 +19,11 @@ from ..parts.signatures import ZIP
 from ..protocol import AdapterError, damaged, encrypted
 from .cell_styles import duration, moment
 from .document import MOST_CELLS, Sheet, too_many_cells
-from .ods_styles import OdsStyles
+from .ods_styles import OFFICE, TABLE, OdsStyles
 from .xls_styles import XlsStyles
 from .xlsx_styles import XlsxStyles, sheet_cells, sheet_parts
 
 _KIND = "a workbook"
-_TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
-_VALUE_TYPE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}value-type"
 _Blank = tuple[str, int, int, str | None]
 """A sheet, row and column that calamine shows as blank: with its error, or None for a formula without a value."""
 _Styles = XlsxStyles | OdsStyles | XlsStyles
@@ -175,12 +173,12 @@ def _blanks_in_ods(archive: Archive) -> Iterator[_Blank]:
         raise encrypted()
     if b":formula=" not in archive.read("content.xml"):
         return
-    for table in archive.xml("content.xml").iter(f"{_TABLE}table"):
+    for table in archive.xml("content.xml").iter(f"{TABLE}table"):
         row = 0
-        for line in table.iter(f"{_TABLE}table-row"):
+        for line in table.iter(f"{TABLE}table-row"):
             column = 0
             for cell in line:
-                if cell.get(f"{_TABLE}formula") and not cell.get(_VALUE_TYPE) and not len(cell):
-                    yield table.get(f"{_TABLE}name", ""), row, column, None
-                column += number(cell.get(f"{_TABLE}number-columns-repeated", ""), 1)
-            row += number(line.get(f"{_TABLE}number-rows-repeated", ""), 1)
+                if cell.get(f"{TABLE}formula") and not cell.get(f"{OFFICE}value-type") and not len(cell):
+                    yield table.get(f"{TABLE}name", ""), row, column, None
+                column += number(cell.get(f"{TABLE}number-columns-repeated", ""), 1)
+            row += number(line.get(f"{TABLE}number-rows-repeated", ""), 1)

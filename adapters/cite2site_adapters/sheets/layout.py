@@ -6,15 +6,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
+from ..parts.values import NO_VALUE, NUMBER, UNIT_HEADER, mostly
+
 Rows = list[list[str]]
 
 # People put a title and a note or two above the header.
 _HEADER_WITHIN = 20
 _MOST_HEADER_ROWS = 4
 _SAMPLE = 20
-FIGURE = re.compile(r"[-+−(]?[$€£¥]?\s?\d[\d.,' ]*(?:[eE][-+]?\d+)?\s?[%)€]?")
+# A sheet may hold a long series, so more numbers pass for years here than in a document.
 PERIOD = re.compile(r"(?:1[5-9]|2[01])\d\d(?:-\d\d-\d\d.*)?")
-_NO_VALUE = re.compile(r"[-–—.?*:x]*|n[./]?[ad]\.?|nan|nil|none|null|tb[acd]|#[a-z/0]+[!?]?|[<>≤≥~].*", re.IGNORECASE)
+_WITHHELD = re.compile(r"[xX]+|[<>≤≥~].*")
 _BRACKETED = re.compile(r"[(\[].*[)\]]")
 _UNIT = re.compile(rf"{_BRACKETED.pattern}|\D{{1,3}}|.*[/%°$€£¥²³].*|(?i:in .*|.*(?:thousand|[mb]illion|000)s?)")
 
@@ -47,22 +49,26 @@ def numbered(titles: Sequence[str], first: int = 0) -> list[str]:
     return names
 
 
+def _is_blank(cell: str) -> bool:
+    """Statistics also put `x` or a bound, such as `<5`, in a value's place."""
+    return bool(NO_VALUE.fullmatch(cell) or _WITHHELD.fullmatch(cell))
+
+
+def _is_numeric(cell: str) -> bool:
+    return bool(NUMBER.fullmatch(cell) or PERIOD.fullmatch(cell))
+
+
 def is_word(cell: str) -> bool:
-    return not (FIGURE.fullmatch(cell) or PERIOD.fullmatch(cell) or _NO_VALUE.fullmatch(cell))
+    return not (_is_numeric(cell) or _is_blank(cell))
 
 
-def is_amount(cell: str) -> bool:
-    """A figure that cannot be a year."""
-    return bool(FIGURE.fullmatch(cell)) and not PERIOD.fullmatch(cell)
-
-
-def is_count(cells: list[str]) -> bool:
-    return any(cells == [str(n + first) for n in range(len(cells))] for first in (0, 1))
+def is_quantity(cell: str) -> bool:
+    """A number that cannot be a year."""
+    return bool(NUMBER.fullmatch(cell)) and not PERIOD.fullmatch(cell)
 
 
 def holds_figures(cells: Iterable[str]) -> bool:
-    values = [cell for cell in cells if not _NO_VALUE.fullmatch(cell)]
-    return 2 * sum(bool(FIGURE.fullmatch(cell) or PERIOD.fullmatch(cell)) for cell in values) > len(values)
+    return mostly(_is_numeric(cell) for cell in cells if not _is_blank(cell))
 
 
 def out_of_style(cell: str, title: str) -> bool:
@@ -135,12 +141,12 @@ class _Strip:
         corner: tuple[int, str] | None = None
         for block in _runs(range(len(self._rows)), self._filled):
             if (main := self._well_filled(block)) is None:
-                if any(is_amount(cell) for at in block for cell in self._rows[at]):
+                if any(is_quantity(cell) for at in block for cell in self._rows[at]):
                     titles = None
                 elif titles is None:
                     titles = block.start
                 continue
-            if self._is_header(main) and (not found or self._is_new(main, *found[-1][1:])):
+            if self._is_header(main) and (not found or self._begins_table(main, *found[-1][1:])):
                 top = 0 if not found else block.start if titles is None else titles
                 found.append((top, self._header(main, block), main))
                 corner = next((at, cell) for at, cell in enumerate(self._rows[main]) if cell)
@@ -149,7 +155,7 @@ class _Strip:
             titles = None
             # A header may also come again with no empty row above it.
             for at in block if corner else ():
-                if corner and self._rows[at][corner[0]] == corner[1] and self._repeats(at, *found[-1][1:]):
+                if corner and self._rows[at][corner[0]] == corner[1] and self._repeats_header(at, *found[-1][1:]):
                     top = at
                     while top > found[-1][1].stop and self._is_title(top - 1):
                         top -= 1
@@ -162,7 +168,7 @@ class _Strip:
         ]
 
     def _is_title(self, at: int) -> bool:
-        return self._filled[at] < self._least and not any(map(is_amount, self._rows[at]))
+        return self._filled[at] < self._least and not any(map(is_quantity, self._rows[at]))
 
     def _well_filled(self, block: range) -> int | None:
         start = block[:_HEADER_WITHIN]
@@ -191,7 +197,7 @@ class _Strip:
 
     def _is_header(self, at: int) -> bool:
         row = self._rows[at]
-        figures = {column: cell for column, cell in enumerate(row) if FIGURE.fullmatch(cell) or PERIOD.fullmatch(cell)}
+        figures = {column: cell for column, cell in enumerate(row) if _is_numeric(cell)}
         if not figures:
             return True
         below = self._columns_below(at)
@@ -201,14 +207,15 @@ class _Strip:
             return alone or any(
                 2 * sum(not PERIOD.fullmatch(c) for c in below[n]) >= len(below[n]) > 0 for n in figures
             )
-        counted = len(figures) > 2 and is_count(list(figures.values()))
+        numbers = list(figures.values())
+        counted = len(figures) > 2 and any(numbers == [str(n + first) for n in range(len(numbers))] for first in (0, 1))
         open_corner = not row[0] and all(row[1:]) and len(below[0]) == len(self._below(at)) > 0
         return open_corner or (counted and 0 not in figures) or len(self._heads_figures(at)) > (0 in figures)
 
-    def _is_new(self, at: int, header: range, main: int) -> bool:
+    def _begins_table(self, at: int, header: range, main: int) -> bool:
         """Whether what could be a header, below an empty row, cannot be a row of the table above."""
         row, old, below = self._rows[at], self._rows[main], self._columns_below(at)
-        if at < header.stop or not any(below) or any(map(is_amount, row)):
+        if at < header.stop or not any(below) or any(map(is_quantity, row)):
             return False
         if header and (row == old or (row[0] and row[0] == old[0])):
             return True
@@ -228,7 +235,7 @@ class _Strip:
                     return True
         return False
 
-    def _repeats(self, at: int, header: range, main: int) -> bool:
+    def _repeats_header(self, at: int, header: range, main: int) -> bool:
         if at <= header.stop or self._filled[at] < self._least:
             return False
         pairs = zip(self._rows[at], self._rows[main], strict=True)
@@ -238,20 +245,20 @@ class _Strip:
         """With the groups above it, and the units or second headers below."""
         first, last = main, main
         left = next(column for column, cell in enumerate(self._rows[main]) if cell)
-        while first > max(block.start, main - _MOST_HEADER_ROWS) and self._is_group(first - 1, left):
+        while first > max(block.start, main - _MOST_HEADER_ROWS) and self._groups_columns(first - 1, left):
             first -= 1
-        while last + 1 < min(block.stop, main + _MOST_HEADER_ROWS) and self._goes_on(last + 1):
+        while last + 1 < min(block.stop, main + _MOST_HEADER_ROWS) and self._continues_header(last + 1):
             last += 1
         return range(first, last + 1)
 
-    def _is_group(self, at: int, left: int) -> bool:
+    def _groups_columns(self, at: int, left: int) -> bool:
         row = self._rows[at]
         return any(row[left + (2 if row[left] else 1) :])
 
-    def _goes_on(self, at: int) -> bool:
+    def _continues_header(self, at: int) -> bool:
         row, over, below = self._rows[at], self._rows[at - 1], self._columns_below(at)
         used = [column for column, cells in enumerate(below) if cells]
-        if not used or any(is_amount(cell) and cell.strip("'0") for cell in row) or not self._is_header(at):
+        if not used or any(is_quantity(cell) and cell.strip("'0") for cell in row) or not self._is_header(at):
             return False
         left = used[0]
         if row[left] and not any(row[left + 1 :]) and len(used) > 1:
@@ -267,4 +274,4 @@ class _Strip:
             return True
         words = [word for word in words if is_word(word)]
         units = bool(words) and all(map(_UNIT.fullmatch, words))
-        return units or len(words) == len(figures) > 1 or row[left].casefold().strip("():") in ("unit", "units")
+        return units or len(words) == len(figures) > 1 or bool(UNIT_HEADER.fullmatch(row[left].strip("():")))

@@ -8,23 +8,21 @@ from functools import cached_property
 from itertools import accumulate, takewhile
 from typing import Literal
 
-from ..parts.cells import UNIT_HEADER
+from ..parts.values import NUMBER, PERIOD_HEADER, ROW_NUMBER, UNIT_HEADER, counts_rows, mostly
 from ..protocol import AdapterError
 from .layout import (
-    FIGURE,
     PERIOD,
     Area,
     Rows,
     column_index,
     holds_figures,
-    is_amount,
-    is_count,
+    is_quantity,
     is_word,
     numbered,
     out_of_style,
 )
 
-Role = Literal["name", "code", "counter", "figure", "prose", "remark"]
+Role = Literal["name", "code", "counter", "figure", "prose", "notes"]
 """A `code` is a date, a year or an ID: it helps to name a row, and does not say whose it is."""
 
 _SAMPLE = 200
@@ -37,7 +35,9 @@ _REMARKS = re.compile(
 _ID = re.compile(
     r"(?:\b|_)(?:id|code|sku|isbn|zip|account|\w+[ _](?:no|nr|number))\.?$|(?-i:[a-z]I[dD])$", re.IGNORECASE
 )
-_CALENDAR = re.compile(r"\b(?:date|day|weekday|week|month|quarter|year|time|period)\b", re.IGNORECASE)
+# Narrower than a document's figure, since `18-24` and `ABC123` help to name a sheet's row.
+_MEASURE = re.compile(r"\W*\d[\d.,]* ?[^\W\d]{0,3}\W*")
+_CALENDAR = re.compile(f"{PERIOD_HEADER.pattern}|date|day|weekday|week|time", re.IGNORECASE)
 _YEAR = re.compile(r"(?<![\d./-])(?:19|20)\d\d(?!\d|[-./]\d\d?[-./])")
 _SCALE = re.compile(r"\b(?:thousand|million|billion|trillion|lakh|crore)(?=s?\b)|(?<![\d,.])000(?=s?\b)|[$€£¥]")
 
@@ -47,7 +47,7 @@ def _or_left(left: str, cell: str) -> str:
 
 
 class SheetTable:
-    """A fact is an aspect and its value, on two lines. An aspect is a column's header, or something above the row."""
+    """A fact is a field and its value, on two lines. A field is a column's header, or something above the row."""
 
     def __init__(self, rows: Rows, area: Area, across: Callable[[int], dict[str, int]]) -> None:
         """`across` names the columns of the whole sheet by one of its rows."""
@@ -80,7 +80,7 @@ class SheetTable:
         return {column: name if titled else f"{path}\t{name}".lstrip() for column, name, path, titled in each}
 
     @cached_property
-    def aspects(self) -> dict[int, str]:
+    def fields(self) -> dict[int, str]:
         """What facts call each column: by one row of the header where that is enough."""
         titles = self._cells(self.area.main) if self.area.header else self._paths
         if len(self.area.header) > 1:
@@ -91,30 +91,32 @@ class SheetTable:
 
     @cached_property
     def _columns(self) -> dict[str, int]:
-        return {aspect: column for column, aspect in self.aspects.items()}
+        return {field: column for column, field in self.fields.items()}
 
     @property
-    def _beside(self) -> dict[str, int]:
+    def _sheet_columns(self) -> dict[str, int]:
         """The columns as the sheet's whole row names them. A key outlasts a new empty column or row of units."""
         plain = len(self.area.columns) == len(self._rows[0]) and len(self.area.header) < 2
         return {} if plain else self._across(self.area.main if self.area.header else -1)
 
-    def value(self, row: int, aspect: str) -> str:
-        if (column := self._columns.get(aspect, self._beside.get(aspect))) is not None:
+    def value(self, row: int, field: str) -> str:
+        if (column := self._columns.get(field, self._sheet_columns.get(field))) is not None:
             return self._rows[row][column]
-        if aspect.startswith("below "):
-            column, at = self._columns.get(aspect.removeprefix("below ")), bisect_left(self._doubtful, row)
-            return self._rows[self._doubtful[at - 1]][column] if at and column is not None else ""
-        return self._around(row).get(aspect, "")
+        if field.startswith("below "):
+            column, at = self._columns.get(field.removeprefix("below ")), bisect_left(self._possible_headers, row)
+            return self._rows[self._possible_headers[at - 1]][column] if at and column is not None else ""
+        return self._above(row).get(field, "")
 
     def facts(self, row: int, column: int) -> Iterator[str]:
-        cells, below = self._rows[row], f"below {self.aspects[column]}"
-        yield from (f"{aspect}\n{cells[each]}" for aspect, each in self._columns.items() if cells[each])
-        yield from (f"{a}\n{cells[each]}" for a, each in self._beside.items() if cells[each] and a not in self._columns)
-        around = {**self._around(row), below: self.value(row, below)}
-        yield from (f"{aspect}\n{value}" for aspect, value in around.items() if value)
+        cells, below = self._rows[row], f"below {self.fields[column]}"
+        yield from (f"{field}\n{cells[each]}" for field, each in self._columns.items() if cells[each])
+        yield from (
+            f"{a}\n{cells[each]}" for a, each in self._sheet_columns.items() if cells[each] and a not in self._columns
+        )
+        around = {**self._above(row), below: self.value(row, below)}
+        yield from (f"{field}\n{value}" for field, value in around.items() if value)
 
-    def _around(self, row: int) -> dict[str, str]:
+    def _above(self, row: int) -> dict[str, str]:
         sections, groups = self._outline
         section, group = bisect_left(sections, row), bisect_right(groups, row)
         return {
@@ -140,9 +142,9 @@ class SheetTable:
 
     @cached_property
     def units(self) -> list[str]:
-        """The aspects that give the unit or currency of each row's figures."""
+        """The fields that give the unit or currency of each row's figures."""
         named = (column for column in self.area.columns if UNIT_HEADER.fullmatch(self._rows[self.area.main][column]))
-        return [self.aspects[each] for each in named if self.roles[each] != "figure"] if self.area.header else []
+        return [self.fields[each] for each in named if self.roles[each] != "figure"] if self.area.header else []
 
     @cached_property
     def is_grouped(self) -> bool:
@@ -164,11 +166,11 @@ class SheetTable:
         return alone if len(alone) < len(groups) else [], groups
 
     @cached_property
-    def _doubtful(self) -> list[int]:
+    def _possible_headers(self) -> list[int]:
         """Rows that may be data, and may be the header of another table."""
         rows, columns = self._rows, [column for column, cells in self._sample.items() if cells]
         figures = [column for column in columns if holds_figures(self._sample[column])]
-        amounts = [column for column in figures if any(map(is_amount, self._sample[column]))]
+        amounts = [column for column in figures if any(map(is_quantity, self._sample[column]))]
         counts: dict[int, Counter[str]] = {}
 
         def stands_out(row: int, column: int) -> bool:
@@ -178,7 +180,7 @@ class SheetTable:
 
         found, apart = [], False
         for row in self.data[1:] if self.area.header or figures else self.data:
-            if amounts and FIGURE.fullmatch(cell := rows[row][amounts[-1]]) and not (apart and PERIOD.fullmatch(cell)):
+            if amounts and NUMBER.fullmatch(cell := rows[row][amounts[-1]]) and not (apart and PERIOD.fullmatch(cell)):
                 apart = False
                 continue
             cells = self._cells(row)
@@ -211,9 +213,9 @@ class SheetTable:
         words = title.replace("_", " ")
         if _ID.search(title):
             return "code"
-        if column != self.left and _REMARKS.search(words) and not holds_figures(filter(is_amount, cells)):
-            return "remark"
-        if len(cells) > 1 and is_count(cells):
+        if column != self.left and _REMARKS.search(words) and not holds_figures(filter(is_quantity, cells)):
+            return "notes"
+        if len(set(cells)) == len(cells) > 1 and all(map(ROW_NUMBER.fullmatch, cells)) and counts_rows(cells):
             return "code" if _CALENDAR.fullmatch(words) else "counter"
         if holds_figures(cells):
             dates = all(map(PERIOD.fullmatch, cells)) and not PERIOD.fullmatch(title)
@@ -222,21 +224,23 @@ class SheetTable:
             return "code" if dates or leads or _CALENDAR.fullmatch(words) else "figure"
         if sum(cell.count(" ") + 1 for cell in cells) > _PROSE_WORDS * len(cells):
             return "prose"
-        if 2 * sum(bool(re.fullmatch(r"\W*\d[\d.,]* ?[^\W\d]{0,3}\W*", cell)) for cell in cells) > len(cells):
+        if mostly(map(_MEASURE.fullmatch, cells)):
             return "code" if column == self.left else "figure"
-        coded = 2 * sum(any(map(str.isdigit, cell)) for cell in cells) > len(cells)
+        coded = mostly(any(map(str.isdigit, cell)) for cell in cells)
         return "code" if coded or _CALENDAR.fullmatch(words) else "name"
 
     def is_distinct(self, column: int) -> bool:
         """Whether nearly every row has a value of its own."""
         return 10 * len(set(self._sample[column])) >= 9 * len(self._sample[column])
 
-    def chosen(self, asked: str) -> list[str]:
-        """The aspects that `--key-column` names."""
+    def chosen_fields(self, asked: str) -> list[str]:
+        """The fields that `--key-column` names."""
         whole = asked.strip().casefold()
-        return [self._chosen(name.strip()) for name in ([whole] if self._headed(whole) else whole.split(","))]
+        return [
+            self._chosen_field(name.strip()) for name in ([whole] if self._columns_headed(whole) else whole.split(","))
+        ]
 
-    def _headed(self, name: str) -> set[int]:
+    def _columns_headed(self, name: str) -> set[int]:
         return self._by_title[0].get(name) or self._by_title[1].get(name, set())
 
     @cached_property
@@ -250,9 +254,9 @@ class SheetTable:
                     (own if column in self.area.columns else others).setdefault(title.casefold(), set()).add(column)
         return own, others
 
-    def _chosen(self, name: str) -> str:
-        if len(headed := self._headed(name)) == 1:
+    def _chosen_field(self, name: str) -> str:
+        if len(headed := self._columns_headed(name)) == 1:
             (column,) = headed
         elif not re.fullmatch("[a-z]{1,3}", name) or (column := column_index(name)) >= len(self._rows[0]):
             raise AdapterError("key_column_invalid", f"No one column is headed {name!r}.", "Give its letter.")
-        return self.aspects.get(column) or list(self._beside)[column]
+        return self.fields.get(column) or list(self._sheet_columns)[column]

@@ -26,6 +26,7 @@ def sheet_parts(archive: Archive) -> Iterator[tuple[str, str]]:
 
 
 def sheet_cells(xml: bytes) -> Iterator[tuple[int, int, Element]]:
+    """Each cell with its row and column, from 0."""
     row, index = -1, cache(column_index)
     for line in stream(xml, "{*}row"):
         row, column = int(line.get("r", row + 2)) - 1, -1

@@ -28,10 +28,10 @@ class TextTable:
         """The span of each cell that has text, with the names of its column and its row."""
         names = name_cells([[cell for _, cell in row] for row in self._rows])
         return [
-            (*span, tuple(name.casefold() for name in (*named.column, "|", *named.row)))
+            (*span, tuple(name.casefold() for name in named.joined()))
             for row, row_names in zip(self._rows, names, strict=True)
             for (span, cell), named in zip(row, row_names, strict=True)
-            if cell.text and (named.column or named.row)
+            if cell.text and named.joined()
         ]
 
 

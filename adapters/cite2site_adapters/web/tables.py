@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from ..parts.cells import Header
-from ..parts.structure import Place, Table
+from ..parts.structure import Table, TableCell
 
 _ROLES = {"table": "table", "grid": "table", "treegrid": "table", "row": "tr", "cell": "td", "gridcell": "td"}
 _ROLES |= {"columnheader": "th", "rowheader": "th"}
@@ -19,7 +19,7 @@ _MOST_ROWS, _MOST_COLUMNS = 65534, 1000
 class Tables(NamedTuple):
     """Where an element stands."""
 
-    place: Place | None = None
+    place: TableCell | None = None
     table: Table | None = None
     """None in a table that is declared to be layout."""
     in_head: bool = False

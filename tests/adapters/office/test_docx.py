@@ -298,7 +298,7 @@ def test_a_value_that_slides_into_an_empty_cell_changes_the_setting_of_the_whole
         reading(f"<w:tbl>{grid('Duty|Owner|Tenant', line)}</w:tbl>") for line in ("Roof|pays|", "Roof||pays")
     )
     assert before.text == after.text
-    assert (names(before, "pays"), names(after, "pays")) == (("Owner", "Roof"), ("Tenant", "Roof"))
+    assert (names(before, "pays"), names(after, "pays")) == (("Owner", "|", "Roof"), ("Tenant", "|", "Roof"))
     assert names(before, before.text) != names(after, after.text)
 
 
@@ -307,12 +307,12 @@ def test_merged_cells_name_all_that_they_cover():
     across = '<w:tcPr><w:gridSpan w:val="2"/></w:tcPr>'
     head = row(p(""), across + p("7"), properties="<w:tblHeader/>")
     rows = head + row(down + p("Leeds"), p("Mill"), p("11")) + row(covered + p(""), p("Quay"), p("22"))
-    assert names(reading(f"<w:tbl>{rows}</w:tbl>"), "22") == ("7", "Leeds", "Quay")
+    assert names(reading(f"<w:tbl>{rows}</w:tbl>"), "22") == ("7", "|", "Leeds", "Quay")
 
 
 def test_a_table_style_with_a_bold_first_row_marks_a_header():
     styles = style("Fine", '<w:tblStylePr w:type="firstRow"><w:rPr><w:b/></w:rPr></w:tblStylePr>')
-    for look, expected in (("04A0", ("Owner", "Roof")), ("0400", ("Roof",))):
+    for look, expected in (("04A0", ("Owner", "|", "Roof")), ("0400", ("|", "Roof"))):
         about = f'<w:tblPr><w:tblStyle w:val="Fine"/><w:tblLook w:val="{look}"/></w:tblPr>'
         document = reading(f"<w:tbl>{about}{grid('Duty|Owner', 'Roof|pays')}</w:tbl>", styles=styles)
         assert names(document, "pays") == expected
@@ -320,7 +320,7 @@ def test_a_table_style_with_a_bold_first_row_marks_a_header():
 
 def test_a_table_in_a_text_box_has_names_and_prose_has_none():
     document = reading(p("Prose") + boxed(f"<w:tbl>{grid('Item|Fee', 'Rent|10')}</w:tbl>"))
-    assert (names(document, "10"), names(document, "Prose")) == (("Fee", "Rent"), None)
+    assert (names(document, "10"), names(document, "Prose")) == (("Fee", "|", "Rent"), None)
 
 
 CHOICES = '<w:listEntry w:val="approved"/><w:listEntry w:val="refused"/>'

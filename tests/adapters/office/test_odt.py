@@ -171,7 +171,7 @@ def test_merged_cells_have_the_names_that_they_have_in_word():
     lines = line(merged("Leeds", 'table:number-rows-spanned="2"'), merged("Mill"), merged("11"))
     lines += line(gone, merged("Quay"), merged("22"))
     converted = reading(f"<table:table><table:table-header-rows>{top}</table:table-header-rows>{lines}</table:table>")
-    assert names(converted, "22") == ("7", "Leeds", "Quay")
+    assert names(converted, "22") == ("7", "|", "Leeds", "Quay")
 
 
 def test_headings_and_lines_through_text():

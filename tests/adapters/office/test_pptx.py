@@ -120,4 +120,7 @@ def test_a_slides_table_names_its_cells():
     table = presentation.slides[0].shapes.add_table(2, 3, *PLACE).table
     table.cell(0, 1).merge(table.cell(0, 2))
     table.cell(0, 1).text, table.cell(1, 0).text, table.cell(1, 2).text = "Owner", "Roof", "pays"
-    assert (names(reading(presentation), "pays"), names(reading(presentation), "Fees")) == (("Owner", "Roof"), None)
+    assert (names(reading(presentation), "pays"), names(reading(presentation), "Fees")) == (
+        ("Owner", "|", "Roof"),
+        None,
+    )

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from cite2site_adapters import adapter_named
+from cite2site_adapters import adapter_for, adapter_named
 
 STACKED = "Item,Price/Rent,10/Pay,20//Staff,Age/Ann,33/Bob,41"
 WORDS = "Name,Role/Ann,Chair/Bob,Clerk//City,Country/Lyon,France/Graz,Austria"
@@ -192,3 +192,12 @@ def test_each_cell_of_any_sheet_is_singled_out_by_its_name_and_keys():
 )
 def test_a_figure_keeps_its_unit_its_scale_and_its_group(project, sheet, cell, old, new, expected):
     assert status(project, sheet, cell, old, new) == expected
+
+
+def test_row_numbers_are_no_part_of_a_key_in_any_order():
+    for numbers in (("1", "2", "3"), ("3", "1", "2"), ("1.", "2.", "3.")):
+        rows = "".join(f"{n},{row}\n" for n, row in zip(numbers, ("leek,40", "bean,75", "kale,12"), strict=True))
+        data = f"rank,crop,kilos\n{rows}".encode()
+        document = adapter_for("a.csv", data).read(data, "a.csv", {})
+        scope = document.scope(*document.region("cell", "C2")[:2])
+        assert [key.partition("\n")[2] for key in scope.keys] == ["leek"]

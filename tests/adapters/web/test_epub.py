@@ -83,5 +83,5 @@ def test_a_book_has_headings_struck_text_tables_and_inputs_as_a_page_has():
     table = "<table><tr><th>Town</th><th>Fee</th></tr><tr><td>Leeds</td><td>40</td></tr></table>"
     document = read(book(["<h2>One</h2><p><s>Gone</s></p>", f'{table}<p><input value="Ann"/></p>']))
     assert (headings(document), inactive(document)) == ([("One", 2)], [("Gone", "struck")])
-    assert (names(document, "40"), unit(document, "chapter", "Gone")) == (("Fee", "Leeds"), "One\n\nGone")
+    assert (names(document, "40"), unit(document, "chapter", "Gone")) == (("Fee", "|", "Leeds"), "One\n\nGone")
     assert document.text == f"{document.former.text}\n\nAnn"

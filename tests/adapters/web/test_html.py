@@ -171,25 +171,25 @@ def test_declared_headers_name_a_cell():
         "<table><caption>Sales</caption><thead><tr><td rowspan=2><td colspan=2>2024<tr><td>Spring<td>Autumn</thead>"
         "<tr><th rowspan=2>Leeds<td rowspan=2>11<td rowspan=2>12<tr><tr><td>9<th scope=row>York<td>33</table>"
     )
-    assert names(document, "12") == ("2024", "Autumn", "Leeds")
-    assert names(document, "33") == ("2024", "Autumn", "York")
+    assert names(document, "12") == ("2024", "Autumn", "|", "Leeds")
+    assert names(document, "33") == ("2024", "Autumn", "|", "York")
     assert names(document, "Sales") is None
 
 
 def test_a_list_of_labels_in_th_has_no_header_row():
-    assert names(read("<table><tr><th>Age<td>many<tr><th>Fee<td>40</table>"), "40") == ("Fee",)
+    assert names(read("<table><tr><th>Age<td>many<tr><th>Fee<td>40</table>"), "40") == ("|", "Fee")
 
 
 def test_a_nested_table_is_named_from_the_outside_in():
     inner = "<table><tr><th>Term<th>Fee<tr><td>Spring<td>40</table>"
     document = read(f"<table><tr><th>Town<th>Prices<tr><td>Leeds<td>{inner}</table>")
-    assert names(document, "40") == ("Prices", "Leeds", "Fee", "Spring")
+    assert names(document, "40") == ("Prices", "|", "Leeds", "Fee", "|", "Spring")
 
 
 def test_aria_roles_make_a_table():
     rows = [("columnheader", "Town", "Fee"), ("cell", "Leeds", "40")]
     page = "".join(f"<div role=row><p role={role}>{a}<p role={role}>{b}</div>" for role, a, b in rows)
-    assert names(read(f"<div role=table>{page}</div>"), "40") == ("Fee", "Leeds")
+    assert names(read(f"<div role=table>{page}</div>"), "40") == ("Fee", "|", "Leeds")
 
 
 @pytest.mark.parametrize(
@@ -220,4 +220,4 @@ def test_inputs_are_read_but_not_formerly_nor_in_a_notebook():
 def test_a_check_box_by_itself_counts_only_in_a_table():
     document = read("<input type=checkbox><p>Words")
     assert document.text == "Words" and document.former is document
-    assert names(read("<table><tr><td>Paid<td><input type=checkbox></table>"), "☐") == ("Paid",)
+    assert names(read("<table><tr><td>Paid<td><input type=checkbox></table>"), "☐") == ("|", "Paid")
