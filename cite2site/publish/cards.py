@@ -11,7 +11,7 @@ from ..notes.bibliography import plain_name
 from ..notes.claims import Claim, ClaimState, Survey, Use
 from ..replay.state import Citation
 from .disclosure import Disclosure
-from .records import CitationRecord, ClaimRecord, FactRecord
+from .records import CitationRecord, ClaimRecord, FactRecord, place_of
 
 _WORST_FIRST: tuple[ClaimState, ...] = get_args(ClaimState)
 
@@ -57,7 +57,7 @@ class PageCards(Struct):
     cards: list[Card]
 
 
-def worst(states: Sequence[ClaimState]) -> ClaimState:
+def _worst(states: Sequence[ClaimState]) -> ClaimState:
     return min(states, key=_WORST_FIRST.index)
 
 
@@ -71,10 +71,10 @@ class Cards:
         cards = []
         for use in uses:
             evidence = [self._evidence(claim) for claim in use.claims]
-            state = worst([each.claim.state for each in evidence]) if evidence else "failing"
+            state = _worst([each.claim.state for each in evidence] or ["failing"])
             identity, fresh = self._reference(use, evidence, own_words, len(references) + 1)
             reference = references.setdefault(identity, fresh)
-            reference.state = worst([reference.state, state])
+            reference.state = _worst([reference.state, state])
             cards.append(Card(use.marker.kind, use.marker.name, use.marker.line, reference.number, state, evidence))
         return PageCards(path, list(references.values()), cards)
 
@@ -82,10 +82,7 @@ class Cards:
         found = Evidence(self._policy.claim(claim, self._survey))
         if claim.citation and found.claim.citation_id:
             record = self._record(claim.citation)
-            found.date, found.address = (
-                (record.checked_at or record.accepted_at)[:10],
-                (record.current or record.locator).address,
-            )
+            found.date, found.address = (record.checked_at or record.accepted_at)[:10], place_of(record).address
             found.quote, found.link = record.text, record.link
         if (fact := claim.fact) and found.claim.fact:
             found.fact = FactRecord(

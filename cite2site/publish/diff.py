@@ -12,20 +12,20 @@ def changes(old: str, new: str) -> Iterator[tuple[Literal["same", "gone", "come"
 
     token = re.compile(f"(?:[^\\W{SPACELESS}]+(?:[.,'’][^\\W{SPACELESS}]+)*|\\S)\\s*")
     before, after = token.findall(old), token.findall(new)
-    # Rewrapping is noise beside changed words, but where only spacing changed, that is the news.
+    # Changes of spacing are shown only if nothing else changed.
     spacing = old.split() == new.split()
     keys = [[word if spacing else word.rstrip() for word in words] for words in (before, after)]
-    gone, come = "", ""
+    removed, added = "", ""
     for step in [*Indel.opcodes(*keys), None]:
         if step and step.tag != "equal":
-            gone += "".join(before[step.src_start : step.src_end])
-            come += "".join(after[step.dest_start : step.dest_end])
+            removed += "".join(before[step.src_start : step.src_end])
+            added += "".join(after[step.dest_start : step.dest_end])
             continue
-        if gone:
-            yield "gone", gone if spacing else gone.rstrip()
-        if come:
-            yield "come", come if spacing else come.rstrip()
-        last = come or gone
+        if removed:
+            yield "gone", removed if spacing else removed.rstrip()
+        if added:
+            yield "come", added if spacing else added.rstrip()
+        last = added or removed
         same = "".join(after[step.dest_start : step.dest_end]) if step else ""
         yield "same", ("" if spacing else last[len(last.rstrip()) :]) + same
-        gone, come = "", ""
+        removed, added = "", ""

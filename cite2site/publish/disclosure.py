@@ -75,9 +75,9 @@ def disclose(citation: Citation, outcome: Outcome, terms: Terms, file_link: File
 
 
 def cut(words: str | None, most: int | None) -> str | None:
-    return (
-        words if words is None or most is None or len(words) <= most else f"{words[:most].rstrip()}…" if most else None
-    )
+    if words is None or most is None or len(words) <= most:
+        return words
+    return f"{words[:most].rstrip()}…" if most else None
 
 
 class Disclosure:
@@ -85,13 +85,13 @@ class Disclosure:
 
     def __init__(self, state: State, policy: PublishPolicy, asked: Privacy | None, file_link: FileLink) -> None:
         self.rules = Rules(policy, asked)
-        self._state, self._file_link, self._ruled = state, file_link, bool(policy.rules)
-        self._plain = self.rules.of("", ())
+        self._state, self._file_link, self._has_rules = state, file_link, bool(policy.rules)
+        self._default = self.rules.of("", ())
         self._allowances: dict[str, int] = {}
 
     def terms(self, citation: Citation, outcome: Outcome) -> Terms:
-        terms = self._plain
-        if self._ruled:
+        terms = self._default
+        if self._has_rules:
             # Words that have moved into a private file are private.
             places = [outcome.current, *(each.place for each in outcome.candidates)]
             terms = self.rules.strictest(
@@ -111,9 +111,9 @@ class Disclosure:
     def _allowance(self, citation: Citation, share: float) -> int:
         """An artifact's share goes to its citations in the order they were made, whichever of them are asked for."""
         if citation.id not in self._allowances:
-            fellows = self._by_artifact[citation.artifact]
-            size, used = max(fellows[-1].receipt.size, *(each.receipt.place.end for each in fellows)), 0
-            for each in fellows:
+            citations = self._by_artifact[citation.artifact]
+            size, used = max(citations[-1].receipt.size, *(each.receipt.place.end for each in citations)), 0
+            for each in citations:
                 terms, place = self.rules.of(each.artifact, each.tags), each.receipt.place
                 room = size if terms.max_snippet is None else terms.max_snippet
                 left = max(0, int(size * (share if terms.max_share is None else terms.max_share)) - used)
@@ -125,9 +125,9 @@ class Disclosure:
 
     def citation(self, citation: Citation, outcome: Outcome, terms: Terms | None = None) -> CitationRecord:
         record = disclose(citation, outcome, terms or self.terms(citation, outcome), self._file_link)
-        if self._ruled and record.elsewhere:
+        if self._has_rules and record.elsewhere:
             record.elsewhere = [each for each in record.elsewhere if not self.rules.hides(each.artifact, citation.tags)]
-        if self._ruled and "artifact_moved" in record.flags and not record.candidates:
+        if self._has_rules and "artifact_moved" in record.flags and not record.candidates:
             # Only the reason names its new home, so no rule was asked about that.
             record.reason = "the file seems to have moved, and the words are not in it"
         return record
@@ -139,10 +139,8 @@ class Disclosure:
     def claim(self, claim: Claim, survey: Survey) -> ClaimRecord:
         """Of hidden evidence, only the state and the judgement are left."""
         terms = self.rules.of(claim.path, ())
-        words = (
-            cut(survey.words(claim), terms.max_snippet) if terms.mode == "snippet" and terms.max_share is None else None
-        )
-        record = disclose_claim(claim, survey, words)
+        quoted = terms.mode == "snippet" and terms.max_share is None
+        record = disclose_claim(claim, survey, cut(survey.words(claim), terms.max_snippet) if quoted else None)
         secret = claim.citation and self.terms(claim.citation, survey.outcomes[claim.citation.id]).hidden
         # The evidence may be from another work than the one that the claim names.
         works = [claim.source, *(survey.state.sources_of(claim.citation)[:1] if claim.citation else ())]

@@ -41,10 +41,8 @@ def export(workspace: Workspace, request: Export) -> ExportAnswer:
     theme = resources.files(__package__) / "theme"
     files = site_files(publication) | {path: (theme / name).read_bytes() for name, path in _THEME.items()}
     cited = set()
-    for artifact in {
-        *snapshot.state.by_artifact(),
-        *(link.receipt.place.artifact for link in snapshot.state.claims.values()),
-    }:
+    notes = (link.receipt.place.artifact for link in snapshot.state.claims.values())
+    for artifact in {*snapshot.state.by_artifact(), *notes}:
         with suppress(C2SError):
             cited.add(str(snapshot.files.roots.path_of(artifact)))
     if target == default and not dry_run:
@@ -65,19 +63,19 @@ def export(workspace: Workspace, request: Export) -> ExportAnswer:
 def _publication(snapshot: Snapshot, policy: Disclosure, exposures: list[Exposure] | None) -> Publication:
     state, outcomes = snapshot.state, snapshot.outcomes()
     found = survey(snapshot, None, outcomes, {})
-    records, valued = {}, {fact.citation_id for fact in state.facts.values()}
+    records, with_facts = {}, {fact.citation_id for fact in state.facts.values()}
     for key, citation in state.citations.items():
         terms, record = policy.terms(citation, outcomes[key]), record_of(snapshot, policy, citation, outcomes[key])
         if not terms.hidden:
             records[key] = record
         if exposures is not None:
-            exposures.append(_exposure(key, citation.artifact, terms, _shown(record) + ["fact"] * (key in valued)))
+            exposures.append(_exposure(key, citation.artifact, terms, _shown(record) + ["fact"] * (key in with_facts)))
     sources = _sources(found, policy, records, exposures)
     claims = [policy.claim(claim, found) for claim in found.claims if not policy.rules.hides(claim.path)]
     claims = [claim for claim in claims if claim.citation_id or claim.source_key]
-    standing: dict[str | None, list[ClaimRecord]] = defaultdict(list)
+    claims_of: dict[str | None, list[ClaimRecord]] = defaultdict(list)
     for claim in claims:
-        standing[claim.citation_id].append(claim)
+        claims_of[claim.citation_id].append(claim)
     cards, pages = Cards(found, policy, lambda citation: records[citation.id]), []
     shown = {claim.path for claim in claims}
     for path in dict.fromkeys(claim.path for claim in found.claims):
@@ -92,11 +90,8 @@ def _publication(snapshot: Snapshot, policy: Disclosure, exposures: list[Exposur
     for key, record in records.items():
         citation = state.citations[key]
         keys = [source.key for source in state.sources_of(citation) if source.key in sources] if sources else ()
-        files.append(
-            CitationFile(
-                VERSION, record, _history(citation, policy), name_records(citation), keys, standing.get(key, ())
-            )
-        )
+        history, names = _history(citation, policy), name_records(citation)
+        files.append(CitationFile(VERSION, record, history, names, keys, claims_of.get(key, ())))
     facts = [fact_record(found, fact) for _, fact in sorted(state.facts.items()) if fact.citation_id in records]
     return Publication(
         snapshot.policy.publish.title, policy.rules.mode, snapshot.ledger.heads, files, sources, claims, facts, pages
@@ -137,35 +132,26 @@ def _is_public(use: Use, found: Survey, policy: Disclosure) -> bool:
 
 
 def _history(citation: Citation, policy: Disclosure) -> list[Step]:
-    steps = {
-        (event.clock, event.id): Step(
-            event.id, event.time, event.action, event.actor, event.receipt.place, event.receipt.adapter
-        )
-        for event in citation.acceptances
-        if not policy.rules.hides(event.receipt.place.artifact, citation.tags)
-    }
+    steps = {}
+    for event in citation.acceptances:
+        place, adapter = event.receipt.place, event.receipt.adapter
+        if not policy.rules.hides(place.artifact, citation.tags):
+            steps[event.clock, event.id] = Step(event.id, event.time, event.action, event.actor, place, adapter)
     for look in citation.rechecks:
         steps[look.clock, look.id] = Step(look.id, look.time, "recheck", look.actor, result=look.result)
     for each in citation.standings:
-        steps[each.clock, each.id] = Step(
-            each.id, each.time, "restore" if isinstance(each, Restored) else "retract", each.actor
-        )
+        action = "restore" if isinstance(each, Restored) else "retract"
+        steps[each.clock, each.id] = Step(each.id, each.time, action, each.actor)
     return [steps[key] for key in sorted(steps)]
 
 
 def _shown(record: CitationRecord) -> list[str]:
     parts = {"hash": record.content_hash, "words": record.text, "diff": record.changed_to, "link": record.link}
-    return [
-        "metadata",
-        *(name for name, value in (parts | {"label": record.label, "notes": record.notes}).items() if value),
-    ]
+    own = {"label": record.label, "notes": record.notes}
+    return ["metadata", *(name for name, value in (parts | own).items() if value)]
 
 
 def _exposure(citation_id: str | None, artifact: str, terms: Terms, shown: list[str]) -> Exposure:
-    return Exposure(
-        citation_id,
-        artifact,
-        "hidden" if terms.hidden else terms.mode,
-        [] if terms.hidden else shown,
-        list(terms.rules),
-    )
+    if terms.hidden:
+        return Exposure(citation_id, artifact, "hidden", [], list(terms.rules))
+    return Exposure(citation_id, artifact, terms.mode, shown, list(terms.rules))

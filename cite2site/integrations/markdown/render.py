@@ -2,7 +2,6 @@
 
 from base64 import b64encode
 from collections.abc import Sequence
-from functools import cache
 from importlib.resources import files
 
 from ...notes.note import reading
@@ -11,7 +10,7 @@ from ...publish.page_cards import Carded
 from ...publish.site.markup import MARKS, confidence, href, shown_state, text
 
 
-def _said(state: str) -> str:
+def _label(state: str) -> str:
     return state.replace("_", " ")
 
 
@@ -20,7 +19,7 @@ def _mark(state: str) -> str:
 
 
 def _state(state: str) -> str:
-    return f'<span class="c2s-state">{_mark(state)} {_said(state).capitalize()}</span>'
+    return f'<span class="c2s-state">{_mark(state)} {_label(state).capitalize()}</span>'
 
 
 def _worst(state: str, cards: Sequence[Card]) -> str:
@@ -33,7 +32,7 @@ def marker_html(number: int, card: Card, locator: str) -> str:
     label, state = f"{card.reference}{f', {text(locator)}' if locator else ''}", _worst(card.state, [card])
     return (
         f'<sup class="c2s-marker">&#8288;<a id="c2s-use-{number}" href="#c2s-ref-{card.reference}" data-c2s="{number}" '
-        f'aria-label="Reference {label}, {_said(state)}">&#91;{label}&#93;{_mark(state)}</a></sup>'
+        f'aria-label="Reference {label}, {_label(state)}">&#91;{label}&#93;{_mark(state)}</a></sup>'
     )
 
 
@@ -55,11 +54,9 @@ def _evidence(evidence: Evidence, site: str) -> str:
     if fact:
         value = text(f"{fact.value} {fact.unit or ''}".strip())
         parts.append(f'<span class="c2s-fact"><strong>{value}</strong> as of {text(fact.as_of)}</span>')
-    when = (
-        f' <span class="c2s-soft">receipt of {text(evidence.date)}, {text(evidence.address or "")}</span>'
-        if evidence.date
-        else ""
-    )
+    when = ""
+    if evidence.date:
+        when = f' <span class="c2s-soft">receipt of {text(evidence.date)}, {text(evidence.address or "")}</span>'
     parts.append(f"<span>{_state(shown_state(claim))}{when}</span>")
     if claim.reason:
         parts.append(f'<span class="c2s-soft">{text(claim.reason[0].upper() + claim.reason[1:])}.</span>')
@@ -114,7 +111,6 @@ def _entry(reference: Reference, cards: list[Card], backs: list[str], claims: li
     )
 
 
-@cache
 def _assets() -> str:
     """In the page itself, so that a site needs no other setting; as URLs, or its search would index the code."""
     style, script = (b64encode((files(__package__) / name).read_bytes()).decode() for name in ("cards.css", "cards.js"))

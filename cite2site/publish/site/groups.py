@@ -3,20 +3,18 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from functools import lru_cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from xxhash import xxh3_64_hexdigest
 
-if TYPE_CHECKING:
-    from ..publication import CitationFile
+from ..publication import CitationFile
 
 
 class Grouping(NamedTuple):
     folder: str
     title: str
     noun: str
-    keys: Callable[["CitationFile"], Iterable[str | None]]
+    keys: Callable[[CitationFile], Iterable[str | None]]
 
 
 GROUPINGS = (
@@ -28,10 +26,11 @@ GROUPINGS = (
     Grouping("batches", "Batches", "Batch", lambda each: [each.citation.batch_id]),
     Grouping("dates", "Dates", "Date", lambda each: [each.citation.created_at[:10]]),
 )
+Groups = dict[str, list[CitationFile]]
 _DEVICES = {"con", "prn", "aux", "nul", *(f"{port}{n}" for port in ("com", "lpt") for n in range(10))}
 
 
-def group(records: Sequence["CitationFile"], grouping: Grouping) -> dict[str, list["CitationFile"]]:
+def group(records: Sequence[CitationFile], grouping: Grouping) -> Groups:
     groups = defaultdict(list)
     for record in records:
         for key in grouping.keys(record):
@@ -46,7 +45,6 @@ def is_reserved(name: str) -> bool:
     return stem in _DEVICES or (stem == "index" and bool(dot))
 
 
-@lru_cache(4096)
 def slug(key: str, folder: str) -> str:
     """A folder name for any key: readable, and distinct even where case is ignored."""
     if folder in ("handles", "sources", "batches") and not is_reserved(key):

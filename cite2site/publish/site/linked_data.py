@@ -2,8 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping
-from functools import lru_cache
+from collections.abc import Iterable, Mapping
 from typing import Any
 from urllib.parse import quote
 
@@ -12,14 +11,13 @@ import msgspec
 from ...ledger.receipt import is_url
 from ...notes.bibliography import plain_name
 from ..publication import CitationFile, Publication
-from ..records import SourceRecord
+from ..records import SourceRecord, name_of, place_of
 from .markup import in_ascii, text
 
 _Node = dict[str, Any]
 _TYPES = {"book": "Book", "chapter": "Chapter", "article": "ScholarlyArticle", "report": "Report", "webpage": "WebPage"}
 _AGENTS = {"user": "prov:Person", "agent": "prov:SoftwareAgent", "machine": "prov:SoftwareAgent"}
 _TEMPLATE = re.compile(r"\{(?=[{%#])")
-_encode = msgspec.json.Encoder().encode
 _TIME = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?Z")
 
 
@@ -27,12 +25,10 @@ def _present(node: _Node) -> _Node:
     return {key: value for key, value in node.items() if value or value == 0}
 
 
-@lru_cache(64)
 def _time(time: str) -> str | None:
     return time if _TIME.fullmatch(time) else None
 
 
-@lru_cache(4096)
 def _artifact(name: str) -> str:
     return quote(name, safe=":/?=&%@+,~;") if is_url(name) else f"urn:c2s:artifact:{quote(name)}"
 
@@ -50,7 +46,7 @@ def annotations(publication: Publication) -> _Node:
 
 def _annotation(each: CitationFile) -> _Node:
     record = each.citation
-    place = record.current or record.locator
+    place = place_of(record)
     selectors: list[_Node] = []
     # A position where the words no longer stand would select others.
     if record.current:
@@ -96,18 +92,13 @@ def provenance(publication: Publication) -> _Node:
                 "used": citation,
             }
             if step.actor:
-                if (who := (step.actor.kind, step.actor.id)) not in agents:
-                    agents[who] = f"c2s:agent:{who[0]}:{quote(who[1] or 'unnamed', safe='')}"
-                activity["wasAssociatedWith"] = agents[who]
+                who = step.actor.kind, step.actor.id
+                activity["wasAssociatedWith"] = agents[who] = f"c2s:agent:{who[0]}:{quote(who[1] or 'unnamed', '')}"
             if step.place:
-                if step.place.artifact not in artifacts:
-                    artifacts[step.place.artifact] = _artifact(step.place.artifact)
-                activity["used"] = used = artifacts[step.place.artifact]
+                activity["used"] = artifacts[step.place.artifact] = used = _artifact(step.place.artifact)
                 receipt = {"@id": f"c2s:receipt:{step.event_id}", "@type": "prov:Entity", "wasGeneratedBy": event}
-                receipt |= {"wasQuotedFrom": used, "specializationOf": citation} | (
-                    {"wasRevisionOf": earlier} if earlier else {}
-                )
-                graph.append(receipt)
+                receipt |= {"wasQuotedFrom": used, "specializationOf": citation}
+                graph.append(_present(receipt | {"wasRevisionOf": earlier}))
                 earlier = receipt["@id"]
             graph.append(_present(activity))
     graph += [{"@id": iri, "@type": "prov:Entity", "label": name} for name, iri in artifacts.items()]
@@ -118,20 +109,15 @@ def provenance(publication: Publication) -> _Node:
     return {"@context": context, "@graph": graph}
 
 
-def _head(thing: _Node, core: list[tuple[str, object]]) -> str:
+def _head(thing: _Node, core: Iterable[tuple[str, object]]) -> str:
     """In ASCII, and with nothing that could close the script or open a template."""
     thing = {"@context": "https://schema.org", **_present(thing)}
-    data = _encode(thing).decode()
+    data = msgspec.json.encode(thing).decode()
     if not (data.isascii() and data.isprintable()):
-        data = json.dumps(thing)
+        data = json.dumps(thing)  # slower, but it can escape
     data = _TEMPLATE.sub(r"\\u007b", data.replace("<", "\\u003c"))
-    metas = "".join([_meta(name, value) for name, value in core if value])
-    return f'{metas}<script type="application/ld+json">{data}</script>'
-
-
-@lru_cache(64)
-def _meta(name: str, value: object) -> str:
-    return f'<meta name="DC.{name}" content="{in_ascii(text(str(value)))}">'
+    metas = [f'<meta name="DC.{name}" content="{in_ascii(text(str(value)))}">' for name, value in core if value]
+    return f'{"".join(metas)}<script type="application/ld+json">{data}</script>'
 
 
 def _work(source: SourceRecord) -> _Node:
@@ -150,28 +136,17 @@ def _work(source: SourceRecord) -> _Node:
 
 
 def source_head(source: SourceRecord) -> str:
-    creators: list[tuple[str, object]] = [("creator", plain_name(author)) for author in source.authors]
+    creators = [("creator", plain_name(author)) for author in source.authors]
     core = [("title", source.title), *creators, ("date", source.date or source.year), ("publisher", source.publisher)]
     return _head(_work(source), [*core, ("identifier", source.doi or source.key)])
 
 
 def citation_head(each: CitationFile, sources: Mapping[str, SourceRecord]) -> str:
     record = each.citation
-    name, day = record.preferred_handle or record.citation_id, record.created_at[:10]
+    key, name, day = record.citation_id, name_of(record), record.created_at[:10]
     work = _work(sources[each.sources[0]]) if each.sources else {"@type": "CreativeWork", "name": record.artifact}
-    thing = {
-        "@type": "Quotation",
-        "identifier": record.citation_id,
-        "name": name,
-        "dateCreated": day,
-        "text": record.text,
-    }
-    core: list[tuple[str, object]] = [
-        ("title", name),
-        ("identifier", record.citation_id),
-        ("date", day),
-        ("source", record.artifact),
-    ]
+    thing = {"@type": "Quotation", "identifier": key, "name": name, "dateCreated": day, "text": record.text}
+    core = [("title", name), ("identifier", key), ("date", day), ("source", record.artifact)]
     return _head(thing | {"isBasedOn": work}, core)
 
 

@@ -1,7 +1,6 @@
 """Users' words, made inert for Markdown and HTML."""
 
 import re
-from functools import lru_cache
 from urllib.parse import quote
 
 from ..diff import changes
@@ -27,7 +26,6 @@ MARKS = {
 """A state is never told by its colour alone. Any other has a cross."""
 
 
-@lru_cache(4096)
 def text(words: str) -> str:
     """As character references, which neither Markdown, HTML nor a template engine will act on."""
     if _PLAIN.fullmatch(words) and "www." not in words:
@@ -58,6 +56,10 @@ def href(url: str | None) -> str | None:
 def diff(old: str, new: str) -> str:
     tags = {"same": "%s", "gone": "<del>%s</del>", "come": "<ins>%s</ins>"}
     return "".join(tags[kind] % lines(words) for kind, words in changes(old, new))
+
+
+def sentence(reason: str) -> str:
+    return f"{reason[:1].upper()}{reason[1:]}."
 
 
 def count(number: int, noun: str) -> str:

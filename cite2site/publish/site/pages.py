@@ -1,18 +1,16 @@
 """The site's pages, as Markdown that MkDocs and Zensical both build."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache, lru_cache
 
-from ...ledger.events import Actor
 from ...notes.bibliography import plain_name
 from ...notes.note import reading
-from ...replay.outcome import Status, summarise
+from ...replay.outcome import summarise
 from ..publication import CitationFile, Publication
-from ..records import ClaimRecord, SourceRecord
+from ..records import ClaimRecord, SourceRecord, name_of, place_of
 from . import charts
-from .groups import Grouping, slug
+from .groups import Grouping, Groups, slug
 from .linked_data import citation_head, source_head
-from .markup import MARKS, confidence, count, diff, href, in_ascii, lines, shown_state, text
+from .markup import MARKS, confidence, count, diff, href, in_ascii, lines, sentence, shown_state, text
 
 PAGE = 100
 _FRONT = 10
@@ -34,10 +32,11 @@ _ROLES = {
     "alias": "This is another name of",
     "retired": "This name is retired. It named",
 }
+# Tabs and indentation matter in cells and code, and a PDF's line ends do not.
+_LAID_OUT = ("code", "delimited", "workbook", "notebook")
 _CITATIONS = ["| Citation | Status | Place |", "| --- | --- | --- |"]
 
 
-@cache
 def badge(state: str) -> str:
     mark = f'<span aria-hidden="true">{MARKS.get(state, "✕")}</span>'
     return f'<span class="badge {state}">{mark} {state.replace("_", " ")}</span>'
@@ -49,20 +48,14 @@ def page(title: str, body: Sequence[str], kicker: str = "", head: str = "") -> s
     return "\n".join([f"---\n{matter}'\n---\n# {title}\n", *body, ""])
 
 
-def _link(each: CitationFile, up: str) -> str:
-    record = each.citation
-    return f"[{text(record.preferred_handle or record.citation_id)}]({up}citations/{record.citation_id}.md)"
-
-
 class Rows:
     """Each citation stands in half a dozen lists, so its row is made once."""
 
     def __init__(self, citations: Sequence[CitationFile]) -> None:
         self._halves = {
             record.citation_id: (
-                f"| [{text(record.preferred_handle or record.citation_id)}](",
-                f"citations/{record.citation_id}.md) | {badge(record.status)} "
-                f"| {text(str(record.current or record.locator))} |",
+                f"| [{text(name_of(record))}](",
+                f"citations/{record.citation_id}.md) | {badge(record.status)} | {text(str(place_of(record)))} |",
             )
             for record in (each.citation for each in citations)
         }
@@ -77,7 +70,6 @@ def _home(folder: str, key: str) -> str:
     return f"{name}.md" if folder == "handles" and name.lower() not in ("index", "readme") else f"{name}/index.md"
 
 
-@lru_cache(4096)
 def _group_link(folder: str, key: str, up: str, label: str | None = None) -> str:
     return f"[{text(label or key)}]({up}{folder}/{_home(folder, key)})"
 
@@ -101,22 +93,20 @@ def all_citations(publication: Publication, rows: Rows) -> Iterator[tuple[str, s
     return _paged("citations", "All citations", "", _CITATIONS, rows.of(publication.citations, "../"))
 
 
-def group_pages(
-    publication: Publication, grouping: Grouping, groups: dict[str, list[CitationFile]], rows: Rows
-) -> Iterator[tuple[str, str]]:
-    folder, listing, resting = grouping.folder, [], dict[str | None, list[ClaimRecord]]()
+def group_pages(publication: Publication, grouping: Grouping, groups: Groups, rows: Rows) -> Iterator[tuple[str, str]]:
+    folder, listing, claims_of = grouping.folder, [], dict[str | None, list[ClaimRecord]]()
     for claim in publication.claims if folder == "sources" else ():
-        resting.setdefault(claim.source_key, []).append(claim)
+        claims_of.setdefault(claim.source_key, []).append(claim)
     for key, members in groups.items():
         source = publication.sources[key] if folder == "sources" else None
-        title, states = text(source.title or key if source else key), tuple([e.citation.status for e in members])
-        listing.append(f"| [{title}]({_home(folder, key)}) | {_tally(states)} |")
+        title = text(source.title or key if source else key)
+        listing.append(f"| [{title}]({_home(folder, key)}) | {_tally(members)} |")
         above, head = [], ""
         if folder == "handles":
             yield from _handle_pages(key, members, rows)
             continue
         if source:
-            above, head = _source(publication, source, resting.get(key, []), bool(members)), source_head(source)
+            above, head = _source(publication, source, claims_of.get(key, []), bool(members)), source_head(source)
         elif folder == "statuses":
             above = [_MEANINGS[key], ""]
         home = f"{folder}/{slug(key, folder)}"
@@ -124,17 +114,20 @@ def group_pages(
     yield from _paged(folder, grouping.title, "", [f"| {grouping.noun} | Citations |", "| --- | --- |"], listing)
 
 
-@lru_cache(64)
-def _tally(states: tuple[Status, ...]) -> str:
-    return " ".join(f"{badge(state)}&nbsp;{number:,}" for state, number in summarise(states).items()) or "None"
+def _tally(members: Sequence[CitationFile]) -> str:
+    summary = summarise(each.citation.status for each in members)
+    return " ".join(f"{badge(status)}&nbsp;{number:,}" for status, number in summary.items()) or "None"
 
 
 def _handle_pages(key: str, members: Sequence[CitationFile], rows: Rows) -> Iterator[tuple[str, str]]:
     """In lower case, and as it was spelled."""
-    names = [(name, each) for each in members for name in each.names if name.handle.lower() == key]
+    names = [(name, each.citation) for each in members for name in each.names if name.handle.lower() == key]
     names.sort(key=lambda pair: pair[0].role == "retired")
     up = "../" * (1 + _home("handles", key).count("/"))
-    roles = [f"{_ROLES[name.role]} {_link(each, up)}.\n" for name, each in names]
+    roles = [
+        f"{_ROLES[name.role]} [{text(name_of(record))}]({up}citations/{record.citation_id}.md).\n"
+        for name, record in names
+    ]
     made = page(text(names[0][0].handle), [*roles, *_CITATIONS, *rows.of(members, up)], "Handle")
     for spelling in sorted({key, *(name.handle for name, _ in names)}):
         yield f"handles/{_home('handles', spelling)}", made
@@ -164,9 +157,8 @@ def _source(publication: Publication, source: SourceRecord, claims: list[ClaimRe
     facts: dict[str, object] = {name: text(str(value)) for name, value in plain.items() if value}
     facts |= {"Link": url and f'<a href="{url}">{text(source.url or "")}</a>'}
     facts |= {"Replaces": other(source.replaces), "Replaced by": other(source.replaced_by)}
-    body = ["**This source is withdrawn.**\n"] * source.withdrawn + [f"<p>{text(source.summary or '')}</p>\n"] * bool(
-        source.summary
-    )
+    body = ["**This source is withdrawn.**\n"] if source.withdrawn else []
+    body += [f"<p>{text(source.summary)}</p>\n"] if source.summary else []
     return [*body, *_facts(facts), *_claims("Claims that stand on it", claims, "../../"), *["## Citations\n"] * cited]
 
 
@@ -176,7 +168,7 @@ def _claims(title: str, claims: Sequence[ClaimRecord], up: str, most: int = PAGE
         place = text(f"{claim.path}:{claim.line}" if claim.line else claim.path)
         where = f"[{place}]({up}citations/{claim.citation_id}.md)" if claim.citation_id and up != "../" else place
         parts = [f"{badge(shown_state(claim))} {where}", claim.text and f"<q>{text(reading(claim.text))}</q>"]
-        facts = [f"{claim.reason[0].upper()}{claim.reason[1:]}."] if claim.reason and claim.state in _TROUBLE else []
+        facts = [sentence(claim.reason)] if claim.reason and claim.state in _TROUBLE else []
         if claim.judgement:
             facts.append(
                 f"Judgement: {claim.judgement}{confidence(claim.confidence)}{' (out of date)' * claim.out_of_date}."
@@ -190,35 +182,25 @@ def _others(number: int, up: str) -> list[str]:
     return ["", f"[citations.json]({up}citations.json) has {number:,} more.", ""] if number > 0 else []
 
 
-def _who(actor: Actor | None) -> str:
-    return "" if actor is None else text(actor.id or actor.kind)
+def _passage(each: CitationFile) -> list[str]:
+    """The cited words, and what became of them."""
+    words, changed_to = each.citation.text, each.citation.changed_to
+    if not words:
+        return []
+    shape = "laid" if each.history and each.history[0].adapter in _LAID_OUT else "flow"
+    body = [f'<blockquote class="{shape}">{lines(words)}</blockquote>', ""]
+    if changed_to:
+        body += ["## What it reads now", "", f'<blockquote class="{shape}">{diff(words, changed_to)}</blockquote>', ""]
+    return body
 
 
 def citation_page(publication: Publication, each: CitationFile) -> str:
-    record, place = each.citation, each.citation.current or each.citation.locator
-    why = (
-        text(f"{record.reason[0].upper()}{record.reason[1:].rstrip('.')}.")
-        if record.reason
-        else _MEANINGS[record.status]
-    )
+    record, place = each.citation, place_of(each.citation)
+    why = text(sentence(record.reason.rstrip("."))) if record.reason else _MEANINGS[record.status]
     body = [f"{badge(record.status)} {why}", ""]
     if record.label:
         body += [f'<p class="lead">{text(record.label)}</p>', ""]
-    if record.text:
-        # Tabs and indentation matter in cells and code, and a PDF's line ends do not.
-        shape = (
-            "laid"
-            if each.history and each.history[0].adapter in ("code", "delimited", "workbook", "notebook")
-            else "flow"
-        )
-        body += [f'<blockquote class="{shape}">{lines(record.text)}</blockquote>', ""]
-        if record.changed_to:
-            body += [
-                "## What it reads now",
-                "",
-                f'<blockquote class="{shape}">{diff(record.text, record.changed_to)}</blockquote>',
-                "",
-            ]
+    body += _passage(each)
     if link := href(record.link):
         body += [f'<p><a class="button" href="{link}">Open the place</a></p>', ""]
     names = (
@@ -239,17 +221,19 @@ def citation_page(publication: Publication, each: CitationFile) -> str:
             "ID": f"`{record.citation_id}`, also as [JSON](../data/citations/{record.citation_id}.json)",
         }
     )
-    if each.claims:
-        body += _claims("Claims that stand on it", each.claims, "../")
+    body += _claims("Claims that stand on it", each.claims, "../")
     if record.notes:
         body += ["## Notes", "", *(f"- {text(note.time[:10])}: {text(note.text)}" for note in record.notes), ""]
     body += ["## Receipts", "", "| Date | What | By |", "| --- | --- | --- |"]
     for step in each.history:
         what = f" at {text(str(step.place))}" if step.place else f": {step.result}" if step.result else ""
-        body.append(f"| {text(step.time[:10])} | {_DONE[step.action]}{what} | {_who(step.actor)} |")
-    return page(
-        text(record.preferred_handle or record.citation_id), body, "Citation", citation_head(each, publication.sources)
-    )
+        who = text(step.actor.id or step.actor.kind) if step.actor else ""
+        body.append(f"| {text(step.time[:10])} | {_DONE[step.action]}{what} | {who} |")
+    return page(text(name_of(record)), body, "Citation", citation_head(each, publication.sources))
+
+
+def _counts(numbers: dict[str, int]) -> list[str]:
+    return [count(number, noun) for noun, number in numbers.items() if number]
 
 
 def front_page(publication: Publication, head: str) -> str:
@@ -259,18 +243,14 @@ def front_page(publication: Publication, head: str) -> str:
     troubled = [claim for claim in publication.claims if shown_state(claim) in _TROUBLE]
     doubted = [fact for fact in publication.facts if fact.state in _TROUBLE]
     numbers = {"citation": len(failing), "claim": len(troubled), "fact": len(doubted)}
-    needy = [count(number, noun) for noun, number in numbers.items() if number]
-    verdict = f"{' and '.join(needy).replace(' and', ',', len(needy) == 3)} need"
+    failures = _counts(numbers)
+    verdict = f"{' and '.join(failures).replace(' and', ',', len(failures) == 3)} need"
     verdict += f"{'s' * (sum(numbers.values()) == 1)} attention."
-    verdict = verdict if needy else "Nothing needs attention." if citations else "Nothing is cited yet."
+    verdict = verdict if failures else "Nothing needs attention." if citations else "Nothing is cited yet."
     artifacts = count(len({each.citation.artifact for each in citations}), "artifact")
-    writing = [
-        count(len(items), noun)
-        for items, noun in ((publication.sources, "source"), (publication.claims, "claim"))
-        if items
-    ]
-    sizes = "; ".join([f"{count(len(citations), 'citation')} of {artifacts}", *writing]) + "."
-    body = [f'<p class="verdict {"bad" if needy else "good"}"><strong>{verdict}</strong> {sizes}</p>', ""]
+    written = {"source": len(publication.sources), "claim": len(publication.claims)}
+    sizes = "; ".join([f"{count(len(citations), 'citation')} of {artifacts}", *_counts(written)]) + "."
+    body = [f'<p class="verdict {"bad" if failures else "good"}"><strong>{verdict}</strong> {sizes}</p>', ""]
     if citations:
         legend = " ".join(
             f"[{badge(status)} {number:,}](statuses/{status}/index.md)" for status, number in summary.items()
@@ -278,17 +258,14 @@ def front_page(publication: Publication, head: str) -> str:
         body += [charts.status_bar(summary), "", legend, "{: .legend }", ""]
     if first := failing[:_FRONT]:
         body += ["## Citations that need attention", "", *_CITATIONS, *Rows(first).of(first, ""), ""]
-        body += [f"The other {len(failing) - _FRONT:,} are listed [by status](statuses/index.md).", ""] * (
-            len(failing) > _FRONT
-        )
+        if (more := len(failing) - _FRONT) > 0:
+            body += [f"The other {more:,} are listed [by status](statuses/index.md).", ""]
     body += _claims("Claims that need attention", troubled, "", _FRONT)
     if publication.facts:
         body += ["## Facts", "", "| Fact | Value | As of | Evidence |", "| --- | --- | --- | --- |"]
         for fact in sorted(publication.facts, key=lambda fact: fact.state not in _TROUBLE)[:PAGE]:
-            name, value = (
-                f"[{text(fact.name)}](citations/{fact.citation_id}.md)",
-                text(f"{fact.value} {fact.unit or ''}"),
-            )
+            name = f"[{text(fact.name)}](citations/{fact.citation_id}.md)"
+            value = text(f"{fact.value} {fact.unit or ''}")
             body.append(f"| {name} | {value} | {text(fact.as_of)} | {badge(fact.state)} |")
         body += _others(len(publication.facts) - PAGE, "")
     if citations:
