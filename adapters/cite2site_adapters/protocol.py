@@ -82,9 +82,9 @@ class Inactive(NamedTuple):
 class Setting(NamedTuple):
     """What a passage stands in, apart from headings. It is recorded only as a hash."""
 
-    kind: Literal["key", "definition", "remark"]
+    kind: Literal["key", "definition", "comment"]
     """A `key`, such as a key path or a row and column, must stay as it is. So must a `definition`, though another may
-    come to enclose it. The definitions around a `remark` only tell it from its copies."""
+    come to enclose it. The definitions around a `comment` only tell it from its copies."""
     names: tuple[str, ...]
     """Outermost first. An empty one stands for an item of a list that has no name."""
 

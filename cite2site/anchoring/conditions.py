@@ -23,7 +23,7 @@ def inactive_hash(document: Document, span: Span, words: str) -> str | None:
 
 def setting_hash(setting: Setting | None, words: str) -> str | None:
     """None for a setting that does not bind."""
-    if setting is None or setting.kind == "remark":
+    if setting is None or setting.kind == "comment":
         return None
     return keyed_hash(setting.kind, "\0".join(setting.names), words)[:16]
 

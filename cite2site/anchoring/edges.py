@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from functools import cache
 
 from .stream import SPACELESS
 
@@ -19,7 +18,6 @@ _MEASURE = re.compile(r"\d ?[^\W\d]{0,12}[²³%€$£]?$")
 _THOUSANDS = re.compile(r"(?<!\d)\d{1,3} \d{3}(?!\d)")
 
 
-@cache
 def _is_word(char: str) -> bool:
     if char.isascii():
         return char.isalnum()

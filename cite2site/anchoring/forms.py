@@ -15,7 +15,7 @@ def digest(text: str) -> str:
 
 
 def content_hash(text: str) -> str:
-    return "sha256:" + sha256(text.encode("utf-8", "surrogatepass")).hexdigest()
+    return f"sha256:{digest(text)}"
 
 
 def form_at(document: Document, start: int, end: int) -> Form:

@@ -31,7 +31,7 @@ class _Line(NamedTuple):
     end: int
     parent: int
     """The nearest line above that is less indented, or -1."""
-    elder: int
+    sibling: int
     """The line before it with the same parent and indentation, or -1."""
 
 
@@ -57,11 +57,11 @@ class Leads:
             start, end = match.span(2)
             if match[2][0] == "#" or self._document.inactive(start, start + 1):
                 continue
-            depth, elder = len(match[1].expandtabs()), -1
+            depth, sibling = len(match[1].expandtabs()), -1
             while above and above[-1][0] >= depth:
                 other, index = above.pop()
-                elder = index if other == depth else -1
-            lines.append(_Line(start, end, above[-1][1] if above else -1, elder))
+                sibling = index if other == depth else -1
+            lines.append(_Line(start, end, above[-1][1] if above else -1, sibling))
             above.append((depth, len(lines) - 1))
         return lines
 
@@ -104,17 +104,17 @@ class Leads:
         """A condition, with the branches before it. Where no setting names a block, its name too."""
         end = self._lines[index].end
         for _ in range(_MOST_LINES):
-            start, elder = self._lines[index].start, self._lines[index].elder
-            continues = elder >= 0 and self._begins(_CONTINUES, index)
+            start, sibling = self._lines[index].start, self._lines[index].sibling
+            continues = sibling >= 0 and self._begins(_CONTINUES, index)
             if self._begins(_CONDITION, index):
                 yield start, end
-                end = self._lines[elder].end
+                end = self._lines[sibling].end
             elif unparsed and not continues:
                 parameters = self._text.find("(", start, end)
                 yield start, end if parameters < 0 else parameters
             if not continues:
                 return
-            index = elder
+            index = sibling
 
     @cached_property
     def _introductions(self) -> dict[int, Span]:
@@ -125,8 +125,8 @@ class Leads:
             if not self._begins(_ITEM, index):
                 wrapped = index - 1 in items and self._lines[index - 1].end + 1 == line.start
                 owner = index - 1 if wrapped else line.parent
-            elif line.elder in items:
-                owner = line.elder
+            elif line.sibling in items:
+                owner = line.sibling
             else:
                 owner = line.parent
                 before = index - 1 - self._begins(_LIST_OPENING, index - 1)

@@ -7,11 +7,10 @@ from heapq import nsmallest
 from ..ledger.receipt import Fingerprint
 from . import conditions, format1
 from .conditions import Fault
-from .copies import Copies, same_words
 from .fingerprint import own_probe
 from .frames import find_frames
-from .passages import Passages
-from .replaced import framed, successor
+from .passages import Passages, same_words
+from .replaced import Replacements, framed
 from .scopes import Holders
 from .sentences import leads_of, rest_hash
 from .twins import Sides, cited_copy, inner_sides, is_at_home, sides_at
@@ -19,8 +18,8 @@ from .units import is_whole, unit_around
 from .verdict import Anchor, Verdict
 
 _MOST_SHOWN = 10
-# In a larger one, a search for each passage would cost more than one pass for all.
-_SMALL_FILE = 50_000
+_Eligible = tuple[Passages, list[int], Verdict | None]
+"""Where to look, and the copies there that could be the cited one. Without any, the verdict."""
 
 
 def locate(passages: Passages, anchors: Sequence[Anchor]) -> list[Verdict]:
@@ -28,11 +27,11 @@ def locate(passages: Passages, anchors: Sequence[Anchor]) -> list[Verdict]:
     if not old or passages.former is passages:
         return _with_parts(passages, anchors)
     new = iter(_with_parts(passages, [anchor for anchor in anchors if anchor.mark.format != 1]))
-    former = iter(_carried(passages, _with_parts(passages.former, old)))
+    former = iter(_in_todays_offsets(passages, _with_parts(passages.former, old)))
     return [next(former if anchor.mark.format == 1 else new) for anchor in anchors]
 
 
-def _carried(passages: Passages, verdicts: list[Verdict]) -> list[Verdict]:
+def _in_todays_offsets(passages: Passages, verdicts: list[Verdict]) -> list[Verdict]:
     """Verdicts on a document's former reading, with the offsets of today's."""
     document = passages.document
     if document.former.text != document.text:
@@ -46,8 +45,7 @@ def _carried(passages: Passages, verdicts: list[Verdict]) -> list[Verdict]:
 
 def at_recorded_place(passages: Passages, anchor: Anchor) -> Verdict | None:
     """For a document whose text is as it was. Its formatting and its tables may still have changed."""
-    scope = passages.document.scope(anchor.start, anchor.end)
-    within = passages.part(scope.start, scope.end) if scope else passages.holding(anchor.start, anchor.end)
+    within = passages.holding(anchor.start, anchor.end)
     start = within.stream.from_source(anchor.start, anchor.end)[0]
     if not within.is_copy(start, anchor.mark) or _fault(within, anchor, start):
         return None
@@ -82,18 +80,22 @@ def _together(passages: Passages, whole: str | None, parts: list[Verdict]) -> Ve
 
 
 def _locate(passages: Passages, anchors: Sequence[Anchor]) -> list[Verdict]:
-    verdicts = [_displaced(passages, anchor) or _in_place(passages, anchor) for anchor in anchors]
+    verdicts = [_in_place(passages, anchor) for anchor in anchors]
     pending = {index: anchors[index] for index, verdict in enumerate(verdicts) if verdict is None}
     probes = {index: own_probe(anchor.mark) for index, anchor in pending.items()}
     hits = passages.scan(probes.values())
-    search = _Search(passages)
+    holders: dict[object, Holders] = {}
     unsure: dict[Passages, list[tuple[Verdict, Anchor, list[int]]]] = defaultdict(list)
     for index, anchor in pending.items():
         mark, places = anchor.mark, hits[probes[index]]
         if len(places) > passages.limit:
             verdicts[index] = Verdict(reason="cut_short")
             continue
-        within, copies, verdict = search.copies(anchor, places)
+        if mark.scope:
+            within, copies, verdict = _in_scope(passages, anchor, passages.copies(mark, places), holders)
+        else:
+            likely = passages.copies_in_setting(mark, places) or passages.copies(mark, places)
+            within, copies, verdict = _without_faults(passages, anchor, likely)
         verdict = verdicts[index] = verdict or _choose(within, anchor, copies)
         if copies and mark.left and mark.right and not _undisturbed(within, mark, verdict):
             unsure[within].append((verdict, anchor, copies))
@@ -108,22 +110,12 @@ def _undisturbed(passages: Passages, mark: Fingerprint, verdict: Verdict) -> boo
     return is_at_home(passages, mark, passages.stream.from_source(*verdict.span), verdict.words)
 
 
-def _displaced(passages: Passages, anchor: Anchor) -> Verdict | None:
-    """A shortcut for a passage below all the edits, which has moved by as much as the file has grown."""
-    text, shift = passages.text, len(passages.document.text) - anchor.size
-    if not (anchor.size and shift) or len(text) > _SMALL_FILE or anchor.start + shift < 0:
-        return None
-    verdict = _in_place(passages, anchor, shift)
-    words = verdict.words if verdict else None
-    return verdict if words and text.find(words, text.find(words) + 1) < 0 else None
-
-
-def _in_place(passages: Passages, anchor: Anchor, shift: int = 0) -> Verdict | None:
+def _in_place(passages: Passages, anchor: Anchor) -> Verdict | None:
     """Words, both sides and the setting at the recorded offset: any other such place is a later copy."""
     mark = anchor.mark
-    if mark.scope or not (mark.left and mark.right) or anchor.end + shift > len(passages.document.text):
+    if mark.scope or not (mark.left and mark.right) or anchor.end > len(passages.document.text):
         return None
-    start = passages.stream.from_source(anchor.start + shift, anchor.end + shift)[0]
+    start = passages.stream.from_source(anchor.start, anchor.end)[0]
     if not (passages.is_copy(start, mark) and all(sides_at(passages, mark, start))):
         return None
     span = start, start + mark.length
@@ -138,47 +130,35 @@ def _fault(passages: Passages, anchor: Anchor, start: int) -> Fault | None:
     return conditions.fault(passages.document, mark, passages.stream.to_source(start, end), passages.text[start:end])
 
 
-class _Search:
-    """Checks probe hits, once for all the citations that quote the same words."""
-
-    def __init__(self, passages: Passages) -> None:
-        self._passages = passages
-        self._copies: dict[object, Copies] = {}
-        self._holders: dict[object, Holders] = {}
-
-    def copies(self, anchor: Anchor, places: list[int]) -> tuple[Passages, list[int], Verdict | None]:
-        """Those that could be the cited one, and where they are. Without any, the verdict."""
-        passages, mark = self._passages, anchor.mark
-        if (key := same_words(mark)) not in self._copies:
-            self._copies[key] = Copies(passages, mark, places)
-        copies, words = self._copies[key].starts, self._copies[key].words
-        if not mark.scope:
-            return _sifted(passages, anchor, self._copies[key].in_setting(mark) or copies)
-        if not copies:
-            return passages, [], Verdict(reason="scope")
-        if key not in self._holders:
-            sources = (passages.stream.to_source(at, at + mark.length) for at in copies)
-            self._holders[key] = Holders(passages.document, sources, words)
-        spans, alone = self._holders[key].find(mark.scope)
-        if len(spans) > 1 and len(mark.scope) == 1:
-            # Headings have no keys, and one may hold the words of another.
-            same = [span for span in spans if _stands_in(passages.part(*span), anchor, words)]
-            spans, alone = same or spans, len(same) == 1
-        if not alone:
-            likely = spans or self._holders[key].namesakes(mark.scope)
-            shown = nsmallest(_MOST_SHOWN if spans else 1, likely, key=lambda span: abs(span[0] - anchor.start))
-            return passages, [], Verdict(reason="keys" if spans else "scope", places=shown, words=words)
-        part = passages.part(*spans[0])
-        if found := [at for at in part.find(words) if part.is_copy(at, mark)]:
-            return _sifted(part, anchor, found)
-        return part, [], Verdict(reason="scope", words=words)
+def _in_scope(passages: Passages, anchor: Anchor, copies: list[int], known: dict[object, Holders]) -> _Eligible:
+    """The copies in the cited cell or message. `known` serves all the citations that quote the same words."""
+    if not copies:
+        return passages, [], Verdict(reason="scope")
+    mark = anchor.mark
+    words = passages.text[copies[0] : copies[0] + mark.length]
+    if (key := same_words(mark)) not in known:
+        sources = (passages.stream.to_source(at, at + mark.length) for at in copies)
+        known[key] = Holders(passages.document, sources, words)
+    spans, alone = known[key].find(mark.scope)
+    if len(spans) > 1 and len(mark.scope) == 1:
+        # Headings have no keys, and one may hold the words of another.
+        same = [span for span in spans if _stands_in(passages.part(*span), anchor, words)]
+        spans, alone = same or spans, len(same) == 1
+    if not alone:
+        likely = spans or known[key].with_name(mark.scope)
+        shown = nsmallest(_MOST_SHOWN if spans else 1, likely, key=lambda span: abs(span[0] - anchor.start))
+        return passages, [], Verdict(reason="keys" if spans else "scope", places=shown, words=words)
+    part = passages.part(*spans[0])
+    if found := part.copies(mark, part.find(words)):
+        return _without_faults(part, anchor, found)
+    return part, [], Verdict(reason="scope", words=words)
 
 
 def _stands_in(part: Passages, anchor: Anchor, words: str) -> bool:
     return any(part.is_copy(at, anchor.mark) and all(sides_at(part, anchor.mark, at)) for at in part.find(words))
 
 
-def _sifted(passages: Passages, anchor: Anchor, copies: list[int]) -> tuple[Passages, list[int], Verdict | None]:
+def _without_faults(passages: Passages, anchor: Anchor, copies: list[int]) -> _Eligible:
     if not copies:
         return passages, [], Verdict(reason="absent")
     faults = {at: _fault(passages, anchor, at) for at in copies}
@@ -224,6 +204,7 @@ def _found(passages: Passages, anchor: Anchor, start: int, sides: Sides, unchang
 def _check_replaced(passages: Passages, group: list[tuple[Verdict, Anchor, list[int]]]) -> None:
     """Fail the words that stand in new surroundings while others have their old place."""
     frames = find_frames(passages, [(anchor.mark, verdict.words or "") for verdict, anchor, _ in group])
+    under_old_heading = Replacements(passages)
     for (verdict, (mark, *_), copies), frame in zip(group, frames, strict=True):
         others = framed(passages, mark, frame, copies)
         start, end = passages.stream.from_source(*verdict.span or (0, 0))
@@ -235,7 +216,7 @@ def _check_replaced(passages: Passages, group: list[tuple[Verdict, Anchor, list[
         replacements = [passages.stream.to_source(*span) for span in others[:_MOST_SHOWN]]
         if len(others) > mark.frames:
             verdict.reason = "replaced"
-        elif verdict.span and (other := successor(passages, mark, frame, start)):
+        elif verdict.span and (other := under_old_heading.find(mark, frame, start)):
             verdict.reason, replacements = "replaced", [other]
         elif frame.cut_short:
             verdict.reason = verdict.reason or "cut_short"

@@ -1,30 +1,34 @@
 """A document made ready for searching: its stream, and what counts as a copy of a passage in it."""
 
 import sys
+from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from cite2site_adapters import Document, Setting, Span
 from cite2site_adapters.protocol import touched
 
 from ..ledger.receipt import FORMAT, Fingerprint
+from .conditions import setting_hash
 from .edges import CLEAN, IN_TOKEN, edge, format1_edge
 from .forms import compared_form, digest, fills_lines
 from .leads import Leads
-from .probes import Probe, probe_of, scan_slowly
-from .sections import Section, path_hash, section_at, sections_of
+from .page_breaks import passed_over
+from .probes import Probe, probe_of
+from .sections import Section, path_hash, sections_of
 from .stream import Stream, carrier
-
-if TYPE_CHECKING:
-    from .scanner import Scanner
-    from .suggest import Suggester
 
 MOST_COPIES = 10_000
 """A search stops here and says so, which keeps a file of one repeated line from costing its size squared."""
 
 # Characters that str.find reads in the time that numpy takes to load.
 _PLAIN_SEARCH = 200_000_000
+
+
+def same_words(mark: Fingerprint) -> object:
+    """Equal for fingerprints that have the same copies."""
+    return mark.digest, mark.form, mark.length, mark.probes, mark.edges, mark.unit, mark.format
 
 
 class Passages:
@@ -39,6 +43,9 @@ class Passages:
         # Equal values are the rule in a table, and their keys tell them apart cheaply.
         self.limit = sys.maxsize if document.scoped and self.whole else MOST_COPIES
         self._found: dict[str, list[int]] = {}
+        self._copies: dict[object, list[int]] = {}
+        self._by_setting: dict[object, dict[str | None, list[int]]] = {}
+        self._streams: dict[tuple[bool, bool], Stream] = {}
         self._parts: dict[Span, Passages] = {}
         self._settings: dict[Span, Setting | None] = {}
         self._homes: dict[tuple[int, int, str], str] = {}
@@ -46,6 +53,13 @@ class Passages:
     @cached_property
     def stream(self) -> Stream:
         return Stream(self.document.text[slice(*self.span)], self.span[0], self.document.hyphenated, self._skipped)
+
+    def stream_without(self, notes: bool, marks: bool) -> Stream:
+        """The stream with footnotes, or their marks, left out too."""
+        if (notes, marks) not in self._streams:
+            passed = passed_over(self.document, self.span, notes, marks)
+            self._streams[notes, marks] = Stream(self.document.text, 0, self.document.hyphenated, passed)
+        return self._streams[notes, marks]
 
     @cached_property
     def text(self) -> str:
@@ -70,7 +84,8 @@ class Passages:
         return Leads(self.document)
 
     def section_at(self, source_offset: int) -> Section | None:
-        return section_at(self.sections, source_offset)
+        following = bisect_right(self.sections, source_offset, key=lambda section: section.start)
+        return self.sections[following - 1] if self.sections else None
 
     def body_of(self, section: Section) -> Span:
         return self.stream.trim(*self.stream.from_source(section.body, section.end))
@@ -85,7 +100,7 @@ class Passages:
         if (key := (start, end, words)) not in self._homes:
             if section := self.section_at(self.stream.to_source(start, end)[0]):
                 self._homes[key] = path_hash(section.path, words)
-            elif (setting := self.setting(start, end)) and setting.kind == "remark":
+            elif (setting := self.setting(start, end)) and setting.kind == "comment":
                 self._homes[key] = path_hash(setting.names, words)
         return self._homes.get(key)
 
@@ -108,7 +123,9 @@ class Passages:
         return Passages(self.document, margins=True) if self._skipped else self
 
     def holding(self, start: int, end: int) -> "Passages":
-        """The stream in which a source range has both its ends."""
+        """Where to read a source range: in its scope, or else in the stream that has both its ends."""
+        if scope := self.document.scope(start, end):
+            return self.part(scope.start, scope.end)
         in_margin = any(touched(self._skipped, at, at + 1) for at in (start, end - 1))
         return self.with_margins if in_margin else self
 
@@ -116,23 +133,12 @@ class Passages:
     def hash(self) -> str:
         return digest(self.document.text)
 
-    @cached_property
-    def suggester(self) -> "Suggester":
-        from .suggest import Suggester
-
-        return Suggester(self)
-
-    @cached_property
-    def _scanner(self) -> "Scanner":
+    def scan(self, probes: Iterable[Probe]) -> dict[Probe, list[int]]:
+        if not (wanted := set(probes)):
+            return {}
         from .scanner import Scanner
 
-        return Scanner(self.text)
-
-    def scan(self, probes: Iterable[Probe]) -> dict[Probe, list[int]]:
-        wanted = set(probes)
-        if wanted and (found := scan_slowly(self.text, wanted, self.limit)) is not None:
-            return found
-        return self._scanner.find(wanted, self.limit) if wanted else {}
+        return Scanner(self.text).find(wanted, self.limit)
 
     def expect(self, needles: Iterable[str]) -> None:
         """Announce many calls of `find`, so that one pass can serve them all."""
@@ -173,6 +179,21 @@ class Passages:
         """None where the span splits one source character, such as a ligature."""
         span = self.stream.to_source(start, end)
         return span if self.stream.from_source(*span) == (start, end) else None
+
+    def copies(self, mark: Fingerprint, places: Iterable[int]) -> list[int]:
+        """`places` must take in every copy. They are checked once for all the citations of the same words."""
+        if (key := same_words(mark)) not in self._copies:
+            self._copies[key] = [at for at in places if self.is_copy(at, mark)]
+        return self._copies[key]
+
+    def copies_in_setting(self, mark: Fingerprint, places: Iterable[int]) -> list[int]:
+        if not mark.setting:
+            return self.copies(mark, places)
+        if (key := same_words(mark)) not in self._by_setting:
+            found = self._by_setting[key] = defaultdict(list)
+            for at in self.copies(mark, places):
+                found[setting_hash(self.setting(at, at + mark.length), self.text[at : at + mark.length])].append(at)
+        return self._by_setting[key].get(mark.setting, [])
 
     def is_copy(self, start: int, mark: Fingerprint) -> bool:
         """What every pass needs: the same compared form, with the same edges, filling the same lines or scope."""

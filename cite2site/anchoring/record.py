@@ -1,6 +1,8 @@
 """Take the fingerprints of selected passages."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import zip_longest
 
 from msgspec.structs import replace
@@ -9,7 +11,6 @@ from cite2site_adapters import Document, Region, Scope
 
 from ..ledger.receipt import FORMAT, LEAST_WIDTH, MOST_WIDTH, Fingerprint, Side
 from .conditions import fault, inactive_hash, setting_hash
-from .copies import Copies, same_words
 from .edges import CLEAN
 from .fingerprint import Which, context, side_of
 from .forms import compared_form, digest, form_at
@@ -23,7 +24,6 @@ from .sentences import rest_hash
 from .stream import loosen
 from .units import is_whole
 
-_Counted = dict[object, Copies]
 Keys = Callable[[Document, Scope, str], Sequence[str] | None]
 """Gives the keys to record for some words in a scope, or None for the adapter's own choice."""
 
@@ -40,35 +40,30 @@ def fingerprints(
             for start, end in spans
             for needle in (text[start:end], text[start - LEAST_WIDTH : start], text[end : end + LEAST_WIDTH])
         )
-    counted: _Counted = {}
-    return [_of_region(passages, counted, *each) for each in zip_longest(regions, keys, wholes)]
+    return [_of_region(passages, *each) for each in zip_longest(regions, keys, wholes)]
 
 
-def _of_region(
-    passages: Passages, counted: _Counted, region: Region, keys: Keys | None, whole: str | None
-) -> Fingerprint:
+def _of_region(passages: Passages, region: Region, keys: Keys | None, whole: str | None) -> Fingerprint:
     document = passages.document
     pieces = document.pieces(region.start, region.end)
     gathered = document.passage(region.start, region.end) if len(pieces) > 1 else None
     if whole and not is_whole(document, whole, region[:2], gathered):
         whole = None
     if gathered is None:
-        return _fingerprint(passages, region, counted, keys, whole)
+        return _fingerprint(passages, region, keys, whole)
     filled = [(scope := document.scope(*piece)) and scope[:2] == piece for piece in pieces]
     spans = zip((passages.bare(*piece) for piece in pieces), filled, strict=True)
     regions = [Region(*span, "scope" if fills else None) for span, fills in spans if span]
-    parts = tuple(_fingerprint(passages, each, counted, keys, None) for each in regions)
+    parts = tuple(_fingerprint(passages, each, keys, None) for each in regions)
     # The first part's probes stand for all in the search for a moved file.
     length, probes = parts[0].length, parts[0].probes
     return Fingerprint("prose", digest(loosen(gathered)), length, probes, parts=parts, format=FORMAT, whole=whole)
 
 
-def _fingerprint(
-    entire: Passages, region: Region, counted: _Counted, keys: Keys | None, whole: str | None
-) -> Fingerprint:
+def _fingerprint(entire: Passages, region: Region, keys: Keys | None, whole: str | None) -> Fingerprint:
     document, span = entire.document, region[:2]
     scope = document.scope(*span)
-    passages = entire.part(scope.start, scope.end) if scope else entire.holding(*span)
+    passages = entire.holding(*span)
     start, end = passages.stream.from_source(region.start, region.end)
     words = passages.text[start:end]
     form = form_at(document, region.start, region.end)
@@ -93,11 +88,9 @@ def _fingerprint(
     places = passages.find(words)
     if len(places) > passages.limit:
         return replace(mark, copies=0, rest=rest)
-    if (key := (id(passages), same_words(mark))) not in counted:
-        counted[key] = Copies(passages, mark, places)
-    twins, source = (at for at in counted[key].in_setting(mark) if at != start), passages.stream.to_source
+    twins, source = (at for at in passages.copies_in_setting(mark, places) if at != start), passages.stream.to_source
     copies = sorted([start, *(at for at in twins if not fault(document, mark, source(at, at + len(words)), words))])
-    others = max(0, len(counted[key].starts) - len(copies))
+    others = max(0, len(passages.copies(mark, places)) - len(copies))
     left = _side(passages.text, "left", start, copies, 0, words)
     right = _side(passages.text, "right", start, copies, len(words), words)
     home = passages.home_hash(start, end, words)
@@ -118,22 +111,16 @@ def _section_hashes(passages: Passages, offset: int, words: str) -> str:
 
 def _side(text: str, which: Which, start: int, copies: list[int], skip: int, words: str) -> Side | None:
     """The side at the least width that tells this copy from all the others."""
+
+    def differs(other: int, width: int) -> bool:
+        return context(text, which, other + skip, width) != context(text, which, start + skip, width)
+
     width = LEAST_WIDTH
-    own = context(text, which, start + skip, width)
     for other in copies:
-        if other == start or context(text, which, other + skip, width) != own:
-            continue
-        alike, differs = width, MOST_WIDTH + 1
-        while differs - alike > 1:
-            middle = (alike + differs) // 2
-            if context(text, which, other + skip, middle) == context(text, which, start + skip, middle):
-                alike = middle
-            else:
-                differs = middle
-        if differs > MOST_WIDTH:
-            return None
-        width = differs
-        own = context(text, which, start + skip, width)
+        if other != start and not differs(other, width):
+            width = bisect_left(range(MOST_WIDTH + 1), True, lo=width, key=partial(differs, other))
+            if width > MOST_WIDTH:
+                return None
     return side_of(text, which, start + skip, width, words)
 
 

@@ -1,7 +1,7 @@
 """Find the cell or message that a fingerprint names. Its name and keys are known only by their hashes."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 
 from cite2site_adapters import Document, Scope, Span
@@ -40,13 +40,6 @@ class KeptKeys:
         return None
 
 
-def _facts(scope: Scope, hashes: Sequence[str], hashed: Callable[[str], str]) -> list[str] | None:
-    if not hashes[1:]:
-        return []
-    known = {hashed(fact): fact for fact in scope.facts}
-    return [known[key] for key in hashes[1:]] if all(key in known for key in hashes[1:]) else None
-
-
 class Holders:
     """The scopes that hold some words, indexed once for all the citations of those words."""
 
@@ -59,7 +52,7 @@ class Holders:
             if scope := document.scope(*copy):
                 self._named[hashed(scope.name)][scope.start, scope.end] = scope
 
-    def namesakes(self, hashes: Sequence[str]) -> list[Span]:
+    def with_name(self, hashes: Sequence[str]) -> list[Span]:
         return list(self._named.get(hashes[0], ()))
 
     def find(self, hashes: Sequence[str]) -> tuple[list[Span], bool]:
@@ -75,7 +68,7 @@ class Holders:
         return spans, len(spans) == 1 and self._document.singles_out(scopes[spans[0]], [f[spans[0]] for f in having])
 
 
-class Successors:
+class NamedScopes:
     """What now stands in a cited scope. It takes the accepted words to find it."""
 
     def __init__(self, document: Document) -> None:
@@ -86,8 +79,8 @@ class Successors:
 
     def find(self, hashes: Sequence[str], words: str, near: int) -> Span | None:
         spans = next((s for name, s in self._named.items() if keyed_hash("scope", name, words) == hashes[0]), [])
-        hashed = cache(lambda fact: keyed_hash("key", fact, words))
+        keys, hashed = set(hashes[1:]), cache(lambda fact: keyed_hash("key", fact, words))
         for span in sorted(spans, key=lambda span: abs(span[0] - near))[:_MOST_TRIED]:
-            if (scope := self._document.scope(*span)) and _facts(scope, hashes, hashed) is not None:
+            if (scope := self._document.scope(*span)) and (not keys or keys <= set(map(hashed, scope.facts))):
                 return span
         return None

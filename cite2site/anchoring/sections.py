@@ -1,7 +1,6 @@
 """The text under each heading. A heading is a loose setting: it may be renamed, and a passage may leave it."""
 
 import re
-from bisect import bisect_right
 from typing import NamedTuple
 
 from cite2site_adapters import Document, Span
@@ -62,7 +61,3 @@ def sections_of(document: Document) -> list[Section]:
         above = [*(each for each in above if each[0] < level), (level, title)]
         sections.append(Section(start, body, end, tuple(title for _, title in above)))
     return sections
-
-
-def section_at(sections: list[Section], offset: int) -> Section | None:
-    return sections[bisect_right(sections, offset, key=lambda section: section.start) - 1] if sections else None

@@ -10,7 +10,7 @@ from ..errors import C2SError
 from .edges import CLEAN
 from .passages import Passages
 from .stream import loosen
-from .typeset import across_a_break, loose_places
+from .typeset import loose_places, places_without
 
 _MOST_LISTED = 20
 
@@ -108,8 +108,8 @@ def _matches(passages: Passages, words: str) -> Iterator[tuple[Passages, list[Sp
     if passages.document.typeset:
         for stream in _streams(passages):
             yield stream, loose_places(stream, words)
-        yield passages, loose_places(passages, words, marked=True)
-        yield passages, across_a_break(passages, words)
+        for notes, marks in ((False, True), (True, False), (True, True)):
+            yield passages, places_without(passages, words, notes, marks)
 
 
 def _streams(passages: Passages) -> Iterator[Passages]:

@@ -8,8 +8,7 @@ import unicodedata
 from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import accumulate, count, groupby
-from operator import add
+from itertools import groupby
 
 from cite2site_adapters import Span
 
@@ -25,9 +24,8 @@ SPACELESS = (
 )
 """Scripts written without spaces, and their punctuation, as the inside of a character class."""
 
-_ASCII_SWAPS = dict.fromkeys("\t\n\v\f\r\x1c\x1d\x1e\x1f", " ")
 _SWAPS = {
-    **_ASCII_SWAPS,
+    **dict.fromkeys("\t\n\v\f\r\x1c\x1d\x1e\x1f", " "),
     **dict.fromkeys("\x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000", " "),
     **dict.fromkeys(map(chr, range(0x2000, 0x200B)), " "),
     **dict.fromkeys("‘’‚‛", "'"),
@@ -35,7 +33,6 @@ _SWAPS = {
 }
 _SPELLED = {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st", "\xad": ""}
 _BROKEN_WORD = r"[-\u2010\xad](?<=[^\W\d_].)\n(?=[^\W\d_])"
-_RUNS = re.compile("(  +)")
 _LONG_CLUSTER = 64
 _Edit = tuple[int, int, str]
 
@@ -91,21 +88,19 @@ class Stream:
         self._offset = len(MARGIN) + 1 - base
         self._rewrites: list[_Rewrite] = []
         self.text = f"{MARGIN} {source} {MARGIN}"
-        plain = source.isascii()
         if skipped:
             self._rewrite((start + self._offset, end + self._offset, "") for start, end in skipped)
         if hyphenated:
             self._rewrite((*match.span(), "") for match in re.finditer(_BROKEN_WORD, self.text))
-        if not plain:
-            if any(char in self.text for char in _SPELLED):
-                found = re.finditer(f"[{''.join(_SPELLED)}]", self.text)
-                self._rewrite((*match.span(), _SPELLED[match[0]]) for match in found)
-            if not unicodedata.is_normalized("NFC", self.text):
-                self._rewrite(_compositions(self.text))
-        for char, swap in (_ASCII_SWAPS if plain else _SWAPS).items():
+        if any(char in self.text for char in _SPELLED):
+            found = re.finditer(f"[{''.join(_SPELLED)}]", self.text)
+            self._rewrite((*match.span(), _SPELLED[match[0]]) for match in found)
+        if not unicodedata.is_normalized("NFC", self.text):
+            self._rewrite(_compositions(self.text))
+        for char, swap in _SWAPS.items():
             self.text = self.text.replace(char, swap)
-        self._collapse()
-        if not plain and re.search("[\u0e00-\u17ff\u2e80-\uffff]|[^\0-\uffff]", self.text):
+        self._rewrite((run.start() + 1, run.end(), "") for run in re.finditer("  +", self.text))
+        if not source.isascii() and re.search("[\u0e00-\u17ff\u2e80-\uffff]|[^\0-\uffff]", self.text):
             gaps = re.finditer(f" (?<=[{SPACELESS}] )(?=[{SPACELESS}])", self.text)
             self._rewrite((*match.span(), "") for match in gaps)
 
@@ -113,19 +108,6 @@ class Stream:
         rewrite = _Rewrite(self.text, edits)
         self.text, rewrite.text = rewrite.text, ""
         if rewrite.old:
-            self._rewrites.append(rewrite)
-
-    def _collapse(self) -> None:
-        """Drop all but the first of each run of spaces. Every paragraph has one, so this keeps out of Python's loop."""
-        pieces = _RUNS.split(self.text)
-        if len(pieces) > 1:
-            rewrite, kept = _Rewrite("", ()), pieces[::2]
-            rewrite.old = array("q", accumulate(map(len, pieces[:-1])))
-            rewrite.old[::2] = array("q", map((1).__add__, rewrite.old[::2]))
-            ends = array("q", map(add, accumulate(map(len, kept[:-1])), count(1)))
-            rewrite.new = ends + ends
-            rewrite.new[::2] = rewrite.new[1::2] = ends
-            self.text = " ".join(kept)
             self._rewrites.append(rewrite)
 
     def from_source(self, start: int, end: int) -> Span:

@@ -8,8 +8,6 @@ from itertools import accumulate, pairwise
 from math import log
 from typing import NamedTuple
 
-from rapidfuzz.distance import Indel
-
 from cite2site_adapters import Span
 
 from .frames import Frame, enclosed
@@ -22,7 +20,9 @@ _SENTENCE_END = re.compile(r"""[.!?:;][)\]"'*_`]*(?= )|[。！？；：][」』�
 _CLAUSE_END = re.compile(r",(?= )|，")
 
 LIKE = 0.5
-"""Lower finds more rewritten passages, and offers more strangers in place of deleted ones."""
+"""Lower finds more rewritten passages, and offers more unrelated ones in place of deleted ones."""
+EDITED = 0.7
+"""This like, and a passage was edited where it stood. One that moved often leaves something a little like it."""
 # Each of these is added to a likeness: a passage in its old place may have changed more and still be itself.
 _PER_SIDE = 0.08
 _IN_ORDER = 0.05
@@ -75,10 +75,13 @@ class _Index:
 class Suggester:
     def __init__(self, passages: Passages, standing: Sequence[tuple[int, int, Span]] = ()) -> None:
         """`standing` has the recorded offsets and the present span of each citation that still holds."""
-        self._passages = passages
+        self.passages = passages
         self._standing = sorted((now, (start, end)) for start, end, now in standing)
         self._index: _Index | None = None
-        self.cut_short = len(passages.text) > _WHOLE_FILE
+
+    @property
+    def cut_short(self) -> bool:
+        return len(self.passages.text) > _WHOLE_FILE
 
     def suggest(self, lost: Lost, least: float = LIKE) -> list[Span]:
         """Up to three places like the lost words, best first, in source offsets."""
@@ -95,7 +98,7 @@ class Suggester:
             # A figure or a name can change beyond all likeness, and is known by its place alone.
             scored += [(1.0, gap) for gap in gaps if gap in spans and gap[1] - gap[0] < DISTINCTIVE]
         chosen: list[Span] = []
-        scale = 1000 + len(self._passages.text) / 20
+        scale = 1000 + len(self.passages.text) / 20
         ranked = sorted(
             (-score - _PLACE_AGAIN * _placed(span, lost) - _NEARNESS * scale / (scale + abs(span[0] - lost.near)), span)
             for score, span in scored
@@ -104,16 +107,16 @@ class Suggester:
         for _, span in ranked:
             if all(span[1] <= start or end <= span[0] for start, end in chosen):
                 chosen.append(span)
-        return [self._passages.stream.to_source(*span) for span in chosen[:3]]
+        return [self.passages.stream.to_source(*span) for span in chosen[:3]]
 
     def _gaps(self, lost: Lost) -> list[Span]:
         """What the old sides now enclose, unless it is so much longer that it holds new neighbours too."""
         most = max(DISTINCTIVE, len(lost.words) * 5 // 4)
-        gaps = [gap for gap in enclosed(self._passages, lost.frame, (), len(lost.words)) if gap[1] - gap[0] <= most]
+        gaps = [gap for gap in enclosed(self.passages, lost.frame, (), len(lost.words)) if gap[1] - gap[0] <= most]
         return sorted(gaps, key=lambda gap: abs(gap[0] - lost.near))[:3]
 
     def _index_near(self, lost: Lost) -> _Index:
-        text = self._passages.text
+        text = self.passages.text
         if self.cut_short:
             seeds = [*lost.frame.lefts[:2], *lost.frame.rights[:2]] or [lost.near]
             near = min(seeds, key=lambda at: abs(at - lost.near))
@@ -149,7 +152,7 @@ class Suggester:
         last = len(index.tokens) - 1
         start = self._start(index.starts[core.low], index.starts[min(last, max(0, low + 1))], lost)
         end = self._end(index.ends[core.high - 1], index.ends[min(last, high - 2)], lost)
-        return self._passages.stream.trim(start, end)
+        return self.passages.stream.trim(start, end)
 
     def _taken(self, start: int, end: int, lost: Lost) -> bool:
         """Whether these words are another citation's: a lookalike, and not what this one became."""
@@ -177,12 +180,12 @@ class Suggester:
             return sides[0]
         if guess > matched and all(abs(at - guess) > len(lost.words) // 3 for at in breaks):
             # The sentence has grown, and the passage ends at a clause of it.
-            breaks += [match.end() for match in _CLAUSE_END.finditer(self._passages.text, matched, matched + reach)]
+            breaks += [match.end() for match in _CLAUSE_END.finditer(self.passages.text, matched, matched + reach)]
         return min(breaks, key=lambda at: abs(at - guess), default=guess)
 
     def _breaks(self, start: int, end: int) -> list[int]:
         """Where a sentence, a paragraph or a line of code ends, between two positions."""
-        passages = self._passages
+        passages = self.passages
         start, end = max(1, start - 1), min(len(passages.text), end + 1)
         first, last = passages.stream.to_source(start, end)
         source = passages.document.text
@@ -228,6 +231,8 @@ class _Block(NamedTuple):
 
 
 def _blocks(query: list[str], tokens: list[str]) -> list[_Block]:
+    from rapidfuzz.distance import Indel  # slow to load, and most commands suggest nothing
+
     blocks = [_Block(m.a, m.b, m.size) for m in Indel.editops(query, tokens).as_matching_blocks() if m.size]
     # An opening "the" can match in the sentence before. It belongs with its neighbours where it fits there too.
     while len(blocks) > 1 and (first := blocks[0]).a + first.size == (second := blocks[1]).a:

@@ -4,11 +4,11 @@ This only selects. What is cited, and compared ever after, is the source's own w
 """
 
 import re
-from weakref import WeakKeyDictionary
 
 from cite2site_adapters import Document, Span
 from cite2site_adapters.protocol import touched
 
+from .page_breaks import passed_over
 from .passages import Passages
 from .stream import Stream, loosen
 
@@ -21,24 +21,21 @@ _ALIKE = {
     "-": "-\u2010\u2011\u2013\u2212⁻₋",
 }
 _MOST_PLACES = 1000
-_streams: "WeakKeyDictionary[Passages, dict[tuple[bool, bool], Stream]]" = WeakKeyDictionary()
 
 
-def loose_places(passages: Passages, words: str, marked: bool = False) -> list[Span]:
-    """Where the words stand if spaces, raised figures and line-end hyphens may differ. In stream positions.
-
-    `marked` is for words that leave out the marks of notes.
-    """
-    if marked:
-        return _places_without(passages, words, notes=False, marks=True)
+def loose_places(passages: Passages, words: str) -> list[Span]:
+    """Where the words stand if spaces, raised figures and line-end hyphens may differ. In stream positions."""
     return _places(passages.document, passages.stream, words)
 
 
-def across_a_break(passages: Passages, words: str) -> list[Span]:
-    """Where the words stand with footnotes in their midst, at the foot of a page or column. In stream positions."""
-    return _places_without(passages, words, notes=True, marks=False) or _places_without(
-        passages, words, notes=True, marks=True
-    )
+def places_without(passages: Passages, words: str, notes: bool, marks: bool) -> list[Span]:
+    """As `loose_places`, for words that leave out the footnotes in their midst, or the marks of notes."""
+    document = passages.document
+    if not document.footnotes or not passages.whole:
+        return []
+    stream = passages.stream_without(notes, marks)
+    spans = (_with_marks(document, *stream.to_source(*place)) for place in _places(document, stream, words))
+    return [passages.stream.from_source(*span) for span in spans]
 
 
 def skipped(passages: Passages, quote: str, span: Span) -> list[str]:
@@ -50,45 +47,16 @@ def skipped(passages: Passages, quote: str, span: Span) -> list[str]:
     if not words or _reads(document, words, span, []):
         return []
     for notes, marks in ((False, False), (False, True), (True, False), (True, True)):
-        passed = [each for each in _passed(document, span, notes, marks) if span[0] <= each[0] and each[1] <= span[1]]
+        passed = [(a, b) for a, b in passed_over(document, span, notes, marks) if span[0] <= a and b <= span[1]]
         if _reads(document, words, span, passed):
             break
     return [document.text[start:end].strip() for start, end in passed]
-
-
-def _passed(document: Document, span: Span, notes: bool, marks: bool) -> list[Span]:
-    """The margins in a source span, with the footnotes or the marks if they are asked for."""
-    found: list[Span] = []
-    mark = None
-    for start, end in document.footnotes_in(*span):
-        if document.text[end - 1] != "\n":
-            mark = start, end
-            found += [mark] if marks else []
-        elif notes and mark and mark[1] == start:
-            # A note goes together with its own mark.
-            found[len(found) - marks :] = [(mark[0], end)]
-        elif notes:
-            found.append((start, end))
-    return sorted([*found, *touched(document.margins, *span)])
 
 
 def _reads(document: Document, words: str, span: Span, passed: list[Span]) -> bool:
     """Whether the words are all that a source span has, apart from what they pass over."""
     there = Stream(document.text[slice(*span)], span[0], document.hyphenated, passed).text.strip(" \0")
     return there == words or bool(_pattern(words, document.hyphenated)[0].fullmatch(there))
-
-
-def _places_without(passages: Passages, words: str, notes: bool, marks: bool) -> list[Span]:
-    document = passages.document
-    if not document.footnotes or not passages.whole:
-        return []
-    streams = _streams.setdefault(passages, {})
-    if (notes, marks) not in streams:
-        passed = _passed(document, (0, len(document.text)), notes, marks)
-        streams[notes, marks] = Stream(document.text, 0, document.hyphenated, passed)
-    stream = streams[notes, marks]
-    spans = (_with_marks(document, *stream.to_source(*place)) for place in _places(document, stream, words))
-    return [passages.stream.from_source(*span) for span in spans]
 
 
 def _with_marks(document: Document, start: int, end: int) -> Span:

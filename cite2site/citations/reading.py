@@ -20,6 +20,7 @@ from ..anchoring.select import (
     trimmed,
 )
 from ..anchoring.stream import NORMALISER, loosen
+from ..anchoring.suggest import Lost, Suggester
 from ..anchoring.typeset import skipped
 from ..anchoring.units import FILE
 from ..errors import C2SError
@@ -43,6 +44,7 @@ class Reading:
         self.opened = files.read(artifact, adapter, options)
         self.document = self.opened.document
         self.passages = Passages(self.document)
+        self._suggester = Suggester(self.passages)
         self.warnings = [f"{artifact}: {warning}" for warning in self.document.warnings]
 
     def text(self, region: Region) -> str:
@@ -73,9 +75,7 @@ class Reading:
         try:
             return by_quote(self.passages, selection.quote or "", selection.occurrence, within)
         except QuoteNotFound as error:
-            from ..anchoring.suggest import Lost
-
-            for span in self.passages.suggester.suggest(Lost(error.words), _NEAR_ENOUGH)[:1]:
+            for span in self._suggester.suggest(Lost(error.words), _NEAR_ENOUGH)[:1]:
                 add_nearest(error, self.document, span)
             raise
 

@@ -3,18 +3,19 @@
 from bisect import bisect_left
 from collections.abc import Sequence
 
-from cite2site_adapters import Document, Span
+from cite2site_adapters import Span
 
 from ..anchoring.conditions import definition, in_setting
 from ..anchoring.forms import content_hash, whole_lines
 from ..anchoring.frames import find_frames
 from ..anchoring.passages import Passages
 from ..anchoring.stream import loosen
+from ..anchoring.suggest import Lost, Suggester
 from ..anchoring.units import unit_around
 from ..anchoring.verdict import Reason, Verdict
 from .outcome import Candidate, Evidence, Outcome, Status, anchor_of, place_in, symbol_at
 from .state import Citation
-from .successors import has_heir, heirs
+from .successors import is_known_by_place, successors
 
 _FAILURES: dict[Reason, tuple[Status, str]] = {
     "absent": ("changed", "the accepted words are no longer in the file"),
@@ -66,14 +67,14 @@ def explain(
     texts = evidence.accepted_texts([citation.receipt for citation, _, _ in failing])
     for (_, _, outcome), text in zip(failing, texts, strict=True):
         outcome.accepted_text = text
-    guesses = suggestions(passages, cases) | heirs(passages, failing)
+    guesses = suggestions(passages, cases) | successors(passages, failing)
     for citation, verdict, outcome in failing:
-        guessed = guesses.get(citation.id, [])
+        mark, guessed = anchor_of(citation).mark, guesses.get(citation.id, [])
         if verdict.reason == "setting":
-            guessed = [span for span in guessed if _in_old_setting(document, citation, verdict, span)]
+            guessed = [span for span in guessed if in_setting(document, mark, span, verdict.words or "")]
         spans = [*verdict.places, *guessed] if verdict.reason == "grown" else [*guessed, *verdict.places]
-        if whole := anchor_of(citation).mark.whole:
-            spans = [passages.bare(*unit_around(document, whole, span) or span) or span for span in spans]
+        if mark.whole:
+            spans = [passages.bare(*unit_around(document, mark.whole, span) or span) or span for span in spans]
         spans = list(dict.fromkeys(spans))
         if defined := definition(document, citation.receipt.symbol):
             spans = [defined, *(span for span in spans if span[1] <= defined[0] or defined[1] <= span[0])]
@@ -89,23 +90,17 @@ def explain(
             outcome.flags += ("search_cut_short",) if citation.id not in guesses else ("nothing_like_it",)
 
 
-def _in_old_setting(document: Document, citation: Citation, verdict: Verdict, span: Span) -> bool:
-    return in_setting(document, citation.receipt.fingerprint, span, verdict.words or "")
-
-
 def suggestions(passages: Passages, cases: Sequence[tuple[Citation, Verdict, Outcome]]) -> dict[str, list[Span]]:
     """What each absent passage has become, by citation. One left out could not be searched for in full."""
     hyphenated = passages.document.hyphenated
     known = [
         (citation, loosen(text, hyphenated) if (text := outcome.accepted_text) else verdict.words)
         for citation, verdict, outcome in cases
-        if verdict.reason in (None, "absent", "setting") and outcome.current is None and not has_heir(citation.receipt)
+        if verdict.reason in (None, "absent", "setting") and outcome.current is None
     ]
-    lost = [(citation, words) for citation, words in known if words]
+    lost = [(citation, words) for citation, words in known if words and not is_known_by_place(citation.receipt)]
     if not lost:
         return {}
-    from ..anchoring.suggest import Lost, Suggester
-
     standing = sorted(
         (citation.receipt.place.start, citation.receipt.place.end, passages.stream.from_source(*verdict.span))
         for citation, verdict, _ in cases

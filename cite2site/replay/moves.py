@@ -2,28 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import NamedTuple, Protocol, cast
+from typing import NamedTuple
 
 from ..anchoring.frames import find_frames
 from ..anchoring.locate import locate
 from ..anchoring.passages import Passages
+from ..anchoring.suggest import EDITED, Lost, Suggester
 from ..anchoring.sweep import sweep
 from ..anchoring.verdict import Verdict
 from .judge import explain, judge
-from .outcome import Evidence, Neighbours, Outcome, Unreadable, anchor_of
+from .outcome import Evidence, Outcome, Unreadable, anchor_of
 from .state import Citation
 
 _MOST_ELSEWHERE = 5
-# Stricter than a suggestion: a moved passage often has a distant relative in the file it left.
-_EDITED_AT_HOME = 0.7
-
-
-class Search(Neighbours, Protocol):
-    """One pass serves many artifacts, each as if it were alone. Ask about a document once it has been given."""
-
-    def covers(self, artifact: str, found: str) -> bool: ...
-
-    def cut_short_for(self, artifact: str) -> bool: ...
 
 
 class _Sighting(NamedTuple):
@@ -37,11 +28,11 @@ _Sightings = dict[str, dict[str, _Sighting]]
 
 def follow(lost: Sequence[Citation], outcomes: dict[str, Outcome], evidence: Evidence, explaining: bool) -> None:
     """Update the outcomes of citations that are `missing` or `changed`."""
-    territories: dict[object, list[Citation]] = defaultdict(list)
+    searches: dict[object, list[Citation]] = defaultdict(list)
     for citation in lost:
-        territories[evidence.territory(citation.receipt)].append(citation)
-    for citations in territories.values():
-        neighbours = cast(Search, evidence.neighbours([citation.receipt for citation in citations]))
+        searches[evidence.search_key(citation.receipt)].append(citation)
+    for citations in searches.values():
+        neighbours = evidence.neighbours([citation.receipt for citation in citations])
         seen: _Sightings = {citation.id: {} for citation in citations}
         for name, passages, verdicts in sweep(neighbours, [anchor_of(citation) for citation in citations]):
             for index, verdict in verdicts.items():
@@ -72,60 +63,58 @@ def _settle(
     for citation in citations:
         for name, sighting in seen[citation.id].items():
             held[name][citation.receipt.fingerprint.digest] = sighting.verdict
-    # A note that quotes one passage has its words, but neither its surroundings nor its fellows.
+    # A note that quotes one passage has its words, but neither its surroundings nor the file's other cited passages.
     weights = {
         name: (len(verdicts), sum(verdict.sides for verdict in verdicts.values()))
         for name, verdicts in held.items()
         if len(verdicts) > 1 or any(verdict.sides == 2 or verdict.inner_sides for verdict in verdicts.values())
     }
-    home = _best(weights)
-    strays = {}
+    renamed = _best(weights)
+    found_elsewhere = {}
     for citation in citations:
         best = _best({name: weights[name] for name in seen[citation.id] if name in weights})
-        if best and best == home:
+        if best and best == renamed:
             outcomes[citation.id] = _moved(seen[citation.id][best])
         elif best and (seen[citation.id][best].verdict.sides == 2 or weights[best][0] > 1):
-            strays[citation.id] = seen[citation.id][best]
-    if home and any(outcomes[citation.id].status == "missing" for citation in citations):
+            found_elsewhere[citation.id] = seen[citation.id][best]
+    if renamed and any(outcomes[citation.id].status == "missing" for citation in citations):
         try:
-            passages = Passages(evidence.document(home, citations[0].receipt))
+            passages = Passages(evidence.document(renamed, citations[0].receipt))
         except Unreadable:
             return
-        _at_home(home, passages, citations, strays, outcomes, evidence if explaining else None)
-    outcomes.update((citation_id, _moved(sighting)) for citation_id, sighting in strays.items())
+        _judge_renamed(renamed, passages, citations, found_elsewhere, outcomes, evidence if explaining else None)
+    outcomes.update((citation_id, _moved(sighting)) for citation_id, sighting in found_elsewhere.items())
 
 
-def _at_home(
-    home: str,
+def _judge_renamed(
+    renamed: str,
     passages: Passages,
     citations: list[Citation],
-    strays: dict[str, _Sighting],
+    found_elsewhere: dict[str, _Sighting],
     outcomes: dict[str, Outcome],
     evidence: Evidence | None,
 ) -> None:
-    """Judge the rest in the file that their fellows went to. Drops the strays that have an heir there."""
-    from ..anchoring.suggest import Lost, Suggester
-
-    wanted = [(c, strays[c.id].verdict.words or "") for c in citations if c.id in strays]
+    """Judge the citations in the renamed file. One that is edited there is taken out of `found_elsewhere`."""
+    wanted = [(c, found_elsewhere[c.id].verdict.words or "") for c in citations if c.id in found_elsewhere]
     frames = find_frames(passages, [(citation.receipt.fingerprint, words) for citation, words in wanted])
     suggester = Suggester(passages)
     for (citation, words), frame in zip(wanted, frames, strict=True):
-        # Edited at home and intact in another file: the other is a sibling or a backup.
-        if passages.find(words) or suggester.suggest(Lost(words, frame), _EDITED_AT_HOME):
-            del strays[citation.id]
+        # Edited here and intact in another file: the other is a similar file or a backup.
+        if passages.find(words) or suggester.suggest(Lost(words, frame), EDITED):
+            del found_elsewhere[citation.id]
     cases = []
     for citation, verdict in zip(citations, locate(passages, [anchor_of(c) for c in citations]), strict=True):
-        if citation.id in strays:
+        if citation.id in found_elsewhere:
             continue
         if verdict.span is None:
-            outcome = judge(home, passages, citation, verdict)
-            outcome.reason = f"the file seems to have moved to {home}, and {outcome.reason}"
+            outcome = judge(renamed, passages, citation, verdict)
+            outcome.reason = f"the file seems to have moved to {renamed}, and {outcome.reason}"
             outcome.flags += ("artifact_moved",)
             outcome.elsewhere = outcomes[citation.id].elsewhere
             outcomes[citation.id] = outcome
         cases.append((citation, verdict, outcomes[citation.id]))
     if evidence:
-        explain(home, passages, cases, evidence)
+        explain(renamed, passages, cases, evidence)
 
 
 def _best(weights: dict[str, tuple[int, int]]) -> str | None:

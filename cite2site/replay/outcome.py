@@ -61,10 +61,13 @@ class Outcome(Struct, gc=False):
 
 
 class Neighbours(Protocol):
-    cut_short: bool
-    """Valid once the documents have been read."""
+    """One pass serves many artifacts, each as if it were alone. Ask about a document once it has been given."""
 
     def __iter__(self) -> Iterator[tuple[str, Document]]: ...
+
+    def covers(self, artifact: str, found: str) -> bool: ...
+
+    def cut_short_for(self, artifact: str) -> bool: ...
 
 
 class Evidence(Protocol):
@@ -73,10 +76,10 @@ class Evidence(Protocol):
         ...
 
     def neighbours(self, receipts: Sequence[Receipt]) -> Neighbours:
-        """The files to which these passages, all of one `territory`, may have gone."""
+        """The files to which these passages, which have one `search_key`, may have gone."""
         ...
 
-    def territory(self, receipt: Receipt) -> object:
+    def search_key(self, receipt: Receipt) -> object:
         """Equal for receipts that have the same neighbours."""
         ...
 
@@ -94,13 +97,13 @@ class Evidence(Protocol):
 
 
 def anchor_of(citation: Citation) -> Anchor:
-    receipt = citation.acceptances[-1].receipt
+    receipt = citation.receipt
     mark, place = receipt.fingerprint, receipt.place
     if mark.format != 1:
-        return Anchor(mark, place.start, place.end, receipt.size)
+        return Anchor(mark, place.start, place.end)
     # Relocating keeps the words, and so what they were all of.
     selected = next((event.receipt for event in reversed(citation.acceptances) if event.action != "relocate"), receipt)
-    return Anchor(format1.with_unit(mark, selected), place.start, place.end, receipt.size, receipt.symbol)
+    return Anchor(format1.with_unit(mark, selected), place.start, place.end, receipt.symbol)
 
 
 def place_in(artifact: str, document: Document, span: Span, symbol: str | None = None) -> Place:

@@ -15,6 +15,7 @@ from ..anchoring.stream import NORMALISER, loosen
 from ..anchoring.verdict import Verdict
 from ..ledger.receipt import is_url
 from .judge import explain, judge
+from .moves import follow
 from .outcome import Evidence, Outcome, Unreadable, anchor_of
 from .state import Citation
 
@@ -51,7 +52,7 @@ def project(
     for done, (artifact, citations) in enumerate(artifacts.items()):
         if progress:
             progress("Reading artifacts", done, len(artifacts))
-        if settled and (before := settled.get(artifact)) and _still(artifact, citations[0], before[0], evidence):
+        if settled and (before := settled.get(artifact)) and _has_hash(artifact, citations[0], before[0], evidence):
             outcomes |= before[1]
             continue
         readings: dict[object, list[Citation]] = defaultdict(list)
@@ -62,7 +63,7 @@ def project(
             elif web:
                 outcomes[citation.id] = _last_seen(citation, evidence if explaining else None)
             else:
-                receipt = citation.acceptances[-1].receipt
+                receipt = citation.receipt
                 options = receipt.options
                 readings[(receipt.adapter, frozenset(options.items())) if options else receipt.adapter].append(citation)
         for group in readings.values():
@@ -84,13 +85,11 @@ def project(
                 elif not words:
                     outcome.text = None
     if lost:
-        from .moves import follow
-
         follow(lost, outcomes, evidence, explaining)
     return outcomes
 
 
-def _still(artifact: str, citation: Citation, document_hash: str, evidence: Evidence) -> bool:
+def _has_hash(artifact: str, citation: Citation, document_hash: str, evidence: Evidence) -> bool:
     try:
         return digest(evidence.document(artifact, citation.receipt).text) == document_hash
     except Unreadable:
@@ -125,15 +124,13 @@ def resolve(
     outcomes = [_untouched(passages, artifact, citation) for citation in citations]
     pending = [index for index, outcome in enumerate(outcomes) if outcome is None]
     if pending:
-        cases, alike = [], dict[tuple[str, str], bool]()
+        cases = []
         for index, verdict in zip(pending, locate(passages, [anchor_of(citations[i]) for i in pending]), strict=True):
             receipt = citations[index].receipt
             outcome = outcomes[index] = judge(artifact, passages, citations[index], verdict)
             if not verdict.span and receipt.extent != "image" and is_pictures(document, 0, len(document.text)):
                 outcome.status, outcome.reason = "unsupported", "the file now has only images, and needs OCR"
-            if (version := (receipt.adapter, receipt.adapter_version)) not in alike:
-                alike[version] = evidence.reads_alike(receipt, document)
-            if receipt.normaliser != NORMALISER or not alike[version]:
+            if receipt.normaliser != NORMALISER or not evidence.reads_alike(receipt, document):
                 outcome.flags += ("reader_changed",)
                 if outcome.reason:
                     outcome.reason += "; it was accepted with another version of the adapter, which may be the cause"
@@ -145,7 +142,7 @@ def resolve(
 
 def _untouched(passages: Passages, artifact: str, citation: Citation) -> Outcome | None:
     """The usual case, and the only one in which any copy of a repeated line is still itself."""
-    receipt = citation.acceptances[-1].receipt
+    receipt = citation.receipt
     mark, place = receipt.fingerprint, receipt.place
     read = passages.former if mark.format == 1 else passages
     if receipt.document_hash != read.hash or place.artifact != artifact or mark.parts:

@@ -102,7 +102,7 @@ class Files:
             return open_bytes(artifact, self._unsaved[artifact].encode(), adapter, {}).document
         return self.read(artifact, adapter, receipt.options or {}).document
 
-    def territory(self, receipt: Receipt) -> object:
+    def search_key(self, receipt: Receipt) -> object:
         return root_of(receipt.place.artifact), family_of(receipt.adapter), frozenset((receipt.options or {}).items())
 
     def neighbours(self, receipts: Sequence[Receipt]) -> Neighbours:

@@ -17,7 +17,7 @@ from .tree import artifact_name, walk
 
 
 class FileSearch:
-    """Every artifact's search covers the files of its family, and its own namesakes of any type.
+    """Every artifact's search covers the files of its family, and those of any type that have its stem.
 
     Each of these has the limits to itself, so what is found for one artifact does not depend on the others.
     """
@@ -26,31 +26,31 @@ class FileSearch:
         self._base, self._receipts, self._limits = base, receipts, limits
         self._shared: set[str] = set()
         self._crowded: set[str] = set()
-        """The stems whose namesakes pass a limit."""
-        self.cut_short = False
+        """The stems that have more files than the limits allow."""
+        self._cut_short = False
 
     def covers(self, artifact: str, found: str) -> bool:
         return found in self._shared or _stem(found) == _stem(artifact)
 
     def cut_short_for(self, artifact: str) -> bool:
-        return self.cut_short or _stem(artifact) in self._crowded
+        return self._cut_short or _stem(artifact) in self._crowded
 
     def __iter__(self) -> Iterator[tuple[str, Document]]:
         like = self._receipts[0]
         root, family = root_of(like.place.artifact), family_of(like.adapter)
-        namesakes: dict[str, list[str]] = {_stem(receipt.place.artifact): [] for receipt in self._receipts}
+        by_stem: dict[str, list[str]] = {_stem(receipt.place.artifact): [] for receipt in self._receipts}
         names: list[str] = []
         for name in walk(self._base):
             if may_be(name, family or ""):
                 if len(names) >= self._limits.max_files:
-                    self.cut_short = True
+                    self._cut_short = True
                     break
                 names.append(name)
-            namesakes.get(_stem(artifact_name(root, name)), []).append(name)
+            by_stem.get(_stem(artifact_name(root, name)), []).append(name)
         names, cut = self._within_limits(names)
-        self.cut_short, self._shared = self.cut_short or cut, {artifact_name(root, name) for name in names}
+        self._cut_short, self._shared = self._cut_short or cut, {artifact_name(root, name) for name in names}
         # Those of its family too, so that a search cut short can still point at the likely file.
-        for stem, group in namesakes.items():
+        for stem, group in by_stem.items():
             more, cut = self._within_limits([name for name in group if artifact_name(root, name) not in self._shared])
             names += more
             self._crowded.update([stem] * cut)

@@ -1,11 +1,10 @@
-"""No cache changes an answer or an event: the index, a warm `Repository`, or the scan without numpy."""
+"""No cache changes an answer or an event: the index, or a warm `Repository`."""
 
 import os
 import random
 import shutil
 import sqlite3
 import struct
-import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
@@ -15,6 +14,7 @@ from faults.kit import COUNTS, FILES, a_read, a_write, cited, events, furnish, o
 from harness import Project
 
 from cite2site.anchoring import probes
+from cite2site.anchoring.scanner import Scanner
 from cite2site.ledger import index
 
 POLICY = '[publish]\nmode = "snippet"\nallow_snippet = true\nmax_share = 0.3\n'
@@ -221,9 +221,7 @@ def test_a_dry_run_writes_nothing_even_where_an_index_would_pay(project, monkeyp
 
 
 @pytest.mark.parametrize("seed", seeds(3, 1 / 50))
-def test_the_scan_without_numpy_finds_every_copy_that_the_scanner_finds(monkeypatch, seed):
-    from cite2site.anchoring.scanner import Scanner
-
+def test_one_scan_for_many_probes_finds_every_copy(seed):
     dice = random.Random(seed)
     for _ in range(50):
         text = "".join(dice.choices(dice.choice(["a", "ab", "ab \0é\U0010ffff水"]), k=dice.choice([0, 1, 31, 33, 900])))
@@ -231,13 +229,11 @@ def test_the_scan_without_numpy_finds_every_copy_that_the_scanner_finds(monkeypa
         needles = {text[at : at + dice.choice([1, 2, 3, 9, 31, 32, 33, 512, 513])] or "b" for at in starts}
         wanted = {needle: probes.probe_of(needle) for needle in (*needles, text + "a", text or "a")}
         limit = dice.choice([5, 10_000])
-        quick = Scanner(text).find(wanted.values(), limit)
-        with monkeypatch.context() as patch:
-            patch.delitem(sys.modules, "numpy")
-            patch.setattr(probes, "_spent", [0])
-            slow = probes.scan_slowly(text, set(wanted.values()), limit)
+        found = Scanner(text).find(wanted.values(), limit)
         for needle, probe in wanted.items():
             copies = [at for at in range(len(text)) if text.startswith(needle, at)]
-            assert (len(slow[probe]) > limit) == (len(quick[probe]) > limit)
-            assert len(slow[probe]) > limit or set(copies) <= set(slow[probe]) <= set(quick[probe])
-            COUNTS["probes scanned both ways"] += 1
+            if len(found[probe]) > limit:
+                assert {probes.probe_of(text[at : at + len(needle)]) for at in found[probe]} == {probe}
+            else:
+                assert set(copies) <= set(found[probe])
+            COUNTS["probes scanned"] += 1

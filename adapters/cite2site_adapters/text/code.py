@@ -81,7 +81,7 @@ class CodeDocument(LineDocument):
         if code := self._code_in(start, end):
             return self._outline.setting(code[0])
         setting = self._outline.setting(start)
-        return setting and Setting("remark", setting.names)
+        return setting and Setting("comment", setting.names)
 
     def statement(self, start: int, end: int) -> Span | None:
         code = self._code_in(start, end)
