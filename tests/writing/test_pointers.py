@@ -1,6 +1,7 @@
 import pytest
 
 from cite2site.notes.syntax import parse_note
+from cite2site.workspace.notes import rewrite
 
 
 def line(project, key):
@@ -179,3 +180,10 @@ def test_register_fetches_what_is_still_unread_and_never_calls_it_read(project, 
     ]
     assert (second["title"], second["retrieval_status"]) == ("Gone", "unreachable")
     assert [path for path, _ in site.requests] == ["/a", "/b", "/b"]
+
+
+@pytest.mark.parametrize("codec", ["utf-8", "utf-16-be", "utf-16-le", "utf-32-be", "utf-32-le"])
+def test_rewriting_a_note_keeps_its_byte_order_and_mixed_line_ends(tmp_path, codec):
+    (path := tmp_path / "a.md").write_bytes("\ufeffé\r\nb\rc\n".encode(codec))
+    rewrite("a.md", path, "é\nb\nc\n", lambda lines: "".join(reversed(lines)))
+    assert path.read_bytes() == "\ufeffc\nb\ré\r\n".encode(codec)

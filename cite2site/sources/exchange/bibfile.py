@@ -6,7 +6,7 @@ from collections.abc import Container, Iterator, Mapping
 from typing import NamedTuple
 
 from .dates import read_month
-from .refusal import Unreadable, entry_name, naming
+from .refusal import BadEntry, entry_name, naming
 
 _HINT = "Look for a missing comma, brace or quote."
 _COMMENT_LINE = re.compile(r"^[ \t]*%.*", re.MULTILINE)
@@ -37,7 +37,7 @@ class Expansion:
     def count(self, value: str) -> str:
         self._left -= len(value)
         if self._left < 0:
-            raise Unreadable(f"macros and cross-references add more than {MOST_ADDED:,} characters", "Split the file.")
+            raise BadEntry(f"macros and cross-references add more than {MOST_ADDED:,} characters", "Split the file.")
         return value
 
 
@@ -65,11 +65,11 @@ def entries(text: str, wanted: Container[str], expansion: Expansion) -> list[Raw
             key = _KEY.match(raw)
             with naming(f"{entry_name(len(found) + 1, key and key[1])}, line {line}"):
                 reason = getattr(block.error, "abort_reason", "").strip().rstrip(".")
-                raise Unreadable(f"it is not valid BibTeX. {reason}", _HINT)
+                raise BadEntry(f"it is not valid BibTeX. {reason}", _HINT)
         elif isinstance(block, model.ImplicitComment) and (stray := _STRAY.search(raw)):
             line += raw.count("\n", 0, stray.start())
             with naming(f"{found[-1].where} ends before line {line}" if found else f"Line {line}"):
-                raise Unreadable(f"{stray[1][:60]!r} is in no entry", _HINT)
+                raise BadEntry(f"{stray[1][:60]!r} is in no entry", _HINT)
     return found
 
 
@@ -92,7 +92,7 @@ def _values(
     for name, source in fields:
         name = re.sub(r"\A%.*\s*", "", name)  # a comment after the previous field
         if not _WORD.fullmatch(name):
-            raise Unreadable(f"{name[:40]!r} is not the name of a field", _HINT)
+            raise BadEntry(f"{name[:40]!r} is not the name of a field", _HINT)
         if name not in wanted and not name.startswith("c2s-"):
             list(_pieces(name, source))  # a missing comma here would swallow the next field
             continue
@@ -100,7 +100,7 @@ def _values(
         if name == "keywords":
             keywords.append(value)
         elif values.setdefault(name, value) != value:
-            raise Unreadable(f"`{name}` is given twice", "Keep one.")
+            raise BadEntry(f"`{name}` is given twice", "Keep one.")
     return values | {"keywords": ",".join(keywords)}
 
 
@@ -114,9 +114,9 @@ def _expand(name: str, source: str, macros: Mapping[str, str]) -> str:
         elif not piece or piece[0].isdigit() or read_month(piece):
             value += piece
         else:
-            raise Unreadable(f"`{name}` uses {piece!r}, which no @string defines", "Define it, or put it in braces.")
+            raise BadEntry(f"`{name}` uses {piece!r}, which no @string defines", "Define it, or put it in braces.")
         if len(value) > _LONGEST:
-            raise Unreadable(f"`{name}` is longer than {_LONGEST:,} characters")
+            raise BadEntry(f"`{name}` is longer than {_LONGEST:,} characters")
     return re.sub(r"\s+", " ", value)
 
 
@@ -137,4 +137,4 @@ def _pieces(name: str, source: str) -> Iterator[str]:
         yield piece
         start, enclosed = mark.end(), 0
     if start <= len(source):
-        raise Unreadable(f"the value of `{name}` does not end where it should", _HINT)
+        raise BadEntry(f"the value of `{name}` does not end where it should", _HINT)

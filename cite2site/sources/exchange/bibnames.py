@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from . import latex, names
 from .bibfile import split
-from .refusal import Unreadable
+from .refusal import BadEntry
 
 _OTHERS = "et al."
 _AND = r"(?i:\s+and\s+)"
@@ -38,7 +38,7 @@ def _name(source: str) -> str:
         family = names.with_particle(part.get("prefix", ""), part.get("family", ""))
         return names.join(family, part.get("given", ""), part.get("suffix", ""))
     if len(sections) > 3:
-        raise Unreadable(f"the name {source[:60]!r} has too many commas", "Put `and` between names.")
+        raise BadEntry(f"the name {source[:60]!r} has too many commas", "Put `and` between names.")
     if len(sections) > 1:
         family, *suffix, given = map(latex.decode, sections)
         return names.join(family, given, *suffix)

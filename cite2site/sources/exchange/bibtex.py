@@ -7,8 +7,8 @@ from urllib.parse import quote
 
 from ...ledger.source import SourceFields
 from . import Entry, bibfile, bibnames, dates, latex, own
-from .plain import tidy
-from .refusal import Unreadable, naming
+from .plain import one_line
+from .refusal import BadEntry, naming
 
 Values = Mapping[str, str]
 
@@ -62,7 +62,7 @@ def _kind(fields: SourceFields) -> str:
 
 def _values(fields: SourceFields) -> dict[str, str]:
     def text(value: str | None) -> str:
-        return latex.encode(tidy(value or ""))
+        return latex.encode(one_line(value or ""))
 
     def cased(value: str | None) -> str:
         """In braces, or a style would change its capitals."""
@@ -71,7 +71,7 @@ def _values(fields: SourceFields) -> dict[str, str]:
     issued = dates.published(fields)
     values = {
         "title": cased(fields.title),
-        "author": bibnames.write([tidy(name) for name in fields.authors]),
+        "author": bibnames.write([one_line(name) for name in fields.authors]),
         "year": "" if issued.year is None else str(issued.year),
         "month": dates.MONTHS[issued.month - 1][:3] if issued.month else "",
         "date": issued.date,
@@ -89,14 +89,14 @@ def _values(fields: SourceFields) -> dict[str, str]:
 
 
 def _verbatim(address: str | None) -> str:
-    return re.sub(r"[{}\\]", lambda found: quote(found[0]), tidy(address or ""))
+    return re.sub(r"[{}\\]", lambda found: quote(found[0]), one_line(address or ""))
 
 
 def _own_text(name: str, value: object) -> str:
     if name not in _NOT_TEXT:
-        return latex.encode(tidy(str(value or "")))
+        return latex.encode(one_line(str(value or "")))
     text = json.dumps(value, ensure_ascii=False)
-    if tidy(text) != text:  # a file's name may hold two spaces in a row, or accents apart from their letters
+    if one_line(text) != text:  # a file's name may hold two spaces in a row, or accents apart from their letters
         text = json.dumps(value, separators=(",", ":")).replace(" ", r"\u0020")
     return latex.encode(text)
 
@@ -106,7 +106,7 @@ def _own_value(name: str, source: str) -> object:
     try:
         return json.loads(text) if name in _NOT_TEXT else text or None
     except (ValueError, RecursionError):
-        raise Unreadable(f"`c2s-{name.replace('_', '-')}` is not valid JSON") from None
+        raise BadEntry(f"`c2s-{name.replace('_', '-')}` is not valid JSON") from None
 
 
 def _round_trip(fields: SourceFields) -> SourceFields:
@@ -156,13 +156,13 @@ def _fields(kind: str, values: Values) -> SourceFields:
 def _address(source: str) -> str | None:
     """Addresses are not LaTeX, though some programs escape them as if they were."""
     source = re.sub(r"\A(?:\\url)?\{(.*)\}\Z", r"\1", source)
-    return tidy(re.sub(r"\{\\([_%&#$~])\}|\\([_%&#$~])(?:\{\})?", r"\1\2", source)) or None
+    return one_line(re.sub(r"\{\\([_%&#$~])\}|\\([_%&#$~])(?:\{\})?", r"\1\2", source)) or None
 
 
 def _issued(values: Values) -> dates.When:
     date, year = (dates.read_date(latex.decode(values.get(name, ""))) for name in ("date", "year"))
     if date.year is not None and year.year not in (None, date.year):
-        raise Unreadable(f"its year is {year.year}, but its date is in {date.year}", "Correct one of them.")
+        raise BadEntry(f"its year is {year.year}, but its date is in {date.year}", "Correct one of them.")
     found = year if date.year is None else date
     if found.year is None or found.month:
         return found

@@ -7,8 +7,8 @@ from typing import Any
 
 from ...ledger.source import SourceFields
 from . import Entry, dates, names, own
-from .plain import tidy, untagged
-from .refusal import Unreadable, entry_name, naming
+from .plain import one_line, untagged
+from .refusal import BadEntry, entry_name, naming
 
 Item = dict[str, Any]
 
@@ -75,12 +75,12 @@ def _items(text: str) -> list[object]:
     try:
         found = json.loads(text, strict=False)
     except (ValueError, RecursionError) as error:
-        raise Unreadable(f"it is not valid JSON: {error}", "Correct it, or export it again as CSL JSON.") from None
+        raise BadEntry(f"it is not valid JSON: {error}", "Correct it, or export it again as CSL JSON.") from None
     if isinstance(found, dict):
         # Zotero's web API wraps the list, and a DOI resolver gives one item alone.
         found = found.get("items", found.get("references", [found]))
     if not isinstance(found, list):
-        raise Unreadable("it is JSON, but not a list of CSL items", "Export it again as CSL JSON.")
+        raise BadEntry("it is JSON, but not a list of CSL items", "Export it again as CSL JSON.")
     return found
 
 
@@ -88,7 +88,7 @@ def _entry(number: int, item: object) -> Entry:
     where = entry_name(number, item.get("id") if isinstance(item, dict) else None)
     with naming(where):
         if not isinstance(item, dict) or "itemType" in item or not item.keys() & {"id", "type", "title"}:
-            raise Unreadable("it is not a CSL item", "Export it again as CSL JSON.")
+            raise BadEntry("it is not a CSL item", "Export it again as CSL JSON.")
         fields, custom = _fields(item), item.get("custom")
         if not isinstance(custom, dict) or _MARKER not in custom:
             return Entry(where, fields)
@@ -110,7 +110,7 @@ def _fields(item: Item) -> SourceFields:
         doi=_text(item, "DOI") or None,
         retrieved_on=_date(item, "accessed").full_date,
         summary=_prose(item, "abstract"),
-        tags=tuple(filter(None, map(tidy, re.split("[,;]", _text(item, "keyword"))))),
+        tags=tuple(filter(None, map(one_line, re.split("[,;]", _text(item, "keyword"))))),
     )
 
 
@@ -119,8 +119,8 @@ def _text(item: Item, name: str) -> str:
     if isinstance(value, list) and len(value) < 2:  # as Crossref gives titles
         value = value[0] if value else None
     if isinstance(value, bool) or not isinstance(value, str | int | None):
-        raise Unreadable(f"`{name}` is not text")
-    return "" if value is None else tidy(str(value))
+        raise BadEntry(f"`{name}` is not text")
+    return "" if value is None else one_line(str(value))
 
 
 def _prose(item: Item, name: str) -> str | None:
@@ -130,7 +130,7 @@ def _prose(item: Item, name: str) -> str | None:
 def _names(item: Item, role: str) -> tuple[str, ...]:
     people = item.get(role) or []
     if not isinstance(people, list) or not all(isinstance(person, dict) for person in people):
-        raise Unreadable(f"`{role}` is not a list of names", 'Write [{"family": …, "given": …}] or [{"literal": …}].')
+        raise BadEntry(f"`{role}` is not a list of names", 'Write [{"family": …, "given": …}] or [{"literal": …}].')
     return tuple(filter(None, map(_name, people)))
 
 
@@ -150,8 +150,8 @@ def _date(item: Item, name: str) -> dates.When:
         case None | [] | [[]] | [[None]]:
             return dates.read_date(_text(value, "raw") or _text(value, "literal"))
         case [[year, *rest], *_] if all(re.fullmatch(r"\d{0,2}", str(part or "")) for part in rest):
-            number = dates.read_year(tidy(str(year)))
+            number = dates.read_year(one_line(str(year)))
             month, day, *_ = [*(int(part or 0) for part in rest), 0, 0]
             season = month in _SEASONS and not day
             return dates.When(number) if number is None or season else dates.when(number, month, day)
-    raise Unreadable(f"`{name}` is not a date", 'Write {"date-parts": [[2021, 3, 9]]}.')
+    raise BadEntry(f"`{name}` is not a date", 'Write {"date-parts": [[2021, 3, 9]]}.')

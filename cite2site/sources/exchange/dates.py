@@ -5,7 +5,7 @@ import re
 from typing import NamedTuple
 
 from ...ledger.source import SourceFields
-from .refusal import Unreadable
+from .refusal import BadEntry
 
 # Not `calendar`'s, which follow the locale.
 MONTHS = (
@@ -45,7 +45,7 @@ def when(year: int, month: int | None = None, day: int | None = None) -> When:
     try:
         datetime.date(year, month, day or 1)
     except (ValueError, OverflowError):
-        raise Unreadable(f"there is no date {found.date}", "Write it as 2021, 2021-03 or 2021-03-09.") from None
+        raise BadEntry(f"there is no date {found.date}", "Write it as 2021, 2021-03 or 2021-03-09.") from None
     return found
 
 
@@ -53,7 +53,7 @@ def read_year(text: str) -> int | None:
     if _UNDATED.fullmatch(text.strip("[]() ")):
         return None
     if not _NUMBER.fullmatch(text):
-        raise Unreadable(f"the year {text[:40]!r} is not a number", "Write it in digits, such as 1905, or as n.d.")
+        raise BadEntry(f"the year {text[:40]!r} is not a number", "Write it in digits, such as 1905, or as n.d.")
     return int(text)
 
 
@@ -79,7 +79,7 @@ def recorded(text: str | None) -> When:
     """A record's date for export, which a damaged one must not stop."""
     try:
         return read_date(text or "")
-    except Unreadable:
+    except BadEntry:
         return When()
 
 

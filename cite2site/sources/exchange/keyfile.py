@@ -8,8 +8,8 @@ from ...ledger.source import SourceFields
 from . import Entry
 from .dates import read_year
 from .own import FIELDS
-from .plain import tidy
-from .refusal import Unreadable, naming, text_of
+from .plain import one_line
+from .refusal import BadEntry, naming, text_of
 
 # What separates the values of a plural. A name holds commas, and so may a path.
 _LISTS = {"authors": ";", "tags": "[,;]", "artifacts": ";"}
@@ -31,24 +31,24 @@ def read_record(name: str, data: bytes) -> Entry:
 def _add(values: dict[str, Any], line: str, key: str) -> None:
     label, equals, text = (part.strip() for part in line.partition("="))
     if not equals:
-        raise Unreadable(f"{label[:60]!r} has no `=`", "Write each field on one line, as `name = value`.")
+        raise BadEntry(f"{label[:60]!r} has no `=`", "Write each field on one line, as `name = value`.")
     name = re.sub(r"[\s_-]+", "_", label.lower()).strip("_")
     field = f"{name}s" if f"{name}s" in _LISTS else name
     if field not in (*FIELDS, "key"):
-        raise Unreadable(f"{label[:60]!r} is not a field", f"The fields are {_NAMES}.")
+        raise BadEntry(f"{label[:60]!r} is not a field", f"The fields are {_NAMES}.")
     if not text:
         return
     if field == "key":
         if text.upper() != key:
-            raise Unreadable(f"the key {text!r} is not the file's name", "Rename the file, or remove the line.")
+            raise BadEntry(f"the key {text!r} is not the file's name", "Rename the file, or remove the line.")
     elif field in _LISTS:
         parts = re.split(_LISTS[field], text) if name == field else [text]
-        clean = str.strip if field == "artifacts" else tidy
+        clean = str.strip if field == "artifacts" else one_line
         values.setdefault(field, []).extend(filter(None, map(clean, parts)))
     elif field in values:
-        raise Unreadable(f"`{field}` is given twice", "Keep one. Only author, tag and artifact may repeat.")
+        raise BadEntry(f"`{field}` is given twice", "Keep one. Only author, tag and artifact may repeat.")
     else:
-        values[field] = _single(field, tidy(text))
+        values[field] = _single(field, one_line(text))
 
 
 def _single(field: str, text: str) -> object:
@@ -56,6 +56,6 @@ def _single(field: str, text: str) -> object:
         return read_year(text)
     if field == "peer_reviewed":
         if text.lower() not in _TRUTH:
-            raise Unreadable(f"`peer_reviewed` is {text[:60]!r}", "Write yes or no, or leave it empty.")
+            raise BadEntry(f"`peer_reviewed` is {text[:60]!r}", "Write yes or no, or leave it empty.")
         return _TRUTH[text.lower()]
     return text.lower() if field in ("type", "retrieval_status") else text

@@ -5,8 +5,10 @@ import logging
 import re
 from typing import Any
 
-from .plain import script, tidy
-from .refusal import Unreadable
+from cite2site_adapters.blocks import scripted
+
+from .plain import one_line
+from .refusal import BadEntry
 
 _ESCAPES = str.maketrans(
     {
@@ -53,22 +55,22 @@ def encode(text: str) -> str:
 def decode(source: str) -> str:
     if "\\" not in source and "$" not in source:
         # Most values, at a hundredth of the parser's cost.
-        return tidy(_LIGATURE.sub(lambda found: _LIGATURES[found[0]], source))
+        return one_line(_LIGATURE.sub(lambda found: _LIGATURES[found[0]], source))
     from pylatexenc.latexwalker import LatexWalkerError
 
     converter, syntax = _converter()
     try:
-        return tidy(converter.latex_to_text(_LOOSE.sub(_tighten, source), latex_context=syntax))
+        return one_line(converter.latex_to_text(_LOOSE.sub(_tighten, source), latex_context=syntax))
     # The library fails in all these ways on a command that lacks its arguments.
     except (LatexWalkerError, LookupError, AttributeError, TypeError, ValueError, RecursionError):
-        raise Unreadable(f"the LaTeX in {source[:60]!r} cannot be read", "Write it as plain text.") from None
+        raise BadEntry(f"the LaTeX in {source[:60]!r} cannot be read", "Write it as plain text.") from None
 
 
 def _tighten(found: re.Match[str]) -> str:
     if found["url"] is not None:
         return encode(found["url"].replace("\\", ""))
     if found["digits"] and found[0].count("{") == found[0].count("}"):
-        return script(found["digits"], found["level"] == "super" or found["sign"] == "^")
+        return scripted(found["digits"], found["level"] == "super" or found["sign"] == "^")
     return " " if found["bare"] == "~" else f"\\{found[0]}" if found["bare"] else found[0]
 
 

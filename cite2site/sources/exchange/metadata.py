@@ -15,7 +15,7 @@ from cite2site_adapters.protocol import AdapterError
 
 from ...ledger.source import SourceFields
 from . import dates, names
-from .plain import tidy, untagged
+from .plain import one_line, untagged
 
 Said = defaultdict[str, list[str]]
 
@@ -67,7 +67,7 @@ def of_page(data: bytes, media_type: str | None, charset: str | None) -> SourceF
         date=issued.date,
         container=next(iter(values(_CONTAINER)), None),
         publisher=next(iter(values(_PUBLISHER)), None),
-        doi=next((tidy(unquote(found[1])) for found in map(_DOI.fullmatch, values(_IDENTIFIER)) if found), None),
+        doi=next((one_line(unquote(found[1])) for found in map(_DOI.fullmatch, values(_IDENTIFIER)) if found), None),
     )
 
 

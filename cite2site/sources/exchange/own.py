@@ -6,7 +6,7 @@ import msgspec
 from msgspec.structs import replace
 
 from ...ledger.source import SourceFields
-from .refusal import Unreadable
+from .refusal import BadEntry
 
 FIELDS = SourceFields.__struct_fields__
 
@@ -25,7 +25,7 @@ def restore(standard: SourceFields, own: Mapping[str, object], round_trip: Round
     try:
         typed = msgspec.convert(values, SourceFields)
     except msgspec.ValidationError as error:
-        raise Unreadable(f"one of Cite2Site's own fields is wrong: {error}") from None
+        raise BadEntry(f"one of Cite2Site's own fields is wrong: {error}") from None
     exact = {name: getattr(typed, name) for name in values}
     written = round_trip(replace(standard, **exact))
     unedited = {name: value for name, value in exact.items() if getattr(written, name) == getattr(standard, name)}

@@ -9,7 +9,7 @@ from cite2site_adapters.protocol import AdapterError
 from ...errors import C2SError
 
 
-class Unreadable(ValueError):
+class BadEntry(ValueError):
     """Raised where the cause is known and the entry is not."""
 
     def __init__(self, cause: str, hint: str = "Correct it, or take it out of the file.") -> None:
@@ -21,7 +21,7 @@ class Unreadable(ValueError):
 def naming(where: str) -> Iterator[None]:
     try:
         yield
-    except Unreadable as error:
+    except BadEntry as error:
         raise C2SError("import_invalid", f"{where}: {error}.", error.hint) from None
 
 
