@@ -245,7 +245,7 @@ class Survey:
         if citation.id not in self._written_against:
             self._written_against[citation.id] = written_against(citation)
         earlier = self._written_against[citation.id]
-        return earlier.get(sentence_hash(citation, note, marker)) if earlier else None
+        return earlier.get(sentence_hash(citation.id, note, marker)) if earlier else None
 
 
 def _in_dispute(claim: Claim) -> Claim:

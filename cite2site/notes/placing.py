@@ -3,21 +3,20 @@
 import re
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property, lru_cache
-from itertools import combinations, islice
+from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from cite2site_adapters import Span
 
 from ..anchoring.fingerprint import Which, context, side_matches
-from ..anchoring.forms import digest
 from ..anchoring.probes import probe16, window
 from ..anchoring.stream import Stream, loosen
 from ..ledger.events import ClaimLinked
 from ..ledger.receipt import request_hash
 from ..replay.outcome import Outcome
-from .note import MARKER, MARKER_RUN, REFERENCE, Marker, Note
+from .note import MARKER, REFERENCE, Marker, Note
+from .pointing import sentence_hash
 
 WORDS_CHANGED = "its own words have changed since it was linked"
 SENTENCE_CHANGED = "its sentence has changed since it was linked"
@@ -26,8 +25,6 @@ FOOTNOTE_CHANGED = "its footnote has changed since it was linked"
 # These bound the search for one claim, so that a definition with many markers does not cost their number squared.
 _NEAREST = 4
 _MOST_OCCURRENCES = 200
-_MOST_RENUMBERED = 20
-_MOST_WRAPPINGS = 5000
 _STRUCK = re.compile(r"~~|<(?:del|s|strike)\b", re.IGNORECASE)
 
 
@@ -49,15 +46,12 @@ def by_anchor(anchor: Outcome) -> Placed:
 
 def occurrence_of(link: ClaimLinked) -> int | None:
     """Which use of its marker was linked. None where its words were selected by a quote or by lines."""
-    hashes = _unselected(link.receipt.place.artifact)
-    return hashes.get(link.receipt.request_hash)
-
-
-@lru_cache(64)
-def _unselected(path: str) -> dict[str, int]:
-    """The `request_hash` of each request that names only an occurrence."""
+    if link.v != 1:
+        return link.occurrence
+    # Format 1 kept only a hash of the request.
+    path, asked = link.receipt.place.artifact, link.receipt.request_hash
     numbers = (None, *range(1, _MOST_OCCURRENCES))
-    return {request_hash(path, {}, occurrence=number): number or 1 for number in numbers}
+    return next((number or 1 for number in numbers if request_hash(path, {}, occurrence=number) == asked), None)
 
 
 class Placer:
@@ -165,29 +159,19 @@ class Placer:
 
     def _reworded(self, link: ClaimLinked) -> Placed | None:
         """The one sentence with its footnote that has its very words, though moved, renumbered or rewrapped."""
-        note, mark = self._note, link.receipt.fingerprint
-        if mark.copies != 1 or not occurrence_of(link):
+        note = self._note
+        if link.receipt.fingerprint.copies != 1 or not link.sentence:
             return None
         found = [
             marker
             for marker in self._candidates(link)
-            if mark.digest in map(digest, self._spellings(marker, link))
+            if sentence_hash(link.citation_id, note, marker) == link.sentence
             and not _STRUCK.search(note.text, *marker.block)
         ]
         if len({note.claim_at(marker) for marker in found}) != 1:
             return None
         marker = min(found, key=lambda each: each.name != link.footnote)
         return Placed(note.claim_at(marker), marker)
-
-    def _spellings(self, marker: Marker, link: ClaimLinked) -> Iterator[str]:
-        text, sentence = self._note.text, self._sentence(marker)
-        yield from _earlier_spellings(sentence, marker, link, self._quoted(marker))
-        # The full stop may have stood before the marker.
-        if (run := MARKER_RUN.match(text, self._note.claim_at(marker)[1])) and text.startswith(".", run.end()):
-            yield from _earlier_spellings(f"{sentence}.", marker, link, self._quoted(marker))
-
-    def _quoted(self, marker: Marker) -> bool:
-        return self._note.text[max(0, marker.block[0] - 2) : marker.block[0]].strip().endswith(">")
 
     def _likeliest(self, link: ClaimLinked, holders: Mapping[Marker | None, list[ClaimLinked]]) -> Marker | None:
         """Where to show a claim that is out of date. It never makes one hold."""
@@ -214,22 +198,3 @@ class Placer:
 
 def _words(text: str) -> str:
     return re.sub(r"[\s>.!?:;。\"'”’)*_|]", "", MARKER.sub("", text))
-
-
-def _earlier_spellings(sentence: str, marker: Marker, link: ClaimLinked, quoted: bool) -> Iterator[str]:
-    """The sentence with other numbers at its inner markers, or other line breaks in a block quote."""
-    numbered = {sentence}
-    for shift in range(-_MOST_RENUMBERED, _MOST_RENUMBERED + 1) if "[^" in sentence else ():
-
-        def former(match: re.Match[str], shift: int = shift) -> str:
-            if match[1] == marker.name:
-                return f"[^{link.footnote}]"
-            return f"[^{int(match[1]) + shift}]" if re.fullmatch("[0-9]{1,9}", match[1] or "") else match[0]
-
-        numbered.add(MARKER.sub(former, sentence))
-    yield from numbered
-    for words in (each.replace(" > ", " ").split(" ") for each in numbered) if quoted else ():
-        breaks, odd = divmod(link.receipt.fingerprint.length - len(" ".join(words)), 2)
-        if not odd and 0 <= breaks < len(words):
-            for chosen in islice(combinations(range(1, len(words)), breaks), _MOST_WRAPPINGS // len(numbered)):
-                yield " ".join(f"> {word}" if at in chosen else word for at, word in enumerate(words))

@@ -19,10 +19,12 @@ def pointers_at(state: State, citation: Citation, note: Note) -> list[Marker]:
     return [marker for marker in note.markers if marker.kind == "cite" and names(state, citation, marker.name)]
 
 
-def sentence_hash(citation: Citation, note: Note, marker: Marker) -> str:
+def sentence_hash(citation_id: str, note: Note, marker: Marker) -> str:
     """The same under another handle, note name or line width. The ID keeps one guess from serving for all citations."""
-    words = reading(re.sub(r"\n[ \t>]+", "\n", note.text[slice(*note.claim_at(marker))]))
-    return keyed_hash("pointer", citation.id, loosen(words).rstrip(" .:;。"))
+    start, end = note.claim_at(marker)
+    # A question mark may stand after the markers.
+    words = reading(re.sub(r"\n[ \t>]+", "\n", note.text[start:end])) + "?" * note.text.startswith("?", note.reach(end))
+    return keyed_hash("pointer", citation_id, loosen(words).rstrip(" .:;。"))
 
 
 def written_against(citation: Citation) -> dict[str, str]:

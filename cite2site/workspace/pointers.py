@@ -44,7 +44,7 @@ class Pointers:
         formers = [name for event in events if (name := getattr(event, "former", None))]
         spelled = {citation.id, *(citation.names or ()), *formers, *(name.removeprefix("sha256:") for name in formers)}
         hashes = {
-            sentence_hash(citation, note, marker)
+            sentence_hash(citation.id, note, marker)
             for name in map(str.lower, spelled)
             for path in self._paths.get(name, ())
             for note, marker in self._markers(path, name)

@@ -31,6 +31,8 @@ class FoundClaim(NamedTuple):
     text: str
     footnote: Definition | None
     marker: Marker | None
+    occurrence: int | None
+    """Which use of the marker, where that alone names the claim."""
 
 
 class ClaimFinder:
@@ -70,7 +72,13 @@ class ClaimFinder:
         else:
             region, marker = self._pointer(request.citation, selection)
         (receipt,) = self.reading.receipts([(region, selection)])
-        return FoundClaim(receipt, self.reading.text(region), footnote, marker)
+        return FoundClaim(
+            receipt,
+            self.reading.text(region),
+            footnote,
+            marker,
+            None if selection.is_given else request.occurrence or 1,
+        )
 
     def _footnote(self, label: str, selection: Selection) -> tuple[Region, Marker]:
         note, path, markers = self.note, self.reading.artifact, self._footnotes[label]

@@ -21,6 +21,7 @@ from ..ledger.receipt import is_url
 from ..notes.claims import Survey
 from ..notes.note import Definition
 from ..notes.placing import Placed
+from ..notes.pointing import sentence_hash
 from ..notes.quotations import Source
 from ..notes.quoting import quotation_hash
 from ..notes.works import naming
@@ -123,6 +124,8 @@ class Linking:
         if claim.footnote:
             event.footnote, event.definition = claim.footnote.label, claim.footnote.hash
             self._warn_of_source(claim.footnote, citation, f"{place}")
+        if claim.marker and claim.occurrence:
+            event.occurrence, event.sentence = claim.occurrence, sentence_hash(citation.id, page.note, claim.marker)
         earlier = page.earlier(transaction.state, claim, event)
         old = transaction.state.claims[earlier[0]] if earlier else None
         event.claim_id = old.claim_id if old else transaction.fresh_key()

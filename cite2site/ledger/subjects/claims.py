@@ -33,6 +33,10 @@ class ClaimLinked(Event, tag="claim-linked"):
     judged_by: str | None = None
     quotations: tuple[str, ...] = ()
     """Hashes of the claim's quotations that were found in the evidence, for a clone that cannot read it."""
+    occurrence: int | None = None
+    """Which use of its footnote or pointer it was made at, from 1. None where words or lines were selected."""
+    sentence: str | None = None
+    """A hash of that sentence's plain words, by which it is known after rewrapping or renumbering."""
 
     def summary(self) -> Summary:
         return self.claim_id, self.receipt.place, self.judgement or ""
