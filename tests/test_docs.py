@@ -13,6 +13,7 @@ from pdf_maker import pdf
 
 from cite2site import Repository
 from cite2site.cli.app import COMMANDS
+from cite2site.findings import KINDS
 from cite2site.ledger.events import AnyEvent
 from cite2site.ledger.receipt import Fetch, Fingerprint, Place, Receipt
 from cite2site.ledger.source import SourceFields
@@ -30,7 +31,8 @@ CODE_AT = {
     "Finding": 0,
     "Unreadable": 1,
     "_about": 2,
-    "_Found": 0,
+    "about": 0,
+    "new_finding": 0,
 }
 
 
@@ -111,6 +113,17 @@ def test_every_code_and_flag_is_listed():
     found = codes_and_flags()
     assert found >= {"quote_not_found", "token_stale", "artifact_binary", "head_gone", "not_checked", "shifted"}
     assert unlisted(found, page("codes.md")) == []
+
+
+def test_the_findings_are_listed_as_their_table_has_them():
+    fixed, settable = page("codes.md").split("## Findings")[1].split("## Flags")[0].split("can change the severity")
+    row = re.compile(r"^\| `(\w+)` \| (\w+)[^|]* \| (.+?\.)(?: .+)? \|$", re.MULTILINE)
+    listed = [(*each, part is settable) for part in (fixed, settable) for each in row.findall(part)]
+    assert sorted(listed) == sorted((code, k.severity, k.description, k.settable) for code, k in KINDS.items())
+
+
+def test_every_kind_of_finding_is_raised_somewhere():
+    assert KINDS.keys() - codes_and_flags() == set()
 
 
 @pytest.mark.parametrize("command", COMMANDS)

@@ -11,9 +11,9 @@ from typing import Any
 from msgspec.structs import asdict
 
 from ..errors import C2SError
-from ..findings import Finding
+from ..findings import KINDS, Finding
 from ..ledger.receipt import is_url
-from ..replay.outcome import STATUSES, Unreadable
+from ..replay.outcome import Unreadable
 from ..replay.problems import root_of
 from ..replay.state import State
 from ..workspace.folder import NAME, Folder
@@ -24,11 +24,6 @@ from ..workspace.snapshot import Snapshot, Workspace
 from .answers import ChangesAnswer, CheckAnswer
 from .findings import missing_parents, passes, replayed
 from .shards import home, is_gone
-
-_FAILING = {f"citation_{status}" for status in STATUSES}
-_OF_CITATIONS = {*_FAILING, "citation_duplicate", "not_checked", "new_surroundings", "reader_changed", "receipt_stale"}
-_OF_CITATIONS |= {"acceptance_conflict", "retraction_conflict"}
-_OF_CLAIMS = {"claim_unsupported", "claim_out_of_date", "fact_unsupported"}
 
 
 def only_new(snapshot: Snapshot, answer: CheckAnswer, bases: list[str]) -> ChangesAnswer:
@@ -55,7 +50,7 @@ def _held_at(commit: str, now: Snapshot, findings: Sequence[Finding]) -> set[int
         then = Snapshot(Workspace(Folder(past.project / NAME)))
         known = then.state.citations
         names = {known[each.citation_id].artifact for each in findings if each.citation_id in known}
-        in_notes = [each for each in findings if each.path and each.code not in _OF_CITATIONS]
+        in_notes = [each for each in findings if each.path and KINDS[each.code].about not in ("status", "citation")]
         past.add(None if in_notes else [name for name in names if not is_url(name) and not root_of(name)])
         copy = _PastCopy(past, then, now)
         names = {*filter(copy.shows, names), *(home(each, now.state) for each in in_notes if not each.citation_id)}
@@ -98,14 +93,14 @@ class _PastCopy:
 
 def _identity(finding: Finding, state: State) -> Hashable:
     """What stays the same when lines shift, a handle is renamed, or a failing citation fails in another way."""
-    code, severity = finding.code, finding.severity
-    if finding.citation_id and code in _OF_CITATIONS:
+    code, severity, about = finding.code, finding.severity, KINDS[finding.code].about
+    if finding.citation_id and about in ("status", "citation"):
         citation = state.citations[finding.citation_id]
         standings = citation.standings if code == "retraction_conflict" else ()
         events = [event.id for event in (*citation.acceptances, *standings)]
-        return "failing" if code in _FAILING else code, severity, *events
-    # A claim's message names the claim, and after a colon says what is wrong with it.
-    subject = finding.message.partition(": ")[0] if code in _OF_CLAIMS else finding.message
+        return about if about == "status" else code, severity, *events
+    # A claim is known by its subject, whatever is wrong with it. Any other fault is new once it is told differently.
+    subject = finding.subject if about == "claim" else finding.message
     path = None if (finding.path or "").startswith(f"{NAME}/") else finding.path
     return code, severity, path, finding.citation_id, subject
 

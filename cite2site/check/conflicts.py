@@ -12,14 +12,7 @@ from ..workspace.survey import survey
 
 
 def conflicts(snapshot: Snapshot) -> Iterator[Finding]:
-    @cache
-    def homes() -> dict[str, tuple[str, int]]:
-        return {
-            event.id: (f".c2s/events/{segment.name}", line)
-            for segment in snapshot.ledger.parts
-            for line, event in enumerate(segment.events, 1)
-        }
-
+    homes = cache(lambda: {event.id: home for event, home in snapshot.ledger.placed()})
     places = {}
     if snapshot.state.claims.disputes:
         found = survey(snapshot)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 
-from ..findings import Finding, Severity
+from ..findings import Finding, Severity, new_finding
 from ..ledger.ledger import Ledger
 from ..replay.outcome import Outcome
 from ..replay.problems import citation_findings, handle_findings, stale_findings
@@ -13,8 +13,6 @@ from .conflicts import conflicts
 from .losses import deleted_segments, heads_gone, segments_at
 from .notes import note_findings
 from .shards import Part, home, outcomes_of
-
-_REPAIR = "to restore from Git what it has, and record the rest as lost."
 
 
 def replayed(snapshot: Snapshot, part: Part | None) -> tuple[list[Finding], dict[str, Outcome]]:
@@ -34,7 +32,7 @@ def passes(findings: Sequence[Finding]) -> bool:
 def missing_parents(ledger: Ledger) -> Iterator[Finding]:
     for parent in ledger.missing_parents:
         message = f"The event {parent[:12]} is gone, though later events name it: a segment was deleted or left out."
-        yield Finding("parent_missing", "error", message, f"Run `c2s repair` {_REPAIR}")
+        yield new_finding("parent_missing", message, subject=parent)
 
 
 def ledger_findings(snapshot: Snapshot, since: str | None, expect_heads: Sequence[str]) -> Iterator[Finding]:
@@ -42,29 +40,27 @@ def ledger_findings(snapshot: Snapshot, since: str | None, expect_heads: Sequenc
     yield from missing_parents(ledger)
     for head in expect_heads:
         if not ledger.starting_with(head):
-            message = f"The expected event {head} is not in the ledger."
-            yield Finding("head_missing", "error", message, "Pull the missing commits, or restore .c2s/events/.")
+            yield new_finding("head_missing", f"The expected event {head} is not in the ledger.", subject=head)
     for segment, _ in segments_at(git, since, ledger) if since is not None else ():
         count = len(ledger.lacks(event.id for event in segment.events)) or "The"
         message = f"{count} event(s) that {segment.name} held at {since} are gone."
-        yield Finding("events_removed", "error", message, f"Run `c2s repair --since {since}` {_REPAIR}")
+        yield new_finding("events_removed", message, subject=since)
     # Some events going may be a rollback that someone meant. All of them going leaves nothing to check.
-    severity: Severity = "warning" if ledger.events else "error"
+    severity: Severity | None = None if ledger.events else "error"
     tracked = git.tracked("events") if git.present else set()
     for head in heads_gone(git, snapshot.folder.store.heads_seen(), ledger) if tracked is not None else ():
         why = "no commit or stash holds it" if git.present else "the newest segments were removed"
         message = f"The event {head[:12]} was written here and is gone: {why}."
-        yield Finding("head_gone", severity, message, "Restore .c2s/events/, or record the loss with `c2s repair`.")
+        yield new_finding("head_gone", message, subject=head, severity=severity)
     if tracked is None:
         message = "Git cannot say which segments it tracks, so untracked or deleted ones would go unseen."
-        yield Finding("segments_untracked", "warning", message, NO_ANSWER_HINT)
+        yield new_finding("segments_untracked", message, hint=NO_ANSWER_HINT)
     elif git.present:
         if untracked := set(ledger.segments) - tracked:
             message = f"Git does not track {len(untracked)} segment(s) yet, so no clone has their events."
-            hint = "Run `git add .c2s`, and commit."
-            if git.ignores(f"events/{min(untracked)}"):
-                hint = "An ignore rule hides them: find it with `git check-ignore -v .c2s/events/*`, and remove it."
-            yield Finding("segments_untracked", "warning", message, hint)
+            ignored = git.ignores(f"events/{min(untracked)}")
+            hint = "An ignore rule hides them: find it with `git check-ignore -v .c2s/events/*`, and remove it."
+            yield new_finding("segments_untracked", message, hint=hint if ignored else None)
         if deleted := deleted_segments(tracked, ledger):
             message = f"{len(deleted)} segment(s) that Git tracks are deleted, such as {deleted[0]}."
-            yield Finding("segments_deleted", severity, message, f"Run `c2s repair` {_REPAIR}")
+            yield new_finding("segments_deleted", message, severity=severity)

@@ -26,10 +26,8 @@ def note_findings(snapshot: Snapshot, outcomes: Mapping[str, Outcome], part: Par
     unreadable: dict[str, str] = {}
     found = survey(snapshot, names, outcomes, unreadable, part)
     homes = {}
-    if snapshot.state.sources.by_key or snapshot.state.sources.orphans or snapshot.state.facts:
-        for segment in snapshot.ledger.parts:
-            for line, event in enumerate(segment.events, 1):
-                if isinstance(event, SourceEvent | FactSet):
-                    key = f"fact {event.name.lower()}" if isinstance(event, FactSet) else event.key
-                    homes[key] = (f".c2s/events/{segment.name}", line)
+    if state.sources.by_key or state.sources.orphans or state.facts:
+        for event, home in snapshot.ledger.placed():
+            if isinstance(event, SourceEvent | FactSet):
+                homes[f"fact {event.name.lower()}" if isinstance(event, FactSet) else event.key] = home
     return writing_findings(found, unreadable, homes)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 
-from ..findings import Finding
+from ..findings import KINDS, Finding
 from ..ledger.receipt import is_url
 from ..replay.outcome import Outcome, Unreadable
 from ..replay.projection import resolve
@@ -17,11 +17,8 @@ _OPENING, _ALIKE = 64, 70
 
 def pinpoint(snapshot: Snapshot, findings: Sequence[Finding]) -> None:
     """Only lines change. A passage of which nothing is left keeps the recorded one."""
-    failing = {
-        each.citation_id: each
-        for each in findings
-        if each.code in ("citation_changed", "citation_ambiguous") and each.line and not is_url(each.path or "")
-    }
+    codes = {code for code, kind in KINDS.items() if (kind.about, kind.remedy) == ("status", "accept")}
+    failing = {f.citation_id: f for f in findings if f.code in codes and f.line and not is_url(f.path or "")}
     # The citations that still stand show where to look for the others.
     readings: dict[object, list[Citation]] = defaultdict(list)
     for artifact, citations in snapshot.state.by_artifact({each.path or "" for each in failing.values()}).items():

@@ -1,6 +1,7 @@
 """What a person or an agent needs in order to mend the failing citations. It only reads."""
 
 from ..citations.accept import offers
+from ..findings import KINDS
 from ..publish.disclosure import OWNER, disclose
 from ..publish.showing import claim_records
 from ..replay.problems import citation_findings
@@ -8,9 +9,6 @@ from ..workspace.snapshot import Snapshot, Workspace
 from ..workspace.survey import survey
 from .answers import ReviewAnswer, ReviewItem
 from .requests import Review
-
-# Accepting or retracting settles these. The others need a root mapped, or a choice between two citations.
-_NOT_REVIEWED = {"not_checked", "citation_duplicate", "reader_changed"}
 
 
 def review(workspace: Workspace, request: Review) -> ReviewAnswer:
@@ -20,7 +18,7 @@ def review(workspace: Workspace, request: Review) -> ReviewAnswer:
     outcomes = snapshot.outcomes(wanted)
     items: dict[str, ReviewItem] = {}
     for finding in citation_findings(snapshot.state, outcomes, snapshot.policy.check):
-        if finding.code in _NOT_REVIEWED or finding.citation_id is None or finding.citation_id in items:
+        if not KINDS[finding.code].reviewed or finding.citation_id is None or finding.citation_id in items:
             continue
         citation, outcome = citations[finding.citation_id], outcomes[finding.citation_id]
         text = outcome.accepted_text or outcome.text or snapshot.files.quotes.get(citation.receipt.content_hash)

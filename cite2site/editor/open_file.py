@@ -12,11 +12,11 @@ from ..anchoring.forms import content_hash
 from ..citations.browse import file_snapshot, reading_of
 from ..citations.requests import Selection
 from ..errors import C2SError
-from ..findings import Finding
+from ..findings import KINDS, Finding
 from ..ledger.events import SourceEvent
 from ..ledger.receipt import is_url
 from ..notes.claims import Claim, Survey
-from ..notes.findings import writing_findings
+from ..notes.findings import marker_name, writing_findings
 from ..notes.note import POINTER, Marker
 from ..publish.disclosure import OWNER, disclose, disclose_claim, disclose_source
 from ..publish.records import FactRecord
@@ -31,14 +31,6 @@ from .answers import InspectAnswer, Mark, OutlineAnswer, PlacedFinding, Pointer,
 from .buffers import Buffers, survey_of
 from .requests import Definition, Inspect, Outline, References, SavedSelection
 from .text import Lines, Point, Range
-
-_SETTLED_BY_ACCEPTING = {
-    "citation_changed",
-    "citation_ambiguous",
-    "new_surroundings",
-    "reader_changed",
-    "acceptance_conflict",
-}
 
 
 class OpenFile:
@@ -75,7 +67,7 @@ class OpenFile:
 
     @cached_property
     def _acceptable(self) -> set[str | None]:
-        return {finding.citation_id for finding in self._findings if finding.code in _SETTLED_BY_ACCEPTING}
+        return {finding.citation_id for finding in self._findings if KINDS[finding.code].remedy == "accept"}
 
     @cached_property
     def _survey(self) -> Survey:
@@ -123,12 +115,11 @@ class OpenFile:
         return OutlineAnswer(marks=marks, findings=placed)
 
     def _span_in_note(self, finding: Finding) -> Span:
-        """A finding has only a line, in which it may single out a marker."""
+        """Its own marker; or if it names none, one on its line that stands on its citation; or else its line."""
         for marker, claims, _ in self._survey.uses.get(self._name, ()):
             if marker.line == finding.line:
                 cited = any(claim.citation and claim.citation.id == finding.citation_id for claim in claims)
-                named = f":{marker.name}]" in finding.message or repr(marker.name) in finding.message
-                if cited or (named and not claims):
+                if marker_name(marker) == finding.marker if finding.marker else cited:
                     return _extent(marker, self._lines)
         return self._lines.line((finding.line or 1) - 1)
 
@@ -174,10 +165,9 @@ class OpenFile:
         for entry in note.entries if note else ():
             if entry.key == key:
                 return _spot(self._snapshot, self._name, self._lines.range(*self._lines.line(entry.line - 1)))
-        for segment in self._snapshot.ledger.parts:
-            for line, event in enumerate(segment.events):
-                if isinstance(event, SourceEvent) and event.key == key:
-                    return Spot(str(self._snapshot.folder.path / "events" / segment.name), (Point(line, 0),) * 2)
+        for event, (path, line) in self._snapshot.ledger.placed():
+            if isinstance(event, SourceEvent) and event.key == key:
+                return Spot(str(self._snapshot.folder.path / path.removeprefix(".c2s/")), (Point(line - 1, 0),) * 2)
         return None
 
     def references(self, selected: Range) -> SpotsAnswer:

@@ -1,6 +1,6 @@
 """The ledger: the set of all events in all segments."""
 
-from collections.abc import Iterable, Set
+from collections.abc import Iterable, Iterator, Set
 from functools import cached_property
 from itertools import pairwise
 from operator import attrgetter
@@ -49,6 +49,12 @@ class Ledger:
     def written_off(self) -> set[str]:
         """The names of the segments that are recorded as lost."""
         return {name for event in self.events if isinstance(event, LossRecorded) for name in event.segments}
+
+    def placed(self) -> Iterator[tuple[AnyEvent, tuple[str, int]]]:
+        """Each event with its segment's path and its line, in the order of the files."""
+        for segment in self.parts:
+            path = f".c2s/events/{segment.name}"
+            yield from ((event, (path, line)) for line, event in enumerate(segment.events, 1))
 
     def lacks(self, event_ids: Iterable[str]) -> list[str]:
         """Those of these events that are neither here nor recorded as lost."""

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from shlex import join
 from typing import NamedTuple
 
-from ..findings import Finding
+from ..findings import Finding, new_finding
 from ..ledger.events import AnyEvent, ClaimLinked, ClaimUnlinked, FactRemoved, FactSet, SourceEvent
 from ..ledger.subjects.sources import WITHDRAWN, written
 from .state import State
@@ -34,10 +34,10 @@ def conflict_findings(
         ways = [["link", each.citation_id, "--note", place.path, *place.selection, *_judging(each)] for each in links]
         hint = _hint([*ways[: _MOST_LISTED - 1], *(["unlink", key] for key in keys)])
         known = citation if citation in state.citations else None
-        yield Finding("claim_conflict", "error", _message(what, map(_judged, events)), hint, known, *place[:2])
+        yield new_finding("claim_conflict", _message(what, map(_judged, events)), place[:2], keys[0], known, hint=hint)
     for facts in state.facts.writes.disputes().values():
         message = _message(f"The fact {facts[-1].name} was", map(_valued, facts))
-        yield Finding("fact_conflict", "error", message, _hint(map(_setting, facts)), None, *home(facts[-1]))
+        yield new_finding("fact_conflict", message, home(facts[-1]), facts[-1].name, hint=_hint(map(_setting, facts)))
     for subject, changes in state.sources.writes.disputes().items():
         key, _, name = subject.partition(" ")
         source = state.sources.by_key[key]
@@ -51,7 +51,7 @@ def conflict_findings(
             told = ("cleared" if value in (None, ()) else f"set to {value!r}" for value in values)
             message = _message(f"The field {name} of the source {key} was", told)
             hint = _hint(["source", "amend", key, *_amending(subject, event)] for event in changes)
-        yield Finding("source_conflict", "error", message, hint, None, *home(changes[-1]))
+        yield new_finding("source_conflict", message, home(changes[-1]), key, hint=hint)
 
 
 def _message(what: str, outcomes: Iterable[str]) -> str:

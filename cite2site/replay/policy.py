@@ -5,28 +5,9 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from ..errors import C2SError
+from ..findings import KINDS, Level
 
 Privacy = Literal["metadata_only", "hash_only", "snippet", "private_link"]
-Level = Literal["off", "info", "warning", "error"]
-SEVERITIES: dict[str, Level] = {
-    "E05": "error",
-    "E06": "error",
-    "E08": "error",
-    "E09": "error",
-    "W09": "warning",
-    "claim_unsupported": "error",
-    "claim_out_of_date": "warning",
-    "claim_contradicted": "warning",
-    "claim_misquotes": "error",
-    "claim_other_source": "warning",
-    "front_matter_missing": "warning",
-    "fact_unknown": "error",
-    "fact_unsupported": "error",
-    "note_unreadable": "error",
-}
-"""The findings about sources, claims and notes, with their defaults."""
-
-
 Length = Annotated[int, Meta(ge=0)]
 Share = Annotated[float, Meta(ge=0, le=1)]
 
@@ -87,18 +68,19 @@ class PublishPolicy(Struct, frozen=True, forbid_unknown_fields=True):
 
 class CheckPolicy(Struct, frozen=True, forbid_unknown_fields=True):
     moved: Literal["warning", "error"] = "error"
-    new_surroundings: Level = "off"
-    rest_changed: Level = "warning"
+    new_surroundings: Level = KINDS["new_surroundings"].severity
+    rest_changed: Level = KINDS["rest_changed"].severity
     unchecked_roots: tuple[str, ...] = ()
     max_age_days: Annotated[int, Meta(ge=0, le=100_000)] = 0
     severity: dict[str, Level] = {}
 
     def __post_init__(self) -> None:
-        if unknown := self.severity.keys() - SEVERITIES.keys():
-            raise ValueError(f"the severity of {min(unknown)!r} cannot be set; that of {', '.join(SEVERITIES)} can")
+        settable = [code for code, kind in KINDS.items() if kind.settable]
+        if unknown := self.severity.keys() - settable:
+            raise ValueError(f"the severity of {min(unknown)!r} cannot be set; that of {', '.join(settable)} can")
 
     def level(self, code: str) -> Level:
-        return self.severity.get(code, SEVERITIES[code])
+        return self.severity.get(code, KINDS[code].severity)
 
 
 class Policy(Struct, frozen=True, forbid_unknown_fields=True):
