@@ -33,7 +33,7 @@ def only_new(snapshot: Snapshot, answer: CheckAnswer, bases: list[str]) -> Chang
     warnings = []
     for commit in bases:
         try:
-            old &= _held_at(commit, snapshot, answer.findings) if old else old
+            old &= _already_wrong_at(commit, snapshot, answer.findings) if old else old
         except C2SError as why:
             warnings.append(f"Every finding is reported, as the merge base {commit[:12]} cannot be checked. {why}")
             old.clear()
@@ -42,7 +42,7 @@ def only_new(snapshot: Snapshot, answer: CheckAnswer, bases: list[str]) -> Chang
     return ChangesAnswer(**fields, merge_bases=bases, left_out=len(old), warnings=warnings)
 
 
-def _held_at(commit: str, now: Snapshot, findings: Sequence[Finding]) -> set[int]:
+def _already_wrong_at(commit: str, now: Snapshot, findings: Sequence[Finding]) -> set[int]:
     with TemporaryDirectory(prefix="c2s-", ignore_cleanup_errors=True) as scratch:
         past = Past(now.folder.project, commit, Path(scratch))
         if not (past.project / NAME / "config.toml").exists():
@@ -53,7 +53,7 @@ def _held_at(commit: str, now: Snapshot, findings: Sequence[Finding]) -> set[int
         in_notes = [each for each in findings if each.path and KINDS[each.code].about not in ("status", "citation")]
         past.add(None if in_notes else [name for name in names if not is_url(name) and not root_of(name)])
         copy = _PastCopy(past, then, now)
-        names = {*filter(copy.shows, names), *(home(each, now.state) for each in in_notes if not each.citation_id)}
+        names = {*filter(copy.has, names), *(home(each, now.state) for each in in_notes if not each.citation_id)}
         # A finding about a source lies in a segment, whose name need not last.
         before, _ = replayed(then, lambda name: name in names or name.startswith(f"{NAME}/"))
         return _matches([*missing_parents(then.ledger), *filter(copy.trusts, before)], then, findings, now)
@@ -64,19 +64,19 @@ class _PastCopy:
 
     def __init__(self, past: Past, then: Snapshot, now: Snapshot) -> None:
         self._past, self._then, self._now = past, then, now
-        self.shows = cache(self._shows)
-        self._shows_notes = cache(lambda: not past.has_submodules and all(map(self.shows, note_names(then.folder))))
+        self.has = cache(self._has)
+        self._has_notes = cache(lambda: not past.has_submodules and all(map(self.has, note_names(then.folder))))
 
     def trusts(self, finding: Finding) -> bool:
         if finding.code == "E06":
-            return self._shows_notes()
-        if finding.path and not finding.path.startswith(f"{NAME}/") and not self.shows(finding.path):
+            return self._has_notes()
+        if finding.path and not finding.path.startswith(f"{NAME}/") and not self.has(finding.path):
             return False
         # Its words may have been in a file that cannot be searched, and that would have been only a warning.
         lenient = self._then.policy.check.moved == "warning" and not self._past.whole
         return not (lenient and finding.citation_id and is_gone(self._then, home(finding, self._then.state)))
 
-    def _shows(self, name: str) -> bool:
+    def _has(self, name: str) -> bool:
         if is_url(name):
             return True
         if root := root_of(name):

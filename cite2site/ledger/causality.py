@@ -37,7 +37,7 @@ class Causality:
             if clock > max(floor, clocks.get(seen.chain, -1)):
                 found.append(event)
                 floor = max(floor, seen.floor)
-                _raise(clocks, [(seen.chain, clock), *(() if id(seen) in merged else seen.others.items())])
+                _advance(clocks, [(seen.chain, clock), *(() if id(seen) in merged else seen.others.items())])
                 merged.add(id(seen))
         return found[::-1]
 
@@ -63,7 +63,7 @@ class Causality:
                     # There is no telling what a lost parent had seen: take it to be all that came before it.
                     floor = max(floor, event.clock - 2)
                 for each, clock in parents:
-                    _raise(clocks, [(each.chain, clock), *each.others.items()])
+                    _advance(clocks, [(each.chain, clock), *each.others.items()])
                 # Going on with a finished chain keeps them as few as the branches that were open at once.
                 chain = next((chain for chain, clock in clocks.items() if tips[chain] == clock), len(tips))
                 tips += [0] * (chain == len(tips))
@@ -74,7 +74,7 @@ class Causality:
         return found
 
 
-def _raise(clocks: dict[int, int], more: Iterable[tuple[int, int]]) -> None:
+def _advance(clocks: dict[int, int], more: Iterable[tuple[int, int]]) -> None:
     for chain, clock in more:
         if clock > clocks.get(chain, -1):
             clocks[chain] = clock

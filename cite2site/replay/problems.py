@@ -69,12 +69,12 @@ def handle_findings(state: State) -> Iterator[Finding]:
     for handle, holders in state.holders.items():
         if len(holders) > 1 and len(owners := state.owners(handle)) > 1:
             # The last is the one that `citation_duplicate` would retract, so the two hints agree.
-            owners.sort(key=lambda owner: _seniority(state.citations[owner]))
+            owners.sort(key=lambda owner: _oldest_first(state.citations[owner]))
             message = f"The handle {handle} was given to {' and '.join(owners)} on different branches."
             yield new_finding("handle_conflict", message, subject=handle, citation_id=owners[-1])
 
 
-def _seniority(citation: Citation) -> tuple[bool, int, str]:
+def _oldest_first(citation: Citation) -> tuple[bool, int, str]:
     return citation.retracted, citation.acceptances[0].clock, citation.acceptances[0].id
 
 

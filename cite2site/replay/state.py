@@ -16,7 +16,7 @@ from ..ledger.subjects.citations import (
     HandleRetired,
     Naming,
     Rechecked,
-    Standing,
+    RetractedOrRestored,
 )
 from ..ledger.subjects.claims import Claims
 from ..ledger.subjects.facts import Facts
@@ -68,7 +68,7 @@ class State:
             self.imported[origin] = event.id
             if isinstance(event, CitationAccepted | HandleBound) and event.former:
                 self.former[event.former] = event
-        elif self._repeats and isinstance(event, CitationAccepted | Standing):
+        elif self._repeats and isinstance(event, CitationAccepted | RetractedOrRestored):
             event = replace(event, supersedes=tuple(self._repeats.get(each, each) for each in event.supersedes))
         if isinstance(event, CitationEvent):
             if citation := self.citations.get(event.citation_id):

@@ -80,7 +80,7 @@ class HandleRetired(Naming, tag="handle-retired"):
         return [self.handle]
 
 
-class Standing(_OfCitation):
+class RetractedOrRestored(_OfCitation):
     reason: str | None = None
     supersedes: tuple[str, ...] = ()
 
@@ -91,11 +91,11 @@ class Standing(_OfCitation):
         citation.standings += (self,)
 
 
-class Retracted(Standing, tag="retracted"):
+class Retracted(RetractedOrRestored, tag="retracted"):
     pass
 
 
-class Restored(Standing, tag="restored"):
+class Restored(RetractedOrRestored, tag="restored"):
     pass
 
 
@@ -126,13 +126,13 @@ class Tagged(_OfCitation, tag="tagged"):
 
 
 CitationEvent = CitationAccepted | Rechecked | HandleBound | HandleRetired | Retracted | Restored | Noted | Tagged
-_Superseding = TypeVar("_Superseding", bound=CitationAccepted | Standing)
+_Superseding = TypeVar("_Superseding", bound=CitationAccepted | RetractedOrRestored)
 
 
 class Citation(Struct, gc=False):
     id: str
     acceptances: tuple[CitationAccepted, ...]
-    standings: tuple[Standing, ...] = ()
+    standings: tuple[RetractedOrRestored, ...] = ()
     names: Mapping[str, Naming] | None = None
     """The latest event for each name it ever had, by lower-case name."""
     preferred_handle: str | None = None

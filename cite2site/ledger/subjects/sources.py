@@ -116,7 +116,7 @@ class Sources:
         """Keys that events amend or withdraw, and that none added."""
 
     def apply(self, event: SourceEvent) -> None:
-        for index in ("replacements", "_copies", "_ringed"):
+        for index in ("replacements", "_copies", "_in_cycles"):
             self.__dict__.pop(index, None)
         source = self.by_key.get(event.key)
         if isinstance(event, SourceAdded):
@@ -171,29 +171,29 @@ class Sources:
         return self.by_key[key].fields.replaces or ""
 
     @cached_property
-    def _ringed(self) -> set[str]:
-        """The keys that replace each other in rings. Each chain is walked once."""
-        ringed: set[str] = set()
+    def _in_cycles(self) -> set[str]:
+        """The keys that replace each other in cycles. Each chain is walked once."""
+        in_cycles: set[str] = set()
         reached_from: dict[str, str] = {}
         for first in self.by_key:
             key = first
             while key in self.by_key and key not in reached_from:
                 reached_from[key], key = first, self._replaced(key)
-            while reached_from.get(key) == first and key not in ringed:
-                ringed.add(key)
+            while reached_from.get(key) == first and key not in in_cycles:
+                in_cycles.add(key)
                 key = self._replaced(key)
-        return ringed
+        return in_cycles
 
     def problems(self, source: Source) -> Iterator[str]:
         yield from filter(None, [source.fault, *faults(source.fields)])
         if (old := source.fields.replaces) and old not in self.by_key:
             yield f"it replaces {old}, which has no record"
-        elif old and source.key in self._ringed:
-            ring = [source.key, old]
-            while ring[-1] != source.key and len(ring) < _MOST_LISTED:
-                ring.append(self._replaced(ring[-1]))
-            ring += ["…"] * (ring[-1] != source.key)
-            yield f"it is in a cycle of replacements, {' replaces '.join(ring)}"
+        elif old and source.key in self._in_cycles:
+            cycle = [source.key, old]
+            while cycle[-1] != source.key and len(cycle) < _MOST_LISTED:
+                cycle.append(self._replaced(cycle[-1]))
+            cycle += ["…"] * (cycle[-1] != source.key)
+            yield f"it is in a cycle of replacements, {' replaces '.join(cycle)}"
 
     @cached_property
     def _copies(self) -> dict[str, list[Source]]:
