@@ -1,10 +1,11 @@
-"""`import`: retell the history of a Cite2Site 1.0 repository as events of this one."""
+"""`import`: record the history of a Cite2Site 1.0 repository as events of this one."""
 
 import os
 import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cache
 from hashlib import sha256
 from itertools import count
 from pathlib import Path, PurePosixPath, PureWindowsPath
@@ -38,18 +39,13 @@ from .requests import ImportHistory
 def import_history(workspace: Workspace, request: ImportHistory) -> ImportAnswer:
     history = legacy.read_history(Path(os.path.realpath(workspace.path(request.old))))
     with begin(workspace, dry_run=request.dry_run) as transaction:
-        answer = _import(transaction, history)
+        state, before = transaction.state, set(transaction.state.citations)
+        importing = _Importing(transaction, history)
+        importing.run()
+        old_ids = dict.fromkeys(event.citation_id for event in history.citations)
+        citations = {old_id: state.find(old_id) for old_id in old_ids}
+        outcomes = transaction.outcomes({citation.artifact for citation in citations.values()}, explaining=False)
         transaction.commit()
-    return answer
-
-
-def _import(transaction: Transaction, history: legacy.History) -> ImportAnswer:
-    state, before = transaction.state, set(transaction.state.citations)
-    importing = _Importing(transaction, history)
-    importing.run()
-    old_ids = dict.fromkeys(event.citation_id for event in history.citations)
-    citations = {old_id: state.find(old_id) for old_id in old_ids}
-    outcomes = transaction.outcomes({citation.artifact for citation in citations.values()}, explaining=False)
     records = [
         Imported(old_id, each.id, each.preferred_handle, each.artifact, outcomes[each.id].status, each.id in before)
         for old_id, each in citations.items()
@@ -73,21 +69,21 @@ class _Importing:
         self._transaction, self._state, self._history = transaction, transaction.state, history
         self._known = {old_id for old_id, _ in transaction.state.imported}
         self._roots = Roots(transaction.folder)
-        self._artifacts: dict[str, str] = {}
+        self._artifact = cache(self._artifact_at)
         self.warnings: list[str] = []
 
     def run(self) -> None:
         citations, names = self._history.citations, self._history.handles
-        fresh = citations[self._done(citations) :]
+        fresh = citations[self._already_imported(citations) :]
         receipts = self._receipts({old.event_id for old in fresh})
         for old in fresh:
             if receipt := receipts.get(old.event_id):
                 self._accept(old, receipt)
             self._add(old, self._remarks(old, self._state.find(old.citation_id)))
-        for named in names[self._done(names) :]:
+        for named in names[self._already_imported(names) :]:
             self._add(named, self._naming(named, self._state.find(named.citation_id)))
 
-    def _done(self, chain: Sequence[legacy.OldEvent]) -> int:
+    def _already_imported(self, chain: Sequence[legacy.OldEvent]) -> int:
         """How much of a chain is here already. Not every old event leaves a new one."""
         return max((at for at, old in enumerate(chain, 1) if old.event_id in self._known), default=0)
 
@@ -124,17 +120,15 @@ class _Importing:
                 self._transaction.keep(receipts[event_id], words)
         return receipts
 
-    def _artifact(self, uri: str) -> str:
+    def _artifact_at(self, uri: str) -> str:
         """1.0 recorded a path as it was typed, so it may be absolute, and of another system."""
-        if uri not in self._artifacts:
-            flavour = PureWindowsPath if PureWindowsPath(self._history.workspace).drive else PurePosixPath
-            path, workspace = flavour(uri), flavour(self._history.workspace)
-            path = path.relative_to(workspace) if path.is_relative_to(workspace) else path
-            if path.is_absolute() and not Path(path).is_absolute():
-                message = f"The old repository cites {uri}, which is outside its workspace, {workspace}."
-                raise C2SError("path_outside_roots", message, "Import it on the system that made it.")
-            self._artifacts[uri] = self._roots.name_of(self._transaction.folder.project / path.as_posix())
-        return self._artifacts[uri]
+        flavour = PureWindowsPath if PureWindowsPath(self._history.workspace).drive else PurePosixPath
+        path, workspace = flavour(uri), flavour(self._history.workspace)
+        path = path.relative_to(workspace) if path.is_relative_to(workspace) else path
+        if path.is_absolute() and not Path(path).is_absolute():
+            message = f"The old repository cites {uri}, which is outside its workspace, {workspace}."
+            raise C2SError("path_outside_roots", message, "Import it on the system that made it.")
+        return self._roots.name_of(self._transaction.folder.project / path.as_posix())
 
     def _accept(self, old: legacy.OldEvent, receipt: Receipt) -> None:
         if old.citation_id in self._state.former:
@@ -179,7 +173,7 @@ class _Importing:
             return [HandleRetired(citation.id, held.handle)] if held else []
         if held:
             return [HandleBound(citation.id, held.handle, old.action, held.former)]
-        handle = self._free(old.handle, citation)
+        handle = self._free_handle(old.handle, citation)
         if handle == old.handle:
             return [HandleBound(citation.id, handle, old.action)]
         # A name that was given here keeps its meaning.
@@ -188,7 +182,7 @@ class _Importing:
         self.warnings.append(f"{old.handle!r} {why}. {citation.id} is named {handle!r} instead.")
         return [HandleBound(citation.id, handle, old.action, None if taken else old.handle)]
 
-    def _free(self, handle: str, citation: Citation) -> str:
+    def _free_handle(self, handle: str, citation: Citation) -> str:
         """1.0 allowed more characters, and told names apart by case."""
         plain = "".join(char for char in unicodedata.normalize("NFKD", handle) if not unicodedata.combining(char))
         stem = "-".join(re.findall("[A-Za-z0-9_]+", plain)).lstrip("_-")[:56] or citation.id.lower()

@@ -51,17 +51,17 @@ class OldQuotes:
         usual = choose_adapter(artifact, None)
         self._adapter = usual if usual.name in TEXT_ADAPTERS else adapter_named("code")
         self._reading: Reading | None = None
-        self._mark_length = 0
+        self._bom_length = 0
         """1.0 counted a byte-order mark as a character."""
         try:
             self._reading = Reading(files, artifact, self._adapter.name, {})
         except Unreadable:
             return  # replay will say why
         with open(files.roots.path_of(artifact), "rb") as file:
-            self._mark_length = int(file.read(3) == b"\xef\xbb\xbf")
+            self._bom_length = int(file.read(3) == b"\xef\xbb\xbf")
 
     def superseded(self, quote: Quote) -> tuple[Receipt, str]:
-        return self._bare(quote, self._form(quote), 1)
+        return self._words_only(quote, self._form(quote), 1)
 
     def in_force(self, quotes: Sequence[Quote]) -> list[tuple[Receipt, str]]:
         """A full receipt for each quote that is surely found, and one of its words alone for each of the rest."""
@@ -78,19 +78,19 @@ class OldQuotes:
             if len(spans) == 1 and self._in_place(reading.document, quote, spans[0]):
                 found[index] = Region(*spans[0])
             elif len(spans) == 1 and len(loosen(quote.words)) >= DISTINCTIVE:
-                # Passages that shifted together vouch for each other.
+                # If another passage shifted by as much, both only moved.
                 if shifts[spans[0][0] - quote.offset] > 1 or not _may_be_edited(reading.document, quote, spans[0]):
                     found[index] = Region(*spans[0])
                 count = 0
             if index not in found:
-                results[index] = self._bare(quote, self._form(quote), count)
+                results[index] = self._words_only(quote, self._form(quote), count)
         receipts = reading.receipts([(region, Selection(quote=quotes[i].words)) for i, region in found.items()])
         for (index, region), receipt in zip(found.items(), receipts, strict=True):
             results[index] = receipt, reading.text(region)
         return [results[index] for index in range(len(quotes))]
 
     def _copies(self, reading: Reading, quote: Quote) -> list[Span]:
-        document, as_code = reading.document, _mark(quote, "code", 1).digest
+        document, as_code = reading.document, _fingerprint(quote, "code", 1).digest
         return [
             span
             for span in _places(reading, quote)
@@ -102,9 +102,9 @@ class OldQuotes:
         ]
 
     def _in_place(self, document: Document, quote: Quote, span: Span) -> bool:
-        if span[0] + self._mark_length != quote.offset:
+        if span[0] + self._bom_length != quote.offset:
             return False
-        return document.text.startswith(quote.text.removeprefix("\ufeff"), max(0, quote.start - self._mark_length))
+        return document.text.startswith(quote.text.removeprefix("\ufeff"), max(0, quote.start - self._bom_length))
 
     def _form(self, quote: Quote) -> Form:
         """Code is the stricter form, so it is taken wherever the words may have been code."""
@@ -117,22 +117,22 @@ class OldQuotes:
         places = [(quote.offset, quote.offset + len(quote.words)), *_places(self._reading, quote)]
         return "code" if any(document.code_spans(*place) for place in places) else "prose"
 
-    def _bare(self, quote: Quote, form: Form, copies: int) -> tuple[Receipt, str]:
+    def _words_only(self, quote: Quote, form: Form, copies: int) -> tuple[Receipt, str]:
         """With no sides, it passes only as the one copy of a long passage; with `copies` other than 1, never."""
         words = quote.words
-        start = max(0, quote.offset - self._mark_length)
+        start = max(0, quote.offset - self._bom_length)
         line = quote.line + quote.lead.count("\n")
         last = line + words.count("\n")
         address = f"lines {line}-{last}" if last > line else f"line {line}"
         place = Place(quote.artifact, start, start + len(words), address, line)
         options = dict(self._reading.document.options) if self._reading else {}
-        mark = _mark(quote, form, copies)
+        mark = _fingerprint(quote, form, copies)
         name, version = self._adapter.name, self._adapter.version
         receipt = Receipt(place, name, version, NORMALISER, "none", "", "", content_hash(words), mark, options or None)
         return receipt, words
 
 
-def _mark(quote: Quote, form: Form, copies: int) -> Fingerprint:
+def _fingerprint(quote: Quote, form: Form, copies: int) -> Fingerprint:
     alone = Document()
     alone.text = quote.lead + quote.words
     words = loosen(quote.words) or " "  # 1.0 let white space be cited, and no search here finds it

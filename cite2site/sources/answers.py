@@ -1,9 +1,7 @@
 """What the operations on source records return."""
 
 from ..operation import Answer
-from ..publish.records import (
-    SourceRecord,
-)
+from ..publish.records import SourceRecord
 
 
 class SourceAnswer(Answer, kw_only=True):

@@ -15,7 +15,7 @@ from .answers import SourceImportAnswer
 from .exchange import Entry, bibtex, csl
 from .exchange.keyfile import read_record
 from .exchange.reading import read_entries
-from .records import Twins, invalid, new_fields, require_valid
+from .records import Duplicates, invalid, new_fields, require_valid
 from .requests import AddSourcesFrom, ExportSources, ImportSources
 
 _LARGEST_RECORD = 1 << 20
@@ -25,7 +25,7 @@ def import_sources(workspace: Workspace, request: ImportSources) -> SourceImport
     if not (entries := read_entries(request.data)):
         raise C2SError("import_invalid", "The file holds no entry.", "Export the library again.")
     with begin(workspace) as transaction:
-        return take_in(transaction, entries, "imported")
+        return _add_all(transaction, entries, "imported")
 
 
 def add_sources_from(workspace: Workspace, request: AddSourcesFrom) -> SourceImportAnswer:
@@ -36,7 +36,7 @@ def add_sources_from(workspace: Workspace, request: AddSourcesFrom) -> SourceImp
     if not files:
         raise C2SError("import_invalid", f"{request.folder} holds no KEY.txt file.", "Check the path.")
     with begin(workspace) as transaction:
-        return take_in(transaction, [read_record(path.name, path.read_bytes()) for path in files], "added")
+        return _add_all(transaction, [read_record(path.name, path.read_bytes()) for path in files], "added")
 
 
 def export_sources(workspace: Workspace, request: ExportSources) -> str:
@@ -47,10 +47,11 @@ def export_sources(workspace: Workspace, request: ExportSources) -> str:
     return csl.write(records) if request.format == "csl-json" else bibtex.write(records)
 
 
-def take_in(transaction: Transaction, entries: Iterable[Entry], origin: Origin) -> SourceImportAnswer:
+def _add_all(transaction: Transaction, entries: Iterable[Entry], origin: Origin) -> SourceImportAnswer:
     """Add many records, or none. One that is there already, by its key or in every field, is only counted."""
     sources = transaction.state.sources
-    twins, equal = Twins(sources.by_key.values()), {_work(each.fields): key for key, each in sources.by_key.items()}
+    duplicates = Duplicates(sources.by_key.values())
+    equal = {_work(each.fields): key for key, each in sources.by_key.items()}
     keys, added, warnings = [], {}, []
     for where, raw, key in entries:
         fields = new_fields(transaction, asdict(raw), where)
@@ -65,7 +66,7 @@ def take_in(transaction: Transaction, entries: Iterable[Entry], origin: Origin) 
         if key not in sources.by_key:
             transaction.add(SourceAdded(key, fields, origin))
             added[key] = where
-            warnings += twins.note(sources.by_key[key])
+            warnings += duplicates.warnings(sources.by_key[key])
         elif _work(sources.by_key[key].fields) != _work(fields):
             warnings.append(f"{where} differs from the record {key}, which was kept. `c2s source amend` changes it.")
     for key, where in added.items():

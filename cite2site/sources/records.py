@@ -9,7 +9,6 @@ from urllib.parse import quote, unquote
 import msgspec
 from msgspec.structs import asdict, replace
 
-from ..anchoring.stream import nfc
 from ..errors import C2SError
 from ..ledger.events import SourceAdded, SourceAmended, SourceRestored, SourceWithdrawn
 from ..ledger.receipt import is_url
@@ -20,15 +19,17 @@ from ..publish.disclosure import disclose_source
 from ..workspace.snapshot import Snapshot, Workspace
 from ..workspace.transaction import Transaction, begin
 from .answers import SourceAnswer, SourcesAnswer
+from .exchange.plain import one_line
 from .requests import AddSource, AmendSource, RestoreSource, Sources, WithdrawSource
 
 _LISTS = ("authors", "tags", "artifacts")
+_UNPRINTABLE = re.compile("[\0-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ud800-\udfff]")
 _YEAR = re.compile(r"-?\d{1,4}")
 
 
-def tidy(value: str) -> str:
-    printable = re.sub("[\0-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ud800-\udfff]", "", value)
-    return nfc(" ".join(printable.split()))
+def tidy(typed: str) -> str:
+    """What a person typed, on one line and without the characters that cannot be printed."""
+    return one_line(_UNPRINTABLE.sub("", typed))
 
 
 def _cleaned(transaction: Transaction, given: Mapping[str, Any], where: str) -> dict[str, Any]:
@@ -81,26 +82,27 @@ def require_valid(transaction: Transaction, source: Source, where: str) -> None:
         raise invalid(where, "; ".join(problems))
 
 
-def _likenesses(fields: SourceFields) -> Iterator[tuple[str, str]]:
+def _identifiers(fields: SourceFields) -> Iterator[tuple[str, str]]:
     apart = "".join(unicodedata.normalize("NFKD", char) for char in fields.title or "")
     title = "".join(filter(str.isalnum, apart.casefold()))
     found = {"DOI": (fields.doi or "").lower(), "URL": fields.url and work_url(fields.url), "title": title}
     return ((kind, value) for kind, value in found.items() if value)
 
 
-class Twins:
+class Duplicates:
     """Tells of records that are probably the same work."""
 
     def __init__(self, sources: Iterable[Source]) -> None:
         self._seen = {
-            likeness: each.key for each in sources if not each.withdrawn for likeness in _likenesses(each.fields)
+            identifier: each.key for each in sources if not each.withdrawn for identifier in _identifiers(each.fields)
         }
 
-    def note(self, source: Source) -> list[str]:
+    def warnings(self, source: Source) -> list[str]:
+        """Later records are compared with this one too."""
         found: dict[str, list[str]] = {}
-        for likeness in _likenesses(source.fields):
-            if (other := self._seen.setdefault(likeness, source.key)) not in (source.key, source.fields.replaces):
-                found.setdefault(other, []).append(likeness[0])
+        for identifier in _identifiers(source.fields):
+            if (other := self._seen.setdefault(identifier, source.key)) not in (source.key, source.fields.replaces):
+                found.setdefault(other, []).append(identifier[0])
         return [
             f"{source.key} may duplicate {key}: they have the same {' and '.join(by)}." for key, by in found.items()
         ]
@@ -128,10 +130,10 @@ def add_source(workspace: Workspace, request: AddSource) -> SourceAnswer:
     with begin(workspace) as transaction:
         known = transaction.state.sources
         fields = new_fields(transaction, asdict(request), "The source")
-        twins = Twins(known.by_key.values())
+        duplicates = Duplicates(known.by_key.values())
         transaction.add(SourceAdded(key := transaction.fresh_key(), fields))
         require_valid(transaction, known.by_key[key], "The source")
-        return _commit(transaction, known.by_key[key], twins.note(known.by_key[key]))
+        return _commit(transaction, known.by_key[key], duplicates.warnings(known.by_key[key]))
 
 
 def amend_source(workspace: Workspace, request: AmendSource) -> SourceAnswer:
@@ -150,7 +152,7 @@ def amend_source(workspace: Workspace, request: AmendSource) -> SourceAnswer:
             transaction.add(SourceAmended(source.key, SourceFields(**changes), cleared))
         require_valid(transaction, source, source.key)
         others = (each for each in known.by_key.values() if each is not source and each.fields.replaces != source.key)
-        return _commit(transaction, source, Twins(others).note(source))
+        return _commit(transaction, source, Duplicates(others).warnings(source))
 
 
 def withdraw_source(workspace: Workspace, request: WithdrawSource) -> SourceAnswer:

@@ -36,9 +36,9 @@ def write_export(out: Path, files: Mapping[str, bytes], cited: Collection[str], 
     if dry_run:
         return
     out.mkdir(parents=True, exist_ok=True)
-    # Claimed before they are written, so that an export which is killed can be replaced too.
+    # Listed before they are written, so that an export which is killed can be replaced too.
     if listed != (claimed := {*ours, *files}):
-        _claim(out, claimed)
+        _write_manifest(out, claimed)
     for name in ours - files.keys():
         (out / name).unlink(missing_ok=True)
     wanted = _folders(files)
@@ -51,7 +51,7 @@ def write_export(out: Path, files: Mapping[str, bytes], cited: Collection[str], 
     for name, data in files.items():
         _put(out / name, data, name in ours)
     if ours - files.keys():
-        _claim(out, set(files))
+        _write_manifest(out, set(files))
 
 
 def _put(path: Path, data: bytes, exists: bool) -> None:
@@ -99,7 +99,7 @@ def _previous(out: Path) -> set[str]:
         raise _blocked(out / MARKER, "is not a valid list of an export's files") from None
 
 
-def _claim(out: Path, names: set[str]) -> None:
+def _write_manifest(out: Path, names: set[str]) -> None:
     temporary = out / f"{MARKER}.new"
     temporary.unlink(missing_ok=True)
     temporary.write_bytes(msgspec.json.encode(_Manifest(sorted(names))) + b"\n")

@@ -23,11 +23,11 @@ class Past:
     """Starts with the ledger and its settings; `add` brings the other files."""
 
     def __init__(self, project: Path, commit: str, scratch: Path) -> None:
-        self._git, self._present, self._top = Git(project), project, Path(os.path.realpath(scratch))
+        self._git, self._working, self._top = Git(project), project, Path(os.path.realpath(scratch))
         inner = project.relative_to(self._git.top or project)
         self.project = self._top / inner
-        self._opaque: set[str] = set()
-        entries = {self._top / name: entry for name, entry in self._git.files(commit).items() if _is_tame(name)}
+        self._not_copied: set[str] = set()
+        entries = {self._top / name: entry for name, entry in self._git.files(commit).items() if _is_safe_name(name)}
         self._entries = {
             path: entry
             for path, entry in entries.items()
@@ -54,16 +54,16 @@ class Past:
                     raise NotADirectoryError(path.parent)
                 os.symlink(os.fsdecode(target or b""), path)
             except (OSError, ValueError):
-                self._opaque.add(str(path).casefold())
+                self._not_copied.add(str(path).casefold())
 
     def shows(self, path: Path) -> bool:
         """Whether what is at a real path, or is not, is what a checkout would have there."""
         spellings = {str(each).casefold() for each in (path, *path.parents)}
-        return path.is_relative_to(self.project) and self._opaque.isdisjoint(spellings)
+        return path.is_relative_to(self.project) and self._not_copied.isdisjoint(spellings)
 
     @property
     def whole(self) -> bool:
-        return not self._opaque
+        return not self._not_copied
 
     def _name(self, path: Path) -> str:
         return path.relative_to(self.project).as_posix() if path.is_relative_to(self.project) else ""
@@ -75,30 +75,30 @@ class Past:
             with suppress(OSError):
                 path.parent.mkdir(parents=True, exist_ok=True)
             if entry.mode == _SUBMODULE:
-                self._opaque.add(str(path).casefold())
+                self._not_copied.add(str(path).casefold())
             elif entry.mode != _LINK:
                 wanted[path] = entry.blob
                 del self._entries[path]
         saved = self._git.save(wanted)
-        unlike = [path for path in self._git.converted(self._top, saved) if not self._take_present(path)]
-        self._opaque.update(str(path).casefold() for path in [*wanted.keys() - set(saved), *unlike])
+        unlike = [path for path in self._git.converted(self._top, saved) if not self._use_working_copy(path)]
+        self._not_copied.update(str(path).casefold() for path in [*wanted.keys() - set(saved), *unlike])
 
-    def _take_present(self, path: Path) -> bool:
+    def _use_working_copy(self, path: Path) -> bool:
         """A checkout would convert this file. The working tree's copy will do where it is provably the same."""
-        present = self._present / self._name(path)
+        working = self._working / self._name(path)
         with suppress(OSError):
-            if os.path.realpath(present) != str(present) or not present.is_file():
+            if os.path.realpath(working) != str(working) or not working.is_file():
                 return False
-            with open(path, "rb") as stored, open(present, "rb") as file:
+            with open(path, "rb") as stored, open(working, "rb") as file:
                 pointer = _LFS_POINTER.match(stored.read(1024))
                 same = pointer and hashlib.file_digest(file, "sha256").hexdigest() == pointer[1].decode()
             if same:
-                shutil.copyfile(present, path)
-            return bool(same) or filecmp.cmp(path, present, shallow=False)
+                shutil.copyfile(working, path)
+            return bool(same) or filecmp.cmp(path, working, shallow=False)
         return False
 
 
-def _is_tame(name: str) -> bool:
+def _is_safe_name(name: str) -> bool:
     """A tree can be made by hand, with names that Git itself would refuse to check out."""
     windows = os.name == "nt" and not stays_inside(name, windows=True)
     return not windows and {"", ".", "..", ".git"}.isdisjoint(name.lower().split("/"))

@@ -49,7 +49,7 @@ class _Build:
             return carded
 
 
-_build = _Build()
+_build = _Build()  # global, since a builder makes the extension anew for each page
 
 
 def _says_more(definition: Definition) -> bool:

@@ -1,4 +1,7 @@
-"""The syntax of a .bib file: its entries, with macros expanded and values still in LaTeX."""
+"""The syntax of a .bib file: its entries, with macros expanded and values still in LaTeX.
+
+bibtexparser splits it into fields. It leaves `#` and macros within macros as they are, and passes a missing comma.
+"""
 
 import logging
 import re

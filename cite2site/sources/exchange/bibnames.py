@@ -39,7 +39,7 @@ def _name(source: str) -> str:
         return names.join(family, part.get("given", ""), part.get("suffix", ""))
     if len(sections) > 3:
         raise BadEntry(f"the name {source[:60]!r} has too many commas", "Put `and` between names.")
-    if len(sections) > 1:
+    if len(sections) > 1:  # not for bibtexparser, which would end a word at the accent in `Mu\~noz`
         family, *suffix, given = map(latex.decode, sections)
         return names.join(family, given, *suffix)
     return _given_first(sections[0]) if sections else ""

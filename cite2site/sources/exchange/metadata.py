@@ -17,7 +17,7 @@ from ...ledger.source import SourceFields
 from . import dates, names
 from .plain import one_line, untagged
 
-Said = defaultdict[str, list[str]]
+Tags = defaultdict[str, list[str]]
 
 _MOST_CHARACTERS = 2_000_000
 _MOST_TAGS = 20_000  # parsing takes time with the square of their depth
@@ -53,16 +53,16 @@ _IDENTIFIER = ("citation_doi", "dc.identifier", "dc.identifier.doi", "prism.doi"
 
 
 def of_page(data: bytes, media_type: str | None, charset: str | None) -> SourceFields:
-    said = _statements(_markup(data, media_type, charset))
+    tags = _tags(_markup(data, media_type, charset))
 
     def values(sources: Iterable[str]) -> list[str]:
-        return [value for source in sources for value in said[source]]
+        return [value for source in sources for value in tags[source]]
 
     issued = next((found for found in map(dates.recorded, values(_DATE)) if _plausible(found)), dates.When())
     title = next((title for title in values(_TITLE) if not _NOT_A_TITLE.fullmatch(title)), None)
     return SourceFields(
-        title=title and _without_site(title, said["og:site_name"]),
-        authors=next(filter(None, (_authors(source, said[source]) for source in _AUTHORS)), ()),
+        title=title and _without_site(title, tags["og:site_name"]),
+        authors=next(filter(None, (_authors(source, tags[source]) for source in _AUTHORS)), ()),
         year=issued.year,
         date=issued.date,
         container=next(iter(values(_CONTAINER)), None),
@@ -84,7 +84,7 @@ def _markup(data: bytes, media_type: str | None, charset: str | None) -> str:
     return "<".join(text.split("<", _MOST_TAGS)[:_MOST_TAGS])
 
 
-def _statements(markup: str) -> Said:
+def _tags(markup: str) -> Tags:
     from selectolax.lexbor import LexborHTMLParser
 
     page = LexborHTMLParser(markup)
@@ -99,11 +99,11 @@ def _statements(markup: str) -> Said:
     pairs += [("<title>", node.text()) for node in page.css("title") if node.mem_id not in drawn]
     with suppress(RecursionError):
         pairs += _linked_data([node.text() for node in page.css('script[type="application/ld+json" i]')])
-    said: Said = defaultdict(list)
+    tags: Tags = defaultdict(list)
     for name, content in pairs:
         if 0 < len(value := untagged(content)) <= _LONGEST:
-            said[name].append(value)
-    return said
+            tags[name].append(value)
+    return tags
 
 
 def _linked_data(scripts: list[str]) -> list[tuple[str, str]]:
@@ -143,9 +143,7 @@ def _plausible(issued: dates.When) -> bool:
 
 
 def _without_site(title: str, sites: list[str]) -> str:
-    for site in sites[:1]:
-        return re.sub(rf"(?<=\S) [-|–—·:] {re.escape(site)}$", "", title)
-    return title
+    return re.sub(rf"(?<=\S) [-|–—·:] {re.escape(sites[0])}$", "", title) if sites else title
 
 
 def _authors(source: str, values: list[str]) -> tuple[str, ...]:
