@@ -31,8 +31,10 @@ def side_matches(side: Side | None, text: str, which: Which, at: int, words: str
     return side is not None and side.hash == keyed_hash(which, context(text, which, at, side.width), words)
 
 
-def side_probe(side: Side, which: Which, words: str) -> Probe:
+def side_probe(side: Side | None, which: Which, words: str) -> Probe | None:
     """What to search for to find the old surroundings, once the words are known."""
+    if side is None:
+        return None
     near = side.probe ^ _mask(which, words)
     return Probe(LEAST_WIDTH, near, near)
 

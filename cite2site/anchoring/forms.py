@@ -1,5 +1,6 @@
 """Compared forms and their hashes: what must be equal for a passage to pass."""
 
+import re
 from hashlib import sha256
 
 from cite2site_adapters import Document
@@ -8,6 +9,7 @@ from ..ledger.receipt import Form
 
 # Looking further back than any real line's start would make a minified file cost its size for each citation.
 _LONGEST_LINE = 4096
+_LINE_END = re.compile(r"\s*?(?:\n|\Z)")
 
 
 def digest(text: str) -> str:
@@ -60,8 +62,4 @@ def whole_lines(text: str, start: int, end: int) -> tuple[int, int]:
 
 
 def fills_lines(text: str, start: int, end: int) -> bool:
-    while end < len(text) and text[end] != "\n":
-        if not text[end].isspace():
-            return False
-        end += 1
-    return not _line_before(text, start).strip()
+    return _LINE_END.match(text, end) is not None and not _line_before(text, start).strip()

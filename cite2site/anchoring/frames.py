@@ -21,13 +21,7 @@ class Frame(NamedTuple):
 
 def find_frames(passages: Passages, wanted: Sequence[tuple[Fingerprint, str]]) -> list[Frame]:
     """Find the sides of each fingerprint, given its words, in one pass."""
-    probes = [
-        (
-            side_probe(mark.left, "left", words) if mark.left else None,
-            side_probe(mark.right, "right", words) if mark.right else None,
-        )
-        for mark, words in wanted
-    ]
+    probes = [(side_probe(mark.left, "left", words), side_probe(mark.right, "right", words)) for mark, words in wanted]
     hits = passages.scan(probe for pair in probes for probe in pair if probe)
     frames = []
     for (mark, words), (left, right) in zip(wanted, probes, strict=True):

@@ -73,10 +73,8 @@ class Leads:
         return index >= 0 and pattern.match(self._text, *self._lines[index][:2]) is not None
 
     def _of_code(self, start: int, end: int) -> Iterator[Span]:
-        setting, indented = (
-            self._document.setting(start, end),
-            self._text[self._text.rfind("\n", 0, start) + 1] in " \t",
-        )
+        setting = self._document.setting(start, end)
+        indented = self._text[self._text.rfind("\n", 0, start) + 1] in " \t"
         if not indented or (setting and setting.kind == "key" and all(setting.names)):
             return
         if (index := self._line_at(start)) < 0:

@@ -11,8 +11,8 @@ from .probes import BASE, Probe, window
 _CHUNK = 1 << 16
 _MODULUS = 1 << 32
 _INVERSE = pow(BASE, -1, _MODULUS)
-# Up to here it is quicker for the caller to check each place than for numpy to be called.
-_FEW = 4
+_ByLength = dict[int, dict[int, list[int]]]
+"""The places found for probes that begin alike: by length, then by the hash of the whole."""
 
 
 def _powers(base: int) -> NDArray[np.uint32]:
@@ -38,19 +38,13 @@ class Scanner:
     def find(self, probes: Iterable[Probe], limit: int) -> dict[Probe, list[int]]:
         """Where each probe may stand, in order. A list longer than `limit` was cut short."""
         found: dict[Probe, list[int]] = {probe: [] for probe in probes}
-        wanted: dict[int, dict[int, list[Probe]]] = defaultdict(lambda: defaultdict(list))
-        for probe in found:
-            wanted[window(probe.length)][probe.head].append(probe)
+        wanted: dict[int, dict[int, _ByLength]] = defaultdict(lambda: defaultdict(lambda: defaultdict(dict)))
+        for probe, places in found.items():
+            wanted[window(probe.length)][probe.head][probe.length][probe.whole] = places
         for width, by_head in wanted.items():
             for head, starts in self._heads(width, list(by_head)):
-                if len(starts) <= _FEW:
-                    found.update(dict.fromkeys(by_head[head], starts.tolist()))
-                    continue
-                by_length = defaultdict(list)
-                for probe in by_head[head]:
-                    by_length[probe.length].append(probe)
-                for length, group in by_length.items():
-                    self._sift(starts, length, {probe.whole: found[probe] for probe in group}, limit)
+                for length, by_whole in by_head[head].items():
+                    self._sift(starts, length, by_whole, limit)
         return found
 
     def _heads(self, width: int, heads: list[int]) -> list[tuple[int, NDArray[np.int64]]]:

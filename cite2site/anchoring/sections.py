@@ -10,7 +10,7 @@ from .stream import loosen
 
 _ENDS = 24
 """Characters of a section's opening and closing, by which it is known to have kept some of its words."""
-_DIGITS = 8
+DIGITS = 8
 _NUMBER = re.compile(r"^\d+(?: \d+)* ")
 
 
@@ -34,21 +34,21 @@ class Home(NamedTuple):
 
     @classmethod
     def read(cls, recorded: str) -> "Home":
-        return cls(*(recorded[at : at + _DIGITS] for at in range(0, 4 * _DIGITS, _DIGITS)))
+        return cls(*(recorded[at : at + DIGITS] for at in range(0, 4 * DIGITS, DIGITS)))
 
 
 def path_hash(path: tuple[str, ...], words: str) -> str:
-    return keyed_hash("path", "\0".join(path), words)[:_DIGITS]
+    return keyed_hash("path", "\0".join(path), words)[:DIGITS]
 
 
 def title_hash(section: Section, words: str) -> str:
-    return keyed_hash("title", _NUMBER.sub("", "".join(section.path[-1:])), words)[:_DIGITS]
+    return keyed_hash("title", _NUMBER.sub("", "".join(section.path[-1:])), words)[:DIGITS]
 
 
 def end_hashes(text: str, body: Span, words: str) -> tuple[str, str]:
     start, end = body
     opening, closing = text[start : min(end, start + _ENDS)], text[max(start, end - _ENDS) : end]
-    return keyed_hash("opening", opening, words)[:_DIGITS], keyed_hash("closing", closing, words)[:_DIGITS]
+    return keyed_hash("opening", opening, words)[:DIGITS], keyed_hash("closing", closing, words)[:DIGITS]
 
 
 def sections_of(document: Document) -> list[Section]:

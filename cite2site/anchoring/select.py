@@ -54,11 +54,10 @@ def trimmed(passages: Passages, region: Region) -> Region:
             return Region(*gathered[0])
     if pieces:
         region = Region(*pieces[0], "scope")
-    passages = passages.with_margins
-    start, end = passages.stream.trim(*passages.stream.from_source(region.start, region.end))
-    if start >= end or not document.text[region.start : region.end].strip():
+    bare = passages.with_margins.bare(region.start, region.end)
+    if not (bare and document.text[region.start : region.end].strip()):
         raise _empty()
-    start, end = passages.stream.to_source(start, end)
+    start, end = bare
     if any(first < start or end < last for first, last in touched(document.pictures, start, end)):
         raise _picture()
     return Region(start, end, region.unit)
@@ -79,9 +78,9 @@ def occurrences(passages: Passages, quote: str, within: Region | None) -> list[S
     if not words:
         raise _empty()
     splits = outside = False
-    for stream, places in _matches(passages, words):
-        whole = [place for place in places if stream.edges(*place, False) == (CLEAN, CLEAN)]
-        spans = [span for place in whole if (span := stream.source_span(*place))]
+    for reading, places in _matches(passages, words):
+        whole = [place for place in places if reading.edges(*place, False) == (CLEAN, CLEAN)]
+        spans = [span for place in whole if (span := reading.source_span(*place))]
         splits, outside = splits or bool(places), outside or bool(spans)
         if spans := [span for span in spans if not within or (span[0] < within.end and span[1] > within.start)]:
             return spans
@@ -97,25 +96,21 @@ def occurrences(passages: Passages, quote: str, within: Region | None) -> list[S
 def _matches(passages: Passages, words: str) -> Iterator[tuple[Passages, list[Span]]]:
     if "\0" in words:
         return
-    for stream in _streams(passages):
-        places = stream.find(words)
-        if len(places) > stream.limit:
+    document, readings = passages.document, dict.fromkeys([passages, passages.with_margins])
+    for reading in readings:
+        places = reading.find(words)
+        if len(places) > reading.limit:
             hint = "Quote more of the passage, or select it by its address."
-            raise C2SError("quote_ambiguous", f"The quote has more than {stream.limit} occurrences.", hint)
+            raise C2SError("quote_ambiguous", f"The quote has more than {reading.limit} occurrences.", hint)
         # A line-end hyphen must not hide one of two copies.
-        broken = stream.document.hyphenated and "-" in words
-        yield stream, loose_places(stream, words) if broken else [(at, at + len(words)) for at in places]
-    if passages.document.typeset:
-        for stream in _streams(passages):
-            yield stream, loose_places(stream, words)
+        exact = [(at, at + len(words)) for at in places]
+        broken = document.hyphenated and "-" in words
+        yield reading, loose_places(document, reading.stream, words) if broken else exact
+    if document.typeset:
+        for reading in readings:
+            yield reading, loose_places(document, reading.stream, words)
         for notes, marks in ((False, True), (True, False), (True, True)):
             yield passages, places_without(passages, words, notes, marks)
-
-
-def _streams(passages: Passages) -> Iterator[Passages]:
-    yield passages
-    if passages.document.margins:
-        yield passages.with_margins
 
 
 def is_pictures(document: Document, start: int, end: int) -> bool:

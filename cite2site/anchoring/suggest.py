@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from difflib import Match
 from itertools import accumulate, pairwise
 from math import log
 from typing import NamedTuple
@@ -78,10 +79,7 @@ class Suggester:
         self.passages = passages
         self._standing = sorted((now, (start, end)) for start, end, now in standing)
         self._index: _Index | None = None
-
-    @property
-    def cut_short(self) -> bool:
-        return len(self.passages.text) > _WHOLE_FILE
+        self.cut_short = passages.span[1] - passages.span[0] > _WHOLE_FILE
 
     def suggest(self, lost: Lost, least: float = LIKE) -> list[Span]:
         """Up to three places like the lost words, best first, in source offsets."""
@@ -224,21 +222,15 @@ class _Core(NamedTuple):
     skipped_after: int
 
 
-class _Block(NamedTuple):
-    a: int
-    b: int
-    size: int
-
-
-def _blocks(query: list[str], tokens: list[str]) -> list[_Block]:
+def _blocks(query: list[str], tokens: list[str]) -> list[Match]:
     from rapidfuzz.distance import Indel  # slow to load, and most commands suggest nothing
 
-    blocks = [_Block(m.a, m.b, m.size) for m in Indel.editops(query, tokens).as_matching_blocks() if m.size]
+    blocks = [Match(m.a, m.b, m.size) for m in Indel.editops(query, tokens).as_matching_blocks() if m.size]
     # An opening "the" can match in the sentence before. It belongs with its neighbours where it fits there too.
     while len(blocks) > 1 and (first := blocks[0]).a + first.size == (second := blocks[1]).a:
         if tokens[second.b - first.size : second.b] != query[first.a : second.a]:
             break
-        blocks[:2] = [_Block(first.a, second.b - first.size, first.size + second.size)]
+        blocks[:2] = [Match(first.a, second.b - first.size, first.size + second.size)]
     return blocks
 
 

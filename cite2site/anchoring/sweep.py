@@ -42,9 +42,8 @@ def _search(bundle: list[tuple[str, Passages]], anchors: Sequence[Anchor]) -> It
     old = any(anchor.mark.format == 1 for anchor in anchors)
     reread = {member for member, (_, each) in enumerate(bundle) if old and each.former.text != each.text}
     likely: dict[int, list[int]] = defaultdict(list)
-    for index, probe in enumerate(probes):
-        places = hits[probe]
-        mark = anchors[index].mark
+    for index, (mark, *_) in enumerate(anchors):
+        places = hits[probes[index]]
         anywhere = len(places) > MOST_COPIES or mark.margins
         members = {bisect_right(ends, at) for at in places} | (reread if mark.format == 1 else set())
         for member in range(len(bundle)) if anywhere else members:

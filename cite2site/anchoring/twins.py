@@ -7,7 +7,7 @@ from cite2site_adapters import Span
 from ..ledger.receipt import LEAST_WIDTH, Fingerprint
 from .fingerprint import side_matches
 from .passages import Passages
-from .sections import Home
+from .sections import DIGITS
 
 DISTINCTIVE = 32
 """A shorter passage can turn up by chance, so it needs its surroundings."""
@@ -29,7 +29,7 @@ def inner_sides(passages: Passages, mark: Fingerprint, start: int, sides: Sides)
 
 def is_at_home(passages: Passages, mark: Fingerprint, span: Span, words: str) -> bool:
     """Whether a range is under the recorded headings, if there were any to record."""
-    return mark.home is None or Home.read(mark.home).path == passages.home_hash(*span, words)
+    return mark.home is None or passages.home_hash(*span, words) == mark.home[:DIGITS]
 
 
 def cited_copy(passages: Passages, mark: Fingerprint, sides: Mapping[int, Sides]) -> int | None:

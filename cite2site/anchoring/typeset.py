@@ -23,18 +23,13 @@ _ALIKE = {
 _MOST_PLACES = 1000
 
 
-def loose_places(passages: Passages, words: str) -> list[Span]:
-    """Where the words stand if spaces, raised figures and line-end hyphens may differ. In stream positions."""
-    return _places(passages.document, passages.stream, words)
-
-
 def places_without(passages: Passages, words: str, notes: bool, marks: bool) -> list[Span]:
     """As `loose_places`, for words that leave out the footnotes in their midst, or the marks of notes."""
     document = passages.document
     if not document.footnotes or not passages.whole:
         return []
     stream = passages.stream_without(notes, marks)
-    spans = (_with_marks(document, *stream.to_source(*place)) for place in _places(document, stream, words))
+    spans = (_with_marks(document, *stream.to_source(*place)) for place in loose_places(document, stream, words))
     return [passages.stream.from_source(*span) for span in spans]
 
 
@@ -67,7 +62,8 @@ def _with_marks(document: Document, start: int, end: int) -> Span:
     return start, end
 
 
-def _places(document: Document, stream: Stream, words: str) -> list[Span]:
+def loose_places(document: Document, stream: Stream, words: str) -> list[Span]:
+    """Where the words stand if spaces, raised figures and line-end hyphens may differ. In stream positions."""
     pattern, hyphens = _pattern(words, document.hyphenated)
     found: list[Span] = []
     for match in pattern.finditer(stream.text):

@@ -17,6 +17,8 @@ class Anchor(NamedTuple):
     mark: Fingerprint
     start: int
     end: int
+    size: int = 0
+    """Of the document as it was, if that is known."""
     symbol: str | None = None
     """For a receipt of format 1, which records no setting."""
 

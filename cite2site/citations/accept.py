@@ -165,8 +165,7 @@ def _new_place(
 def _same_words(reading: Reading, region: Region, mark: Fingerprint) -> bool:
     if mark.parts or len(reading.document.pieces(region.start, region.end)) > 1:
         return digest(loosen(reading.text(region))) == mark.digest
-    scope = reading.document.scope(region.start, region.end)
-    passages = reading.passages.part(scope.start, scope.end) if scope else reading.passages.holding(*region[:2])
+    passages = reading.passages.holding(region.start, region.end)
     start, end = passages.stream.from_source(region.start, region.end)
     if end - start != mark.length or not passages.is_copy(start, mark):
         return False

@@ -100,10 +100,10 @@ def anchor_of(citation: Citation) -> Anchor:
     receipt = citation.receipt
     mark, place = receipt.fingerprint, receipt.place
     if mark.format != 1:
-        return Anchor(mark, place.start, place.end)
+        return Anchor(mark, place.start, place.end, receipt.size)
     # Relocating keeps the words, and so what they were all of.
     selected = next((event.receipt for event in reversed(citation.acceptances) if event.action != "relocate"), receipt)
-    return Anchor(format1.with_unit(mark, selected), place.start, place.end, receipt.symbol)
+    return Anchor(format1.with_unit(mark, selected), place.start, place.end, receipt.size, receipt.symbol)
 
 
 def place_in(artifact: str, document: Document, span: Span, symbol: str | None = None) -> Place:

@@ -19,6 +19,8 @@ class Markup(NamedTuple):
     hidden: tuple[str, ...] = ()
     literal: tuple[str, ...] = ()
     """Text in which the others mean nothing."""
+    opening: str = ""
+    """How each of those four kinds begins. Most places are ruled out by this alone."""
 
 
 def _between(opening: str, closing: str) -> str:
@@ -66,6 +68,7 @@ MARKDOWN = Markup(
     struck=(_inline("~~"), _between(r"\{--", r"--\}"), *_HTML_STRUCK),
     hidden=_HTML_HIDDEN,
     literal=(r"\\.", r"``(?:[^`\n]|`(?!`))*+``", r"`(?:[^`\n]|\n(?![ \t]*\n))*+`"),
+    opening=r"[<{%\[~\\`]",
 )
 LATEX = Markup(
     headings=(rf"[ \t]*\\(?P<style>part|chapter|(?:sub){{0,2}}section|paragraph)\*?(?:\[[^\]\n]*\])?{_BRACES}",),
@@ -119,7 +122,7 @@ def markup_of(name: str) -> Markup:
 def find_inactive(markup: Markup, text: str) -> Iterator[Inactive]:
     kinds = {"literal": markup.literal, "comment": markup.comment, "struck": markup.struck, "hidden": markup.hidden}
     pattern = "|".join(f"(?P<{kind}>{'|'.join(patterns)})" for kind, patterns in kinds.items() if patterns)
-    for match in re.finditer(pattern, text):
+    for match in re.finditer(f"(?={markup.opening})(?:{pattern})", text):
         if match.lastgroup != "literal":
             yield Inactive(*match.span(), cast(Literal["comment", "struck", "hidden"], match.lastgroup))
 
