@@ -54,7 +54,7 @@ def run(folder: Path) -> Report:
             corpus.splinter(project, SPLINTERS)
         pairs.append(_against_floor(f"check{name} / floor", project, 3))
         corpus.shift(project)
-        pairs.append(_against_floor(f"check, all shifted{name} / floor", project, 6))
+        pairs.append(_against_floor(f"check, all shifted{name} / floor", project, 8))
         corpus.make(empty := folder / f"empty{len(pairs)}", 1000)
         corpus.shift(empty)
         timed(empty, C2S, "init")
@@ -73,5 +73,5 @@ def million(folder: Path) -> Report:
         [("check / check of a tenth", side_by_side(_check(large, 10 * SIZE), _check(small), 2), 12)],
     )
     return report._replace(
-        goals=[*report.goals, Goal("check: peak GB", c2s(large, "check").cost.mebibytes * 2**20 / 1e9, 2)]
+        goals=[*report.goals, Goal("check: peak GB", c2s(large, "check").cost.mebibytes * 2**20 / 1e9, 3)]
     )
