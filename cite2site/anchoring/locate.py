@@ -38,7 +38,7 @@ def locate(passages: Passages, anchors: Sequence[Anchor]) -> list[Verdict]:
         parts = [next(found[_reading(passages, mark, part)]) for part in mark.parts or [mark]]
         document = passages.document.former if mark.format == 1 else passages.document
         verdicts.append(verdict := _together(document, mark.whole, parts) if mark.parts else parts[0])
-        if document is not passages.document and document.text != passages.document.text:
+        if mark.format == 1 and passages.former.hash != passages.hash:
             verdict.places = list(map(passages.from_former, verdict.places))
             if verdict.span:
                 verdict.text = verdict.text or document.text[slice(*verdict.span)]

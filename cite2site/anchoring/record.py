@@ -97,7 +97,7 @@ def _fingerprint(entire: Passages, region: Region, keys: Keys | None, whole: str
     mark = replace(mark, copies=len(copies), others=others, left=left, right=right, rest=rest)
     return replace(
         mark,
-        frames=len(framed(passages, mark, _frame(passages, start, end, left, right), copies)),
+        frames=len(framed(passages, mark, _frame(passages, start, end, left, right), copies)) if left and right else 0,
         home=home and home + _section_hashes(passages, span[0], words),
         peers=sum(passages.home_hash(at, at + len(words), words) == home for at in copies) if home else 1,
     )
@@ -124,9 +124,7 @@ def _side(text: str, which: Which, start: int, copies: list[int], skip: int, wor
     return side_of(text, which, start + skip, width, words)
 
 
-def _frame(passages: Passages, start: int, end: int, left: Side | None, right: Side | None) -> Frame:
-    if not (left and right):
-        return Frame()
+def _frame(passages: Passages, start: int, end: int, left: Side, right: Side) -> Frame:
     text = passages.text
     before = passages.find(context(text, "left", start, LEAST_WIDTH))
     after = passages.find(context(text, "right", end, LEAST_WIDTH))

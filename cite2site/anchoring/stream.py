@@ -69,8 +69,6 @@ def carrier(was: str, now: str) -> Callable[[Span], Span]:
 
 
 def _edits(was: str, now: str) -> Iterator[_Edit]:
-    if was == now:
-        return
     from rapidfuzz.distance import Levenshtein
 
     old, new, at = was.splitlines(keepends=True), now.splitlines(keepends=True), 0

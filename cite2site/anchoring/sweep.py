@@ -15,10 +15,10 @@ from .verdict import Anchor, Verdict
 # Small files are scanned together, or each would cost as much as there are passages.
 _BUNDLE = 1 << 20
 
-Sighting = tuple[str, Passages, dict[int, Verdict]]
+_Sighting = tuple[str, Passages, dict[int, Verdict]]
 
 
-def sweep(documents: Iterable[tuple[str, Document]], anchors: Sequence[Anchor]) -> Iterator[Sighting]:
+def sweep(documents: Iterable[tuple[str, Document]], anchors: Sequence[Anchor]) -> Iterator[_Sighting]:
     """Each named document that holds some of the passages, with the verdicts on those by index."""
     bundle: list[tuple[str, Passages]] = []
     size = 0
@@ -31,7 +31,7 @@ def sweep(documents: Iterable[tuple[str, Document]], anchors: Sequence[Anchor]) 
     yield from _search(bundle, anchors)
 
 
-def _search(bundle: list[tuple[str, Passages]], anchors: Sequence[Anchor]) -> Iterator[Sighting]:
+def _search(bundle: list[tuple[str, Passages]], anchors: Sequence[Anchor]) -> Iterator[_Sighting]:
     if not bundle:
         return
     from .scanner import Scanner

@@ -6,7 +6,6 @@ This only selects. What is cited, and compared ever after, is the source's own w
 import re
 
 from cite2site_adapters import Document, Span
-from cite2site_adapters.protocol import touched
 
 from .page_breaks import passed_over
 from .passages import Passages
@@ -36,10 +35,8 @@ def places_without(passages: Passages, words: str, notes: bool, marks: bool) -> 
 def skipped(passages: Passages, quote: str, span: Span) -> list[str]:
     """The running heads, page numbers, footnotes and note marks that a quote passed over in the span it selected."""
     document = passages.document
-    if not (touched(document.margins, *span) or document.footnotes_in(*span)):
-        return []
     words = loosen(quote, document.hyphenated)
-    if not words or _reads(document, words, span, []):
+    if not (words and passed_over(document, span, True, True)) or _reads(document, words, span, []):
         return []
     for notes, marks in ((False, False), (False, True), (True, False), (True, True)):
         passed = [(a, b) for a, b in passed_over(document, span, notes, marks) if span[0] <= a and b <= span[1]]

@@ -9,10 +9,10 @@ from itertools import groupby
 from typing import Literal
 
 from cite2site_adapters import Document, Span
-from cite2site_adapters.protocol import touched
 
 from ..anchoring.fingerprint import keyed_hash
 from ..anchoring.forms import digest
+from ..anchoring.page_breaks import passed_over
 from ..ledger.receipt import is_url
 from ..replay.outcome import Evidence, Unreadable
 from ..replay.projection import resolve
@@ -150,7 +150,6 @@ def _read(citations: Mapping[str, Citation], evidence: Evidence) -> dict[str, li
 
 def _across_pages(document: Document, span: Span, text: str) -> Iterable[str]:
     """A passage without its running heads, and without its footnotes too."""
-    margins, footnotes = touched(document.margins, *span), document.footnotes_in(*span)
-    for skipped in (margins, sorted([*margins, *footnotes])) if document.text[slice(*span)] == text else ():
-        cuts = [span[0], *(at for each in skipped for at in each), span[1]]
+    for notes in (False, True) if document.text[slice(*span)] == text else ():
+        cuts = [span[0], *(at for each in passed_over(document, span, notes, marks=notes) for at in each), span[1]]
         yield "\n".join(document.text[start:end] for start, end in zip(cuts[::2], cuts[1::2], strict=True))

@@ -123,20 +123,19 @@ def resolve(
     passages = Passages(document)
     outcomes = [_untouched(passages, artifact, citation) for citation in citations]
     pending = [index for index, outcome in enumerate(outcomes) if outcome is None]
-    if pending:
-        cases = []
-        for index, verdict in zip(pending, locate(passages, [anchor_of(citations[i]) for i in pending]), strict=True):
-            receipt = citations[index].receipt
-            outcome = outcomes[index] = judge(artifact, passages, citations[index], verdict)
-            if not verdict.span and receipt.extent != "image" and is_pictures(document, 0, len(document.text)):
-                outcome.status, outcome.reason = "unsupported", "the file now has only images, and needs OCR"
-            if receipt.normaliser != NORMALISER or not evidence.reads_alike(receipt, document):
-                outcome.flags += ("reader_changed",)
-                if outcome.reason:
-                    outcome.reason += "; it was accepted with another version of the adapter, which may be the cause"
-            cases.append((citations[index], verdict, outcome))
-        if explaining:
-            explain(artifact, passages, cases, evidence)
+    cases = []
+    for index, verdict in zip(pending, locate(passages, [anchor_of(citations[i]) for i in pending]), strict=True):
+        receipt = citations[index].receipt
+        outcome = outcomes[index] = judge(artifact, passages, citations[index], verdict)
+        if not verdict.span and receipt.extent != "image" and is_pictures(document, 0, len(document.text)):
+            outcome.status, outcome.reason = "unsupported", "the file now has only images, and needs OCR"
+        if receipt.normaliser != NORMALISER or not evidence.reads_alike(receipt, document):
+            outcome.flags += ("reader_changed",)
+            if outcome.reason:
+                outcome.reason += "; it was accepted with another version of the adapter, which may be the cause"
+        cases.append((citations[index], verdict, outcome))
+    if explaining:
+        explain(artifact, passages, cases, evidence)
     return [outcome for outcome in outcomes if outcome]
 
 

@@ -33,12 +33,11 @@ def successors(passages: Passages, failing: Sequence[tuple[Citation, Verdict, Ou
         elif is_known_by_place(receipt) and text:
             mark = receipt.fingerprint
             within = passages.former if mark.format == 1 else passages
+            spans: list[Span] = []
             if mark.parts:
                 spans = _block(scopes(within.document), mark, text, near)
             elif (span := scopes(within.document).find(mark.scope, loosen(text), near)) and span[0] < span[1]:
                 spans = [span] if mark.unit == "scope" else _within(suggester(within.part(*span)), mark, text, near)
-            else:
-                spans = []
             found[citation.id] = spans if within is passages else list(map(passages.from_former, spans))
     return found
 

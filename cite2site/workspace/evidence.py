@@ -119,10 +119,9 @@ class Files:
 
     def accepted_texts(self, receipts: Sequence[Receipt]) -> list[str | None]:
         texts = [self.quotes.get(receipt.content_hash) for receipt in receipts]
-        if wanted := {index: receipts[index] for index, text in enumerate(texts) if text is None}:
-            for index, text in self._from_git(wanted).items():
-                texts[index] = text
-        return texts
+        wanted = {index: receipts[index] for index, text in enumerate(texts) if text is None}
+        recovered = self._from_git(wanted) if wanted else {}
+        return [recovered.get(index, text) for index, text in enumerate(texts)]
 
     def _from_git(self, wanted: dict[int, Receipt]) -> dict[int, str]:
         """Look through the artifact's committed versions for the words."""
