@@ -11,7 +11,7 @@ Level = Literal["off", "info", "warning", "error"]
 class Kind(NamedTuple):
     severity: Level
     """The default."""
-    about: Literal["status", "citation", "passage", "claim", "note", "source", "branches", "ledger"]
+    about: Literal["status", "citation", "claim", "note", "source", "branches", "ledger"]
     """`check --changed-since` tells by this whether two findings are the same."""
     remedy: Literal["accept", "relocate", "reread", "choose", "edit", "repair", "set up"]
     """What settles it. An editor offers to `accept`."""
@@ -44,10 +44,10 @@ KINDS = {
         "The cited file is unavailable, under one of the policy's `unchecked_roots`.", reviewed=False),
     "new_surroundings": Kind("off", "citation", "accept", "The words are intact, and text beside them has changed.",
         "If it still means the same, run `c2s accept-current {id}`."),
-    "rest_changed": Kind("warning", "passage", "reread",
+    "rest_changed": Kind("warning", "citation", "accept",
         "Part of a sentence or statement was cited, and the rest has changed.",
         "Read the sentence. If the words still mean the same, run `c2s accept-current {id}`."),
-    "read_differently": Kind("warning", "passage", "reread",
+    "read_differently": Kind("warning", "citation", "accept",
         "A format-1 receipt holds a field or value that was misread.",
         "Read the words as they are now, and accept them: `c2s accept-current {id}`."),
     "receipt_stale": Kind("error", "citation", "reread", "A web page was last seen longer ago than the policy allows.",

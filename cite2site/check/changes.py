@@ -22,8 +22,9 @@ from ..workspace.notes import note_names, note_text
 from ..workspace.past import Past
 from ..workspace.snapshot import Snapshot, Workspace
 from .answers import ChangesAnswer, CheckAnswer
-from .findings import missing_parents, passes, replayed
-from .shards import home, is_gone
+from .findings import passes, replayed
+from .losses import missing_parents
+from .shards import home
 
 
 def only_new(snapshot: Snapshot, answer: CheckAnswer, bases: list[str]) -> ChangesAnswer:
@@ -74,7 +75,7 @@ class _PastCopy:
             return False
         # Its words may have been in a file that cannot be searched, and that would have been only a warning.
         lenient = self._then.policy.check.moved == "warning" and not self._past.whole
-        return not (lenient and finding.citation_id and is_gone(self._then, home(finding, self._then.state)))
+        return not (lenient and finding.citation_id and _is_gone(self._then, home(finding, self._then.state)))
 
     def _has(self, name: str) -> bool:
         if is_url(name):
@@ -86,7 +87,7 @@ class _PastCopy:
             if not self._past.shows(path):
                 return False
             # A file that Git lacks may have been there all the same, untracked or ignored.
-            return path.is_file() or (is_gone(self._now, name) and not Git(self._now.folder.project).ignores(name))
+            return path.is_file() or (_is_gone(self._now, name) and not Git(self._now.folder.project).ignores(name))
         except (Unreadable, OSError):
             return False
 
@@ -133,3 +134,11 @@ def _lines(snapshot: Snapshot, findings: Sequence[Finding]) -> list[str]:
         with suppress(Unreadable):
             lines = dict(enumerate(note_text(name, snapshot.files.roots.path_of(name)).split("\n"), 1))
     return [lines.get(finding.line, "").strip() for finding in findings]
+
+
+def _is_gone(snapshot: Snapshot, artifact: str) -> bool:
+    """Whether a replay would find no file. It opens none."""
+    try:
+        return not is_url(artifact) and not snapshot.files.roots.path_of(artifact).is_file()
+    except (Unreadable, OSError):
+        return False

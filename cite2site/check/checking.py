@@ -1,16 +1,15 @@
 """`check`: every hash, every parent and every citation."""
 
-from collections.abc import Sequence
-
 from ..findings import Finding
 from ..replay.outcome import summarise
 from ..replay.problems import not_checked
 from ..workspace.snapshot import Snapshot, Workspace
 from .answers import CheckAnswer
-from .findings import ledger_findings, passes, replayed
+from .findings import passes, replayed
+from .losses import ledger_findings
 from .pinpoint import pinpoint
 from .requests import Check
-from .shards import Part, Shard
+from .shards import Shard
 
 _ORDER = {"error": 0, "warning": 1, "info": 2}
 
@@ -18,7 +17,21 @@ _ORDER = {"error": 0, "warning": 1, "info": 2}
 def check(workspace: Workspace, request: Check) -> CheckAnswer:
     part, snapshot = None if request.shard is None else Shard.parse(request.shard).holds, Snapshot(workspace)
     bases = [] if request.changed_since is None else snapshot.git.merge_bases(request.changed_since)
-    answer = _check(snapshot, request.since, request.expect_heads, part)
+    ledger, state, policy = snapshot.ledger, snapshot.state, snapshot.policy.check
+    # Every part asks, so that every part refuses a bad option.
+    of_ledger = list(ledger_findings(snapshot, request.since, request.expect_heads))
+    findings, outcomes = replayed(snapshot, part)
+    findings = sorted(of_ledger + findings if part is None or part("") else findings, key=_order)
+    summary = summarise([outcome.status for outcome in outcomes.values()])
+    unseen = outcomes if "unavailable" in summary else ()
+    answer = CheckAnswer(
+        ok=passes(findings),
+        findings=findings,
+        summary=summary,
+        not_checked=sum(not_checked(state.citations[key], outcomes[key], policy) for key in unseen),
+        events=len(ledger.events),
+        heads=ledger.heads,
+    )
     if bases:
         from .changes import only_new
 
@@ -27,24 +40,6 @@ def check(workspace: Workspace, request: Check) -> CheckAnswer:
         pinpoint(snapshot, answer.findings)
         answer.findings.sort(key=_order)
     return answer
-
-
-def _check(snapshot: Snapshot, since: str | None, expect_heads: Sequence[str], part: Part | None) -> CheckAnswer:
-    ledger, state, policy = snapshot.ledger, snapshot.state, snapshot.policy.check
-    # Every part asks, so that every part refuses a bad option.
-    of_ledger = list(ledger_findings(snapshot, since, expect_heads))
-    findings, outcomes = replayed(snapshot, part)
-    findings = sorted(of_ledger + findings if part is None or part("") else findings, key=_order)
-    summary = summarise([outcome.status for outcome in outcomes.values()])
-    unseen = outcomes if "unavailable" in summary else ()
-    return CheckAnswer(
-        ok=passes(findings),
-        findings=findings,
-        summary=summary,
-        not_checked=sum(not_checked(state.citations[key], outcomes[key], policy) for key in unseen),
-        events=len(ledger.events),
-        heads=ledger.heads,
-    )
 
 
 def _order(finding: Finding) -> tuple[int, str, int]:

@@ -1,27 +1,31 @@
-"""What is wrong with the ledger, the citations and the notes."""
+"""What is wrong with the citations and the notes, and where branches disagree about them."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, datetime
+from functools import cache
 
-from ..findings import Finding, Severity, new_finding
-from ..ledger.ledger import Ledger
+from ..findings import Finding
+from ..ledger.events import FactSet, SourceEvent
+from ..notes.claims import Claim
+from ..notes.findings import writing_findings
+from ..notes.note import Note
+from ..replay.conflicts import ClaimPlace, conflict_findings
 from ..replay.outcome import Outcome
 from ..replay.problems import citation_findings, handle_findings, stale_findings
-from ..workspace.git import NO_ANSWER_HINT
+from ..workspace.notes import note_names
 from ..workspace.snapshot import Snapshot
-from .conflicts import conflicts
-from .losses import deleted_segments, heads_gone, segments_at
-from .notes import note_findings
-from .shards import Part, home, outcomes_of
+from ..workspace.survey import survey
+from .shards import Part, home
 
 
 def replayed(snapshot: Snapshot, part: Part | None) -> tuple[list[Finding], dict[str, Outcome]]:
     """The findings about citations and notes, and the outcomes behind them."""
     state, policy = snapshot.state, snapshot.policy.check
-    outcomes = outcomes_of(snapshot, part) if part else snapshot.outcomes(explaining=False)
+    outcomes = snapshot.outcomes(filter(part, state.by_artifact()) if part else None, explaining=False)
     findings = [*handle_findings(state), *citation_findings(state, outcomes, policy)]
     findings += stale_findings(state, outcomes, policy, datetime.now(UTC))
-    findings += [*note_findings(snapshot, outcomes, part), *conflicts(snapshot)]
+    findings += [*_note_findings(snapshot, outcomes, part), *_conflicts(snapshot)]
     return [each for each in findings if part is None or part(home(each, state))], outcomes
 
 
@@ -29,38 +33,51 @@ def passes(findings: Sequence[Finding]) -> bool:
     return all(finding.severity != "error" for finding in findings)
 
 
-def missing_parents(ledger: Ledger) -> Iterator[Finding]:
-    for parent in ledger.missing_parents:
-        message = f"The event {parent[:12]} is gone, though later events name it: a segment was deleted or left out."
-        yield new_finding("parent_missing", message, subject=parent)
+def _note_findings(snapshot: Snapshot, outcomes: Mapping[str, Outcome], part: Part | None) -> list[Finding]:
+    """With a part, `outcomes` are its own, and only the findings that belong to it are to be believed."""
+    state, names = snapshot.state, None
+    if part:
+        # Another part's note concerns this one only through a record, or a pointer at a citation that fails or changed.
+        records = state.sources.by_key or state.claims or state.facts
+        reworded = any(event.outdates for key in outcomes for event in state.citations[key].acceptances)
+        if not (records or reworded) and all(outcome.status == "resolved" for outcome in outcomes.values()):
+            names = filter(part, note_names(snapshot.folder))
+        outcomes = defaultdict(lambda: Outcome("unavailable"), outcomes)
+    unreadable: dict[str, str] = {}
+    found = survey(snapshot, names, outcomes, unreadable, part)
+    homes = {}
+    if state.sources.by_key or state.sources.orphans or state.facts:
+        for event, place in snapshot.ledger.placed():
+            if isinstance(event, SourceEvent | FactSet):
+                homes[f"fact {event.name.lower()}" if isinstance(event, FactSet) else event.key] = place
+    return writing_findings(found, unreadable, homes)
 
 
-def ledger_findings(snapshot: Snapshot, since: str | None, expect_heads: Sequence[str]) -> Iterator[Finding]:
-    ledger, git = snapshot.ledger, snapshot.git
-    yield from missing_parents(ledger)
-    for head in expect_heads:
-        if not ledger.starting_with(head):
-            yield new_finding("head_missing", f"The expected event {head} is not in the ledger.", subject=head)
-    for segment, _ in segments_at(git, since, ledger) if since is not None else ():
-        count = len(ledger.lacks(event.id for event in segment.events)) or "The"
-        message = f"{count} event(s) that {segment.name} held at {since} are gone."
-        yield new_finding("events_removed", message, subject=since)
-    # Some events going may be a rollback that someone meant. All of them going leaves nothing to check.
-    severity: Severity | None = None if ledger.events else "error"
-    tracked = git.tracked("events") if git.present else set()
-    for head in heads_gone(git, snapshot.folder.store.heads_seen(), ledger) if tracked is not None else ():
-        why = "no commit or stash holds it" if git.present else "the newest segments were removed"
-        message = f"The event {head[:12]} was written here and is gone: {why}."
-        yield new_finding("head_gone", message, subject=head, severity=severity)
-    if tracked is None:
-        message = "Git cannot say which segments it tracks, so untracked or deleted ones would go unseen."
-        yield new_finding("segments_untracked", message, hint=NO_ANSWER_HINT)
-    elif git.present:
-        if untracked := set(ledger.segments) - tracked:
-            message = f"Git does not track {len(untracked)} segment(s) yet, so no clone has their events."
-            ignored = git.ignores(f"events/{min(untracked)}")
-            hint = "An ignore rule hides them: find it with `git check-ignore -v .c2s/events/*`, and remove it."
-            yield new_finding("segments_untracked", message, hint=hint if ignored else None)
-        if deleted := deleted_segments(tracked, ledger):
-            message = f"{len(deleted)} segment(s) that Git tracks are deleted, such as {deleted[0]}."
-            yield new_finding("segments_deleted", message, severity=severity)
+def _conflicts(snapshot: Snapshot) -> Iterator[Finding]:
+    """A claim's is placed in its note, and any other in its segment."""
+    homes = cache(lambda: {event.id: place for event, place in snapshot.ledger.placed()})
+    places = {}
+    if snapshot.state.claims.disputes:
+        found = survey(snapshot)
+        for claim in found.claims:
+            if claim.link and snapshot.state.disputed(claim.link.claim_id):
+                selection = _selection(snapshot, claim, found.notes.get(claim.path), found.words(claim))
+                places[claim.link.claim_id] = ClaimPlace(claim.path, claim.line, selection)
+    return conflict_findings(snapshot.state, places, lambda event: homes()[event.id])
+
+
+def _selection(snapshot: Snapshot, claim: Claim, note: Note | None, words: str | None) -> list[str]:
+    """The options that name just this claim. A finding cannot hold its words, so the user may have to give them."""
+    marker = claim.marker
+    if note and marker and claim.kind == "footnote":
+        uses = [each for each in note.markers if (each.kind, each.name) == (marker.kind, marker.name)]
+        if words not in (None, note.text[slice(*note.claim_at(marker))].strip()):
+            return ["--footnote", marker.name, "--quote", "WORDS"]
+        return ["--footnote", marker.name, *(["--occurrence", str(uses.index(marker) + 1)] if len(uses) > 1 else [])]
+    if claim.link and claim.span and claim.line:
+        text, (start, end) = snapshot.files.document(claim.path, claim.link.receipt).text, claim.span
+        beside = text[text.rfind("\n", 0, start) + 1 : start] + text[end : text.find("\n", end) + 1 or None]
+        if not beside.strip():
+            last = claim.line + text.count("\n", start, end)
+            return ["--lines", f"{claim.line}-{last}"]
+    return ["--quote", "WORDS"]

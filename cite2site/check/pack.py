@@ -21,29 +21,25 @@ _TICK = 0.02
 
 def pack(workspace: Workspace, request: Pack) -> PackAnswer:
     with begin(workspace, dry_run=request.dry_run) as transaction:
-        return _pack(transaction, request.dry_run)
-
-
-def _pack(transaction: Transaction, dry_run: bool) -> PackAnswer:
-    store = transaction.folder.store
-    chains = [each for each in transaction.ledger.parts if each.chained and each.name == segment_name(each.events)]
-    spare, kept = _left_over(chains), _newest_tracked(transaction)
-    packs, earlier = 0, len(spare & kept)
-    for whole in _runs([each for each in chains if len(each.events) < SMALL and each.name not in spare]):
-        lines = {each.name: [line.strip() for line in lines_of(store.bytes_of(each.name))] for each in whole}
-        for run in _even(whole, {name: sum(map(len, each)) for name, each in lines.items()}):
-            spare.update(each.name for each in run)
-            packs += 1
-            if not dry_run:
-                # The pack first: a kill in between leaves events twice, which is harmless.
-                name = segment_name([run[0].events[0], run[-1].events[-1]])
-                store.put(name, _staggered(name, [line for each in run for line in lines[each.name] if line]))
-    if spare - kept and not dry_run:
-        store.sync()  # a killed run may have left its pack unconfirmed
-        time.sleep(_TICK)
-        for name in sorted(spare - kept):
-            (store.events / name).unlink()
-    return PackAnswer(packed=len(spare) - earlier, packs=packs, dry_run=dry_run)
+        store = transaction.folder.store
+        chains = [each for each in transaction.ledger.parts if each.chained and each.name == segment_name(each.events)]
+        spare, kept = _left_over(chains), _newest_tracked(transaction)
+        packs, earlier = 0, len(spare & kept)
+        for whole in _runs([each for each in chains if len(each.events) < SMALL and each.name not in spare]):
+            lines = {each.name: [line.strip() for line in lines_of(store.bytes_of(each.name))] for each in whole}
+            for run in _even(whole, {name: sum(map(len, each)) for name, each in lines.items()}):
+                spare.update(each.name for each in run)
+                packs += 1
+                if not request.dry_run:
+                    # The pack first: a kill in between leaves events twice, which is harmless.
+                    name = segment_name([run[0].events[0], run[-1].events[-1]])
+                    store.put(name, _staggered(name, [line for each in run for line in lines[each.name] if line]))
+        if spare - kept and not request.dry_run:
+            store.sync()  # a killed run may have left its pack unconfirmed
+            time.sleep(_TICK)
+            for name in sorted(spare - kept):
+                (store.events / name).unlink()
+        return PackAnswer(packed=len(spare) - earlier, packs=packs, dry_run=request.dry_run)
 
 
 def _newest_tracked(transaction: Transaction) -> set[str]:

@@ -1,14 +1,13 @@
 """Move a failing citation's finding from the line that was recorded to the line where its passage is now."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 
 from ..findings import KINDS, Finding
 from ..ledger.receipt import is_url
+from ..ledger.subjects.citations import by_reading
 from ..replay.outcome import Outcome, Unreadable
 from ..replay.projection import resolve
-from ..replay.state import Citation
 from ..workspace.snapshot import Snapshot
 
 # Enough of a passage to know its beginning by, and how alike (of 100) that must still be.
@@ -20,13 +19,8 @@ def pinpoint(snapshot: Snapshot, findings: Sequence[Finding]) -> None:
     codes = {code for code, kind in KINDS.items() if (kind.about, kind.remedy) == ("status", "accept")}
     failing = {f.citation_id: f for f in findings if f.code in codes and f.line and not is_url(f.path or "")}
     # The citations that still stand show where to look for the others.
-    readings: dict[object, list[Citation]] = defaultdict(list)
-    for artifact, citations in snapshot.state.by_artifact({each.path or "" for each in failing.values()}).items():
-        for citation in citations:
-            if not citation.retracted:
-                receipt = citation.receipt
-                readings[artifact, receipt.adapter, frozenset((receipt.options or {}).items())].append(citation)
-    for group in readings.values():
+    cited = snapshot.state.by_artifact({each.path or "" for each in failing.values()})
+    for group in by_reading(each for citations in cited.values() for each in citations if not each.retracted):
         with suppress(Unreadable):
             artifact = group[0].artifact
             document = snapshot.files.document(artifact, group[0].receipt)

@@ -91,44 +91,41 @@ def _runs(events: list[AnyEvent]) -> Iterator[list[AnyEvent]]:
 
 
 def repair(workspace: Workspace, request: Repair) -> RepairAnswer:
+    since, restore, dry_run = request.since, request.restore, request.dry_run
     # It writes segments itself, since a commit needs a ledger that is whole.
-    with begin(workspace, dry_run=request.dry_run) as transaction:
-        return _repair(transaction, request.since, request.restore, request.dry_run)
-
-
-def _repair(transaction: Transaction, since: str | None, restore: bool, dry_run: bool) -> RepairAnswer:
-    work, git = _Repair(transaction, restore), transaction.git
-    set_aside = [name for name in work.damaged if not work.from_git(name)]
-    work.salvage(set_aside)
-    removed, gone = [], []
-    for segment, data in segments_at(git, since, work.ledger) if since is not None else ():
-        if not (work.take(segment.name, data) or work.from_git(segment.name)):
-            removed += [event.id for event in segment.events]
-            gone += [segment.name] if data is None else []
-            work.unread += [segment.name] if data is None else []
-    deleted = deleted_segments((tracked := git.tracked("events")) or set(), work.ledger)
-    gone += [name for name in deleted if name not in (*set_aside, *gone) and not work.from_git(name)]
-    work.parents_from_git()
-    ledger, store = work.ledger, work.store
-    # Where Git cannot answer, another branch may well hold what was written here.
-    noted = [] if git.present and tracked is None else heads_gone(git, store.heads_noted(), ledger)
-    lost = ledger.lacks([*ledger.missing_parents, *removed, *noted])
-    if restore and (lost or gone or set_aside) and git.partial:
-        if work.unread:
-            raise unfetched(f"events/{work.unread[0]}")
-        if not git.lists_history("events"):
-            raise unfetched("the history of events/")
-    if not dry_run:
-        for name in work.damaged:
-            store.keep_damaged(name)
-        for name, data in (work.salvaged | work.restored).items():
-            store.put(name, data)
-        # One that is whole again under its own name lost nothing, and must still be missed if it goes.
-        dropped = [name for name in set_aside if name not in work.segments]
-        if lost or dropped or gone:
-            names = tuple(name.encode(errors="replace").decode() for name in (*dropped, *gone))
-            store.append([LossRecorded(tuple(lost), names)], ledger.heads, ledger.clock, transaction.actor)
-        # Last, so that a repair which is killed leaves the damage in sight.
-        for name in dropped:
-            (store.events / name).unlink(missing_ok=True)
+    with begin(workspace, dry_run=dry_run) as transaction:
+        work, git = _Repair(transaction, restore), transaction.git
+        set_aside = [name for name in work.damaged if not work.from_git(name)]
+        work.salvage(set_aside)
+        removed, gone = [], []
+        for segment, data in segments_at(git, since, work.ledger) if since is not None else ():
+            if not (work.take(segment.name, data) or work.from_git(segment.name)):
+                removed += [event.id for event in segment.events]
+                gone += [segment.name] if data is None else []
+                work.unread += [segment.name] if data is None else []
+        deleted = deleted_segments((tracked := git.tracked("events")) or set(), work.ledger)
+        gone += [name for name in deleted if name not in (*set_aside, *gone) and not work.from_git(name)]
+        work.parents_from_git()
+        ledger, store = work.ledger, work.store
+        # Where Git cannot answer, another branch may well hold what was written here.
+        noted = [] if git.present and tracked is None else heads_gone(git, store.heads_noted(), ledger)
+        lost = ledger.lacks([*ledger.missing_parents, *removed, *noted])
+        if restore and (lost or gone or set_aside) and git.partial:
+            if work.unread:
+                raise unfetched(f"events/{work.unread[0]}")
+            if not git.lists_history("events"):
+                raise unfetched("the history of events/")
+        if not dry_run:
+            for name in work.damaged:
+                store.keep_damaged(name)
+            for name, data in (work.salvaged | work.restored).items():
+                store.put(name, data)
+            # One that is whole again under its own name lost nothing, and must still be missed if it goes.
+            dropped = [name for name in set_aside if name not in work.segments]
+            if lost or dropped or gone:
+                names = tuple(name.encode(errors="replace").decode() for name in (*dropped, *gone))
+                store.append([LossRecorded(tuple(lost), names)], ledger.heads, ledger.clock, transaction.actor)
+            # Last, so that a repair which is killed leaves the damage in sight.
+            for name in dropped:
+                (store.events / name).unlink(missing_ok=True)
     return RepairAnswer(restored=sorted(work.restored), set_aside=set_aside, lost=[*lost, *gone], dry_run=dry_run)

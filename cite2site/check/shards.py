@@ -1,4 +1,4 @@
-"""Split a check by artifact, and replay a part of the artifacts just as a whole run would."""
+"""Split a check by artifact."""
 
 import re
 from collections.abc import Callable
@@ -7,10 +7,7 @@ from typing import NamedTuple
 
 from ..errors import C2SError
 from ..findings import Finding
-from ..ledger.receipt import is_url
-from ..replay.outcome import Outcome, Unreadable
 from ..replay.state import State
-from ..workspace.snapshot import Snapshot
 
 Part = Callable[[str], bool]
 """Whether an artifact or a note belongs to the part being checked. The empty name stands for the ledger."""
@@ -36,15 +33,3 @@ class Shard(NamedTuple):
 def home(finding: Finding, state: State) -> str:
     """The name that decides whose finding it is. A claim goes with its source, which costs more to read."""
     return state.citations[finding.citation_id].artifact if finding.citation_id else finding.path or ""
-
-
-def outcomes_of(snapshot: Snapshot, part: Part) -> dict[str, Outcome]:
-    return snapshot.outcomes(filter(part, snapshot.state.by_artifact()), explaining=False)
-
-
-def is_gone(snapshot: Snapshot, artifact: str) -> bool:
-    """Whether a replay would find no file. It opens none."""
-    try:
-        return not is_url(artifact) and not snapshot.files.roots.path_of(artifact).is_file()
-    except (Unreadable, OSError):
-        return False

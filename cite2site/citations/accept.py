@@ -174,33 +174,29 @@ def _same_words(reading: Reading, region: Region, mark: Fingerprint) -> bool:
 
 def relocate_moved(workspace: Workspace, request: RelocateMoved) -> MovesAnswer:
     with begin(workspace, dry_run=request.dry_run) as transaction:
-        answer = _follow_moves(transaction, request.token)
+        known = transaction.state.citations
+        moves = [
+            Move(citation.id, citation.preferred_handle, citation.receipt.place, outcome.current)
+            for citation_id, outcome in transaction.outcomes(explaining=False).items()
+            if outcome.status == "moved" and outcome.current and (citation := known[citation_id])
+        ]
+        listed = digest(repr([(move.citation_id, move.current) for move in moves]))[:24]
+        if request.token not in (None, listed):
+            raise C2SError("token_stale", "The moves have changed since they were listed.", "List them again.")
+        groups: dict[tuple[str, str], list[Move]] = {}
+        for move in moves if not transaction.dry_run else ():
+            groups.setdefault((move.current.artifact, move.was.artifact), []).append(move)
+        for (artifact, _), group in groups.items():
+            citations = [known[move.citation_id] for move in group]
+            reading = reading_for(transaction, citations[0], artifact, Selection())
+            verdicts = locate(reading.passages, [anchor_of(citation) for citation in citations])
+            if [verdict.span for verdict in verdicts] != [(move.current.start, move.current.end) for move in group]:
+                raise _unstable(artifact)
+            regions = [Region(move.current.start, move.current.end) for move in group]
+            receipts = new_receipts(transaction, citations, reading, regions, Selection(), same_words=True)
+            for citation, receipt, verdict in zip(citations, receipts, verdicts, strict=True):
+                transaction.add(acceptance(transaction, citation, _followed(citation, receipt, verdict), "relocate"))
         transaction.commit()
-    return answer
-
-
-def _follow_moves(transaction: Transaction, token: str | None) -> MovesAnswer:
-    moves = [
-        Move(citation.id, citation.preferred_handle, citation.receipt.place, outcome.current)
-        for citation_id, outcome in transaction.outcomes(explaining=False).items()
-        if outcome.status == "moved" and outcome.current and (citation := transaction.state.citations[citation_id])
-    ]
-    listed = digest(repr([(move.citation_id, move.current) for move in moves]))[:24]
-    if token not in (None, listed):
-        raise C2SError("token_stale", "The moves have changed since they were listed.", "List them again.")
-    groups: dict[tuple[str, str], list[Move]] = {}
-    for move in moves if not transaction.dry_run else ():
-        groups.setdefault((move.current.artifact, move.was.artifact), []).append(move)
-    for (artifact, _), group in groups.items():
-        citations = [transaction.state.citations[move.citation_id] for move in group]
-        reading = reading_for(transaction, citations[0], artifact, Selection())
-        verdicts = locate(reading.passages, [anchor_of(citation) for citation in citations])
-        if [verdict.span for verdict in verdicts] != [(move.current.start, move.current.end) for move in group]:
-            raise _unstable(artifact)
-        regions = [Region(move.current.start, move.current.end) for move in group]
-        receipts = new_receipts(transaction, citations, reading, regions, Selection(), same_words=True)
-        for citation, receipt, verdict in zip(citations, receipts, verdicts, strict=True):
-            transaction.add(acceptance(transaction, citation, _followed(citation, receipt, verdict), "relocate"))
     return MovesAnswer(moves=moves, recorded=bool(transaction.events), token=listed)
 
 

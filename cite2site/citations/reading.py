@@ -88,7 +88,12 @@ class Reading:
             # Callers hash what they selected, which may end in a line break.
             asked = self.text(self.range(selection))
             if not has_hash(asked, expected):
-                raise hash_mismatch(self.text(region))
+                raise C2SError(
+                    "content_hash_mismatch",
+                    "The words there do not have the expected content hash.",
+                    "The file may have changed since you read it. Look again.",
+                    content_hash=content_hash(self.text(region)),
+                )
         return region
 
     def skipped(self, region: Region, selection: Selection) -> list[str]:
@@ -159,12 +164,3 @@ def _whole(selection: Selection) -> str | None:
 
 def has_hash(text: str, expected: str) -> bool:
     return content_hash(text) == f"sha256:{expected.strip().lower().removeprefix('sha256:')}"
-
-
-def hash_mismatch(text: str) -> C2SError:
-    return C2SError(
-        "content_hash_mismatch",
-        "The words there do not have the expected content hash.",
-        "The file may have changed since you read it. Look again.",
-        content_hash=content_hash(text),
-    )

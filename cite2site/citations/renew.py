@@ -1,12 +1,11 @@
 """`renew`: give the resolved citations of format 1 receipts under today's rules. No words are accepted anew."""
 
-from collections import defaultdict
-
 from msgspec.structs import replace
 
 from cite2site_adapters import TEXT_ADAPTERS, Region
 
 from ..errors import C2SError
+from ..ledger.subjects.citations import by_reading
 from ..replay.outcome import Outcome
 from ..replay.problems import acceptances_disagree
 from ..replay.projection import resolve
@@ -28,25 +27,16 @@ _DOUBTS = {
 
 def renew(workspace: Workspace, request: Renew) -> RenewAnswer:
     with begin(workspace, dry_run=request.dry_run) as transaction:
-        answer = _renew_all(transaction)
+        citations = transaction.state.citations.values()
+        old = [c for c in citations if c.receipt.fingerprint.format == 1 and not c.retracted]
+        outcomes = transaction.outcomes({citation.artifact for citation in old}, explaining=False)
+        doubts = {citation.id: _doubt(transaction, citation, outcomes[citation.id]) for citation in old}
+        for group in by_reading(citation for citation in old if not doubts[citation.id]):
+            try:
+                doubts |= _renew(transaction, reading_for(transaction, group[0], None, Selection()), group)
+            except C2SError as error:
+                doubts |= {citation.id: error.message.rstrip(".") for citation in group}
         transaction.commit()
-    return answer
-
-
-def _renew_all(transaction: Transaction) -> RenewAnswer:
-    old = [c for c in transaction.state.citations.values() if c.receipt.fingerprint.format == 1 and not c.retracted]
-    outcomes = transaction.outcomes({citation.artifact for citation in old}, explaining=False)
-    doubts = {citation.id: _doubt(transaction, citation, outcomes[citation.id]) for citation in old}
-    readings: dict[object, list[Citation]] = defaultdict(list)
-    for citation in old:
-        if not doubts[citation.id]:
-            receipt = citation.receipt
-            readings[citation.artifact, receipt.adapter, frozenset((receipt.options or {}).items())].append(citation)
-    for group in readings.values():
-        try:
-            doubts |= _renew(transaction, reading_for(transaction, group[0], None, Selection()), group)
-        except C2SError as error:
-            doubts |= {citation.id: error.message.rstrip(".") for citation in group}
     return RenewAnswer(
         renewed=[citation.id for citation in old if not doubts[citation.id]],
         left=[NotRenewed(c.id, c.preferred_handle, reason) for c in old if (reason := doubts[c.id])],

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from copy import copy
 
 from ..errors import C2SError
 from ..ledger.receipt import Receipt, is_url
@@ -12,7 +11,7 @@ from ..replay.problems import root_of
 from ..replay.projection import project
 from ..workspace.notes import note_names
 from ..workspace.snapshot import Snapshot, Workspace
-from ..workspace.survey import Replayed, read_note
+from ..workspace.survey import read_note, survey_within
 from ..workspace.tree import patterns
 from .text import Lines
 
@@ -47,12 +46,11 @@ def is_note(snapshot: Snapshot, name: str) -> bool:
 def survey_of(buffers: Buffers, only: str | None = None) -> Survey:
     """Of all the notes, or of one. The cost of one does not grow with the others."""
     snapshot = buffers.snapshot
-    state, groups = copy(snapshot.state), as_citations(snapshot.state.claims.values())
+    groups = as_citations(snapshot.state.claims.values())
     if only is not None:
         # The claims of a note that is gone may have moved to this one.
         groups = {name: claims for name, claims in groups.items() if name == only or not _exists(snapshot, name)}
     anchors = project(groups, snapshot.files, explaining=False)
-    state.claims = state.claims.only(anchors)
     linked = {anchor.current.artifact for anchor in anchors.values() if anchor.current}
     names = {*note_names(snapshot.folder), *linked} if only is None else set()
     names.update(name for name in buffers.held if only in (None, name) and (name in linked or is_note(snapshot, name)))
@@ -60,9 +58,7 @@ def survey_of(buffers: Buffers, only: str | None = None) -> Survey:
     for name in sorted(names):
         with suppress(C2SError):  # `check` reports a note that cannot be read
             notes += filter(None, [read_note(snapshot, name)])
-    named = {marker.name.lower() for note in notes for marker in note.markers if marker.kind == "fact"}
-    state.facts = state.facts.only(named & state.facts.keys())
-    return Survey(state, snapshot.policy.check, Replayed(snapshot), anchors, notes, snapshot.files)
+    return survey_within(snapshot, anchors, notes)
 
 
 def _exists(snapshot: Snapshot, name: str) -> bool:

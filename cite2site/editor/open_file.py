@@ -15,6 +15,7 @@ from ..errors import C2SError
 from ..findings import KINDS, Finding
 from ..ledger.events import SourceEvent
 from ..ledger.receipt import is_url
+from ..ledger.subjects.citations import by_reading
 from ..notes.claims import Claim, Survey
 from ..notes.findings import marker_name, writing_findings
 from ..notes.note import POINTER, Marker
@@ -46,12 +47,9 @@ class OpenFile:
     @cached_property
     def _outcomes(self) -> dict[str, Outcome]:
         """Other files are not searched for lost words, as this runs while someone types."""
-        placed = defaultdict(list)
-        for citation in filter(_has_places, self._citations):
-            placed[citation.receipt.adapter].append(citation)
         others = [citation for citation in self._citations if not _has_places(citation)]
         outcomes = project({self._name: others}, self._snapshot.files, explaining=False) if others else {}
-        for group in placed.values():
+        for group in by_reading(filter(_has_places, self._citations)):
             try:
                 document = self._snapshot.files.document(self._name, group[0].receipt)
                 found = resolve(self._name, document, group, self._snapshot.files, explaining=True)

@@ -12,10 +12,9 @@ from .segments import Segment
 
 class Ledger:
     def __init__(self, segments: Iterable[Segment]) -> None:
-        self.parts = sorted(segments, key=attrgetter("name"))
+        self.parts = parts = sorted(segments, key=attrgetter("name"))
         self.segments = [segment.name for segment in self.parts]
         self.damage = {segment.name: segment.damage for segment in self.parts if segment.damage}
-        parts = _without_repeats(self.parts)
         self.events = [event for segment in parts for event in segment.events]
         """In replay order, which no file name, line or wall clock can change."""
         chained, count = all(segment.chained for segment in parts), len(self.events)
@@ -90,16 +89,3 @@ class Ledger:
                 segments=dict(self.damage),
             )
         return self
-
-
-def _without_repeats(segments: list[Segment]) -> list[Segment]:
-    """Leave out a segment that lies inside the one before it, as `pack` leaves one, so that reading stays quick."""
-    kept: list[Segment] = []
-    for segment in segments:
-        if kept and kept[-1].chained and segment.chained:
-            whole, first, last = kept[-1].events, segment.events[0], segment.events[-1]
-            inside = whole[0].clock <= first.clock and last.clock <= whole[-1].clock
-            if inside and whole[last.clock - whole[0].clock].id == last.id:
-                continue
-        kept.append(segment)
-    return kept

@@ -110,7 +110,7 @@ class Store:
         # The events are safe by now, and losing this note only loses a warning.
         with suppress(OSError):
             unseen = [head for head in self.heads_noted() if head not in heads]
-            self.remember([*unseen[-100:], events[-1].id])
+            self.write(self._local / "heads", "\n".join([*unseen[-100:], events[-1].id]).encode())
 
     def put(self, name: str, data: bytes) -> None:
         if not self.events.is_dir():
@@ -142,9 +142,6 @@ class Store:
         except OSError:
             return []
         return [word for word in words if len(word) == 64]
-
-    def remember(self, heads: Sequence[str]) -> None:
-        self.write(self._local / "heads", "\n".join(heads).encode())
 
     def clear(self) -> Path:
         """Hold the lock. Removes what a killed writer left, which one name is enough for."""

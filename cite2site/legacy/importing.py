@@ -116,7 +116,7 @@ class _Importing:
             live = {event_id: quote for event_id, quote in quotes.items() if event_id in last}
             made = dict(zip(live, old_quotes.in_force(list(live.values())), strict=True))
             for event_id, quote in quotes.items():
-                receipts[event_id], words = made.get(event_id) or old_quotes.superseded(quote)
+                receipts[event_id], words = made.get(event_id) or old_quotes.words_only(quote)
                 self._transaction.keep(receipts[event_id], words)
         return receipts
 

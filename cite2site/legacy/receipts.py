@@ -60,13 +60,10 @@ class OldQuotes:
         with open(files.roots.path_of(artifact), "rb") as file:
             self._bom_length = int(file.read(3) == b"\xef\xbb\xbf")
 
-    def superseded(self, quote: Quote) -> tuple[Receipt, str]:
-        return self._words_only(quote, self._form(quote), 1)
-
     def in_force(self, quotes: Sequence[Quote]) -> list[tuple[Receipt, str]]:
         """A full receipt for each quote that is surely found, and one of its words alone for each of the rest."""
         if (reading := self._reading) is None:
-            return [self.superseded(quote) for quote in quotes]
+            return [self.words_only(quote) for quote in quotes]
         reading.expect([Selection(quote=quote.words) for quote in quotes])
         copies = [self._copies(reading, quote) for quote in quotes]
         alone = {quote.words: (quote, spans[0]) for quote, spans in zip(quotes, copies, strict=True) if len(spans) == 1}
@@ -83,7 +80,7 @@ class OldQuotes:
                     found[index] = Region(*spans[0])
                 count = 0
             if index not in found:
-                results[index] = self._words_only(quote, self._form(quote), count)
+                results[index] = self.words_only(quote, count)
         receipts = reading.receipts([(region, Selection(quote=quotes[i].words)) for i, region in found.items()])
         for (index, region), receipt in zip(found.items(), receipts, strict=True):
             results[index] = receipt, reading.text(region)
@@ -117,7 +114,7 @@ class OldQuotes:
         places = [(quote.offset, quote.offset + len(quote.words)), *_places(self._reading, quote)]
         return "code" if any(document.code_spans(*place) for place in places) else "prose"
 
-    def _words_only(self, quote: Quote, form: Form, copies: int) -> tuple[Receipt, str]:
+    def words_only(self, quote: Quote, copies: int = 1) -> tuple[Receipt, str]:
         """With no sides, it passes only as the one copy of a long passage; with `copies` other than 1, never."""
         words = quote.words
         start = max(0, quote.offset - self._bom_length)
@@ -126,7 +123,7 @@ class OldQuotes:
         address = f"lines {line}-{last}" if last > line else f"line {line}"
         place = Place(quote.artifact, start, start + len(words), address, line)
         options = dict(self._reading.document.options) if self._reading else {}
-        mark = _fingerprint(quote, form, copies)
+        mark = _fingerprint(quote, self._form(quote), copies)
         name, version = self._adapter.name, self._adapter.version
         receipt = Receipt(place, name, version, NORMALISER, "none", "", "", content_hash(words), mark, options or None)
         return receipt, words

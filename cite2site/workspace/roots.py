@@ -58,21 +58,19 @@ class Roots:
     def map(self, name: str, path: str | os.PathLike[str] | None) -> None:
         """No path removes the root."""
         with self._folder.checked().locked():
-            self._map(name.lower(), path, self._saved())
-
-    def _map(self, name: str, path: str | os.PathLike[str] | None, saved: dict[str, str]) -> None:
-        if path is None:
-            if saved.pop(name, None) is None:
-                raise C2SError("root_unmapped", f"No root named {name!r} is mapped here.", "See `c2s root list`.")
-        elif not _ROOT.fullmatch(name):
-            hint = "Use 2 to 32 letters, digits or underscores, beginning with a letter."
-            raise C2SError("root_invalid", f"{name!r} cannot name a root.", hint)
-        elif not (target := (self._cwd or self._folder.project) / os.path.expanduser(path)).is_dir():
-            raise C2SError("root_invalid", f"{target} is not a folder.", "Give the folder that holds the files.")
-        else:
-            saved[name] = os.path.realpath(target)
-        data = json.dumps(saved | {_MADE_IN: self._here()}, indent=2) + "\n"
-        self._folder.store.write(self._file, data.encode(), durable=True)
+            name, saved = name.lower(), self._saved()
+            if path is None:
+                if saved.pop(name, None) is None:
+                    raise C2SError("root_unmapped", f"No root named {name!r} is mapped here.", "See `c2s root list`.")
+            elif not _ROOT.fullmatch(name):
+                hint = "Use 2 to 32 letters, digits or underscores, beginning with a letter."
+                raise C2SError("root_invalid", f"{name!r} cannot name a root.", hint)
+            elif not (target := (self._cwd or self._folder.project) / os.path.expanduser(path)).is_dir():
+                raise C2SError("root_invalid", f"{target} is not a folder.", "Give the folder that holds the files.")
+            else:
+                saved[name] = os.path.realpath(target)
+            data = json.dumps(saved | {_MADE_IN: self._here()}, indent=2) + "\n"
+            self._folder.store.write(self._file, data.encode(), durable=True)
 
     def name_of(self, typed: str | os.PathLike[str]) -> str:
         """The ledger's name for a path, or for `root:path`, as a user gave it. The file need not exist."""

@@ -1,6 +1,7 @@
 """Read the notes, and join them to the ledger."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from copy import copy
 from functools import cache
 from os import PathLike
 
@@ -55,6 +56,14 @@ def survey(
                 raise
     outcomes = Replayed(snapshot) if outcomes is None else outcomes
     return Survey(state, snapshot.policy.check, outcomes, anchors, notes, snapshot.files, part)
+
+
+def survey_within(snapshot: Snapshot, anchors: dict[str, Outcome], notes: list[Note]) -> Survey:
+    """Of just these linked claims and notes, and the facts that they name. Its cost does not grow with the others."""
+    state = copy(snapshot.state)
+    named = {marker.name.lower() for note in notes for marker in note.markers if marker.kind == "fact"}
+    state.claims, state.facts = state.claims.only(anchors), state.facts.only(named & state.facts.keys())
+    return Survey(state, snapshot.policy.check, Replayed(snapshot), anchors, notes, snapshot.files)
 
 
 class Replayed(dict[str, Outcome]):

@@ -5,7 +5,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from copy import copy
 from typing import Any, get_args
 
 import msgspec
@@ -18,7 +17,6 @@ from ..citations.rows import column_name
 from ..errors import C2SError
 from ..ledger.events import ClaimLinked, ClaimUnlinked, Confidence, Judgement
 from ..ledger.receipt import is_url
-from ..notes.claims import Survey
 from ..notes.note import Definition
 from ..notes.placing import Placed
 from ..notes.pointing import sentence_hash
@@ -31,7 +29,7 @@ from ..replay.state import Citation
 from ..sources.records import tidy
 from ..workspace.fetching import fetch_named
 from ..workspace.snapshot import Snapshot, Workspace
-from ..workspace.survey import Replayed, survey
+from ..workspace.survey import survey, survey_within
 from ..workspace.transaction import Transaction, begin
 from .answers import LinkAnswer, LinkBatchAnswer, Linked, UnlinkAnswer
 from .finding import ClaimFinder, FoundClaim
@@ -89,13 +87,9 @@ class Linking:
     def record(self, transaction: Transaction) -> Iterator[Linked | C2SError]:
         """What became of each row."""
         self._transaction = transaction
-        citing, order = (
-            Citing(self._transaction, list(self._quotes.values())),
-            {n: at for at, n in enumerate(self._quotes)},
-        )
-        links = defaultdict(list)
-        for link in self._transaction.state.claims.values():
-            links[link.receipt.place.artifact].append(link)
+        citing = Citing(transaction, list(self._quotes.values()))
+        order = {index: at for at, index in enumerate(self._quotes)}
+        links = transaction.state.claims.by_note()
         for path, page in self._pages.items():
             page.load(links[path])
         for index, (_, row_id, request) in enumerate(self._rows):
@@ -179,20 +173,14 @@ class Linking:
 
     def _doubts(self) -> Iterator[str]:
         """What `check` will say of the quotations of the claims that were linked."""
-        transaction, state, anchors, notes = self._transaction, copy(self._transaction.state), dict[str, Outcome](), []
-        links = defaultdict(list)
-        for link in state.claims.values():
-            links[link.receipt.place.artifact].append(link)
+        links, anchors, notes = self._transaction.state.claims.by_note(), dict[str, Outcome](), []
         for path, linked in self._linked.items():
             page = self._pages[path]
             spans = ((each.receipt.place.start, each.receipt.place.end) for each in linked.values())
             if any(map(page.quoted.around, spans)):
                 anchors |= page.anchors(links[path])
                 notes.append(page.note)
-        state.claims = state.claims.only(anchors)
-        for claim in Survey(
-            state, transaction.policy.check, Replayed(transaction), anchors, notes, transaction.files
-        ).claims:
+        for claim in survey_within(self._transaction, anchors, notes).claims:
             if claim.doubt and claim.link and claim.link.claim_id in self._linked[claim.path]:
                 reason = claim.reason
                 if claim.link.citation_id in self._unread:

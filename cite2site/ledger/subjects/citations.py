@@ -174,6 +174,15 @@ class Citation(Struct, gc=False):
         )
 
 
+def by_reading(citations: Iterable[Citation]) -> Iterable[list[Citation]]:
+    """In groups that one reading serves: of one artifact, with the same adapter and options."""
+    groups: dict[object, list[Citation]] = {}
+    for each in citations:
+        options = frozenset((each.receipt.options or {}).items())
+        groups.setdefault((each.artifact, each.receipt.adapter, options), []).append(each)
+    return groups.values()
+
+
 def evidence_of(acceptances: Sequence[CitationAccepted]) -> str:
     """What a judgement stands on: the words' digest, and more once they are accepted as struck or under another key."""
     evidence, first = "", dict[str, str]()

@@ -75,6 +75,12 @@ class Claims(Latest[ClaimLinked, ClaimEvent]):
             self._disputes |= self.writes.disputes()
         return self._disputes
 
+    def by_note(self) -> defaultdict[str, list[ClaimLinked]]:
+        links = defaultdict(list)
+        for link in self.values():
+            links[link.receipt.place.artifact].append(link)
+        return links
+
     def unlinks_before(self, event: Event) -> list[ClaimUnlinked]:
         """A link that settles a dispute ends the other IDs that the claim got on other branches."""
         if not isinstance(event, ClaimLinked):
