@@ -68,15 +68,12 @@ class _Repair:
         """Keep each unbroken run of these damaged segments' events as a segment of its own."""
         # Take all out first: a run from one copy of a segment can have the name of another.
         for name, events, *_ in [self.segments.pop(name) for name in names]:
-            lines = {line.strip()[7:71].decode("latin-1"): line.strip() for line in _intact(self.store.bytes_of(name))}
+            data = self.store.bytes_of(name)
+            lines = {event.id: line.strip() for line in lines_of(data) for event in parse("", line).events}
             for run in _runs(events):
                 part = segment_name(run)
                 self.salvaged[part] = b"".join(lines[event.id] + b"\n" for event in run)
                 self.segments[part] = Segment(part, run)
-
-
-def _intact(data: bytes) -> list[bytes]:
-    return [line for line in lines_of(data) if parse("", line).events]
 
 
 def _runs(events: list[AnyEvent]) -> Iterator[list[AnyEvent]]:

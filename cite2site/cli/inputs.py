@@ -5,6 +5,8 @@ import sys
 from importlib.util import find_spec
 from typing import BinaryIO
 
+from cite2site_adapters.protocol import missing_extra
+
 from ..errors import C2SError
 
 MOST_INPUT = 256 << 20
@@ -36,7 +38,5 @@ def _bounded(file: BinaryIO, name: str, code: str, size: int = 0) -> bytes:
 
 def require_extra(extra: str, module: str) -> None:
     if find_spec(module) is None:
-        from cite2site_adapters.protocol import missing_extra
-
         missing = missing_extra(extra, f"`c2s {extra}`")
         raise C2SError(missing.code, missing.message, missing.hint)

@@ -1,5 +1,6 @@
 """Where everything is printed: JSON for programs, colour on a terminal, and plain text in a pipe."""
 
+import json
 import os
 import re
 import shutil
@@ -60,9 +61,7 @@ def tell(*pieces: Piece, error: bool = False, indent: str = "") -> None:
 
 
 def _styled(text: str, style: str) -> str:
-    flags: dict[str, Any] = {
-        word: True for word in style.split() if word in ("bold", "dim", "strikethrough", "underline")
-    }
+    flags: dict[str, Any] = {word: True for word in style.split() if word in ("bold", "dim")}
     colour = next((word for word in style.split() if word not in flags), None)
     return typer.style(harmless(text), fg=colour, **flags) if style else harmless(text)
 
@@ -74,8 +73,6 @@ def print_json(values: Iterable[object]) -> None:
         try:
             data = msgspec.json.encode(value)
         except UnicodeEncodeError:  # a file's name that is not UTF-8
-            import json
-
             data = json.dumps(msgspec.to_builtins(value), ensure_ascii=False).encode(errors="replace")
         if b"\x7f" in data or b"\xc2" in data or b"\xe2" in data:
             data = _CONTROL_IN_JSON.sub(lambda match: b"\\u%04x" % ord(match[0].decode()), data)

@@ -14,7 +14,6 @@ from cite2site_adapters.protocol import missing_extra
 from ..errors import C2SError
 from ..replay.policy import Privacy
 from ..repository import Repository
-from ..workspace.saves import saves
 
 
 class _Handler(SimpleHTTPRequestHandler):
@@ -56,7 +55,7 @@ def preview(repository: Repository, port: int, privacy: Privacy | None) -> Itera
     # A fresh folder: one in the project could hold someone else's templates, which a build would run.
     with server, tempfile.TemporaryDirectory(prefix="c2s-") as temporary:
         source, built = Path(temporary, "source"), None
-        for _ in saves([repository.project, *map(Path, repository.roots().roots.values())], None):
+        for _ in repository.saves():
             try:
                 repository.export(source, privacy=privacy)
             except C2SError as refusal:

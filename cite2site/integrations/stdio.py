@@ -4,6 +4,7 @@ import json
 import os
 import re
 import sys
+import traceback
 from typing import BinaryIO
 
 from ..errors import C2SError
@@ -55,8 +56,6 @@ def as_refusal(error: Exception) -> C2SError:
     if isinstance(error, C2SError):
         return error
     if os.environ.get("C2S_DEBUG"):
-        import traceback
-
         traceback.print_exception(error)
     hint = "Please report it, with what C2S_DEBUG=1 prints."
     return C2SError("internal_error", f"Cite2Site failed with {type(error).__name__}.", hint)

@@ -123,8 +123,8 @@ class Disclosure:
                 used += min(room, place.end - place.start) * (terms.mode == "snippet" and not each.retracted)
         return self._allowances[citation.id]
 
-    def citation(self, citation: Citation, outcome: Outcome, terms: Terms | None = None) -> CitationRecord:
-        record = disclose(citation, outcome, terms or self.terms(citation, outcome), self._file_link)
+    def citation(self, citation: Citation, outcome: Outcome, terms: Terms) -> CitationRecord:
+        record = disclose(citation, outcome, terms, self._file_link)
         if self._has_rules and record.elsewhere:
             record.elsewhere = [each for each in record.elsewhere if not self.rules.hides(each.artifact, citation.tags)]
         if self._has_rules and "artifact_moved" in record.flags and not record.candidates:

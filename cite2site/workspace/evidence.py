@@ -21,6 +21,7 @@ from .notes import note_text
 from .pages import Page
 from .quotes import Quotes
 from .roots import Roots
+from .search import FileSearch
 
 _COMMITS_SEARCHED = 200
 # These are extracted in other processes, so several can be read at once.
@@ -106,8 +107,6 @@ class Files:
         return root_of(receipt.place.artifact), family_of(receipt.adapter), frozenset((receipt.options or {}).items())
 
     def neighbours(self, receipts: Sequence[Receipt]) -> Neighbours:
-        from .search import FileSearch
-
         base = self.roots.base(root_of(receipts[0].place.artifact))
         return FileSearch(base, receipts, self.folder.config().search)
 

@@ -7,13 +7,11 @@ from contextlib import suppress
 from functools import cached_property
 from itertools import takewhile
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, NamedTuple
+from subprocess import DEVNULL, PIPE, Popen
+from typing import IO, NamedTuple
 
 from ..errors import C2SError
 from .programs import find_program
-
-if TYPE_CHECKING:
-    from subprocess import Popen
 
 # Another person's repository must not get to run a program, or to make a partial clone fetch.
 _OPTIONS = ["-c", "core.fsmonitor=false", "-c", "protocol.allow=never", "-c", "log.showSignature=false"]
@@ -52,9 +50,7 @@ class Git:
             for path in below
         )
 
-    def _start(self, *args: str) -> "Popen[bytes]":
-        from subprocess import DEVNULL, PIPE, Popen
-
+    def _start(self, *args: str) -> Popen[bytes]:
         if self._disguised:
             raise PermissionError(self._folder)
         if not (program := find_program("git")):

@@ -3,17 +3,14 @@
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, nullcontext
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from ..ledger.events import Actor, AnyEvent, new_key
 from ..ledger.receipt import Receipt
 from ..replay.outcome import Unreadable
 from ..replay.state import State
 from .pages import Page
+from .pointers import Pointers
 from .snapshot import About, Snapshot, Workspace
-
-if TYPE_CHECKING:
-    from .pointers import Pointers
 
 
 @contextmanager
@@ -52,9 +49,7 @@ class Transaction(Snapshot):
         return Actor("user", self.git.user_name()) if given == Actor("user") else given
 
     @cached_property
-    def pointers(self) -> "Pointers":
-        from .pointers import Pointers
-
+    def pointers(self) -> Pointers:
         return Pointers(self.files)
 
     def add(self, *events: AnyEvent) -> None:

@@ -219,3 +219,13 @@ def test_after_a_change_that_was_too_large_the_old_text_is_not_cited(project, ed
     editor.type("rules.txt", "x" * MOST_BYTES + RULES)
     assert not editor.command("c2s.cite", {"uri": editor.uri("rules.txt"), "range": span(RULES, GATE)})["ok"]
     assert project.segments() == []
+
+
+def test_a_changed_rest_of_the_sentence_can_be_accepted(project, editor):
+    words = GATE.rstrip(".").partition(" ")[2]
+    project.repo.cite_selection("rules.txt", quote=words)
+    editor.save("rules.txt", RULES.replace(GATE, f"No {words}."))
+    assert project.check() == (0, ["rest_changed"])
+    editor.answers = [ACCEPT]
+    assert editor.act("rules.txt", words, "Accept", cursor=True)["text"] == words
+    assert project.check() == (0, [])

@@ -61,8 +61,7 @@ async def _chosen_citation(
     if target.citation:
         return editor.repository(target.uri and path_of(target.uri)), target.citation
     uri, where = target.place
-    file = editor.file(uri)
-    found = await editor.work(file.repository.inspect, file.path, where, buffers=file.buffers)
+    found = await editor.inspect(uri, where)
     records: list[CitationRecord] = [mark.citation for mark in found.marks if fits(mark)]
     records += [pointer.citation for pointer in found.pointers if pointers and pointer.citation]
     records = records or [mark.citation for mark in found.lost if lost and where[0] != where[1]]
@@ -70,7 +69,7 @@ async def _chosen_citation(
     if not records:
         raise C2SError("citation_not_found", "There is no citation here that this applies to.")
     chosen = await editor.choose("Which citation?", [*map(wording.choice, records)]) if records[1:] else 0
-    return file.repository, records[chosen].citation_id
+    return editor.repository(path_of(uri)), records[chosen].citation_id
 
 
 async def _saved(editor: Editor, target: Target) -> tuple[Repository, SavedAnswer]:

@@ -12,7 +12,7 @@ from pygls.lsp.server import LanguageServer
 from pygls.uris import from_fs_path, to_fs_path
 
 from ... import __version__
-from ...editor.answers import Spot
+from ...editor.answers import InspectAnswer, Spot
 from ...editor.text import Point, Range
 from ...errors import C2SError
 from ...ledger.events import Actor
@@ -71,6 +71,10 @@ class Editor(LanguageServer):
     async def work(self, job: Callable[_Given, _Result], *args: _Given.args, **named: _Given.kwargs) -> _Result:
         """One job at a time, in order, while messages are still read."""
         return await asyncio.wrap_future(self._worker.submit(job, *args, **named))
+
+    async def inspect(self, uri: str, where: Range) -> InspectAnswer:
+        file = self.file(uri)
+        return await self.work(file.repository.inspect, file.path, where, buffers=file.buffers)
 
     def tell(self, message: str, kind: types.MessageType = types.MessageType.Info) -> None:
         self.window_show_message(types.ShowMessageParams(kind, message))

@@ -6,7 +6,6 @@ from typing import Any
 import msgspec
 from lsprotocol import types
 
-from ...editor.answers import InspectAnswer
 from ...publish.records import name_of
 from . import commands, wording
 from .editor import Editor, from_lsp, location, to_lsp
@@ -14,15 +13,10 @@ from .editor import Editor, from_lsp, location, to_lsp
 _MOST_LOST = 5
 
 
-async def _inspect(editor: Editor, uri: str, where: types.Range | types.Position) -> InspectAnswer:
-    file = editor.file(uri)
-    return await editor.work(file.repository.inspect, file.path, from_lsp(where), buffers=file.buffers)
-
-
 async def code_actions(editor: Editor, params: types.CodeActionParams) -> list[types.CodeAction]:
     """Each citation at the range has actions of its own, so choosing an action chooses the citation."""
     uri, selected = params.text_document.uri, params.range.start != params.range.end
-    found = await _inspect(editor, uri, params.range)
+    found = await editor.inspect(uri, from_lsp(params.range))
     place = msgspec.to_builtins(commands.Target.at(uri, from_lsp(params.range)))
     actions = []
 
@@ -49,7 +43,7 @@ async def code_actions(editor: Editor, params: types.CodeActionParams) -> list[t
 
 
 async def hover(editor: Editor, params: types.HoverParams) -> types.Hover | None:
-    found = await _inspect(editor, params.text_document.uri, params.position)
+    found = await editor.inspect(params.text_document.uri, from_lsp(params.position))
     parts = [(wording.pointer_text(pointer), pointer.range) for pointer in found.pointers]
     parts += [(wording.citation_text(mark.citation), mark.range) for mark in found.marks]
     text = types.MarkupContent(types.MarkupKind.PlainText, "\n\n".join(text for text, _ in parts))
@@ -75,7 +69,7 @@ async def completion(editor: Editor, params: types.CompletionParams) -> types.Co
 
 
 async def definition(editor: Editor, params: types.DefinitionParams) -> list[types.Location] | None:
-    found = await _inspect(editor, params.text_document.uri, params.position)
+    found = await editor.inspect(params.text_document.uri, from_lsp(params.position))
     return [location(spot) for spot in dict.fromkeys(each.target for each in found.pointers) if spot] or None
 
 
@@ -86,7 +80,7 @@ async def references(editor: Editor, params: types.ReferenceParams) -> list[type
 
 
 async def prepare_rename(editor: Editor, params: types.PrepareRenameParams) -> types.PrepareRenamePlaceholder | None:
-    found = await _inspect(editor, params.text_document.uri, params.position)
+    found = await editor.inspect(params.text_document.uri, from_lsp(params.position))
     # In code, Rename is the language's own wherever there is another way to type a handle.
     if found.adapter == "code" and editor.options.get("input"):
         return None
