@@ -21,7 +21,7 @@ from .paths import Listing, is_remote, stays_inside
 _ROOT = re.compile(r"(?!(?:https?|file)$)[a-z][a-z0-9_]{1,31}")
 _VARIABLE = "C2S_ROOT_"
 _WINDOWS = os.name == "nt"
-_SEALED = {NAME, ".git"}
+SEALED = {NAME, ".git"}
 _MADE_IN = ".folder"
 """In `roots.json`, the inode of the folder that it was written in. One that came in an archive cannot know it."""
 
@@ -139,7 +139,7 @@ class Roots:
         else:
             holders = [(name, base) for name, base in self.mapped.items() if path.is_relative_to(base)]
         found = max(holders, key=lambda holder: len(holder[1].parts), default=None)
-        return found if found and _SEALED.isdisjoint(map(str.lower, path.relative_to(found[1]).parts)) else None
+        return found if found and SEALED.isdisjoint(map(str.lower, path.relative_to(found[1]).parts)) else None
 
     def base(self, root: str | None) -> Path:
         if root is None:
@@ -167,7 +167,7 @@ class Roots:
         """Where a name from the ledger, which may be anyone's, really lies."""
         path = self.spelled(artifact)
         folder, name = os.path.split(path)
-        if name.lower() not in _SEALED and not os.path.islink(path):
+        if name.lower() not in SEALED and not os.path.islink(path):
             if folder not in self._inside:
                 self._inside[folder] = self._real(Path(folder))
             if real_folder := self._inside[folder]:
