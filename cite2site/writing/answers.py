@@ -80,3 +80,79 @@ class BibAnswer(Answer, kw_only=True):
 
 class FactsAnswer(Answer, kw_only=True):
     facts: list[FactRecord]
+
+
+Verdict = Literal["verbatim", "faithful", "doubtful", "unchecked", "wrong_page", "wrong_source", "altered", "not_found"]
+
+
+class Passage(Struct):
+    """Words of a source. Citing `start` and `end` with `content_hash` cites exactly these."""
+
+    artifact: str
+    start: int
+    end: int
+    address: str
+    text: str
+    line: int | None
+    content_hash: str
+    before: str
+    after: str
+
+
+class Item(Struct, omit_defaults=True):
+    """A quotation, or another sentence that has a reference. A sentence with several works has an item for each."""
+
+    note: str
+    line: int | None
+    kind: Literal["quotation", "claim"]
+    source: str | None
+    """The work's citation key, or else its key in the ledger, its URL or its file."""
+    verdict: Verdict | None
+    """None for a claim, which only a reader can judge."""
+    unsupported_figures: list[str]
+    passages: list[Passage]
+    """Where a quotation is, or what is nearest to it. For a claim, what may support it, best first."""
+    text: str
+    start: int
+    end: int
+    address: str
+    sentence: tuple[int, int]
+    """The offsets of what would be linked."""
+    locator: str | None = None
+    page: str | None = None
+    """Where the words are."""
+    hidden: Sequence[str] = ()
+    """What a doubtful ellipsis or bracket leaves out."""
+    found_in: str | None = None
+    """The other work that has the words."""
+    reason: str | None = None
+    """Why no copy was read."""
+    citation_id: str | None = None
+    claim_id: str | None = None
+
+
+class WorkUsed(Struct):
+    name: str
+    title: str | None
+    key: str | None
+    copy: str | None
+    how: str | None
+    """How the copy was found."""
+
+
+class Recorded(Struct):
+    """How many of each are new."""
+
+    batch_id: str | None
+    sources: int
+    citations: int
+    claims: int
+
+
+class VerifyAnswer(Answer, kw_only=True):
+    findings: list[Finding]
+    items: list[Item]
+    summary: dict[Verdict, int]
+    works: list[WorkUsed]
+    warnings: list[str]
+    recorded: Recorded | None = None

@@ -90,3 +90,23 @@ class SetFact(RemoveFact):
 
 class Facts(Request):
     """Every fact, with the state of its evidence."""
+
+
+class Verify(Request):
+    """Hold each quotation of some manuscripts against its source, and propose evidence for their other sentences."""
+
+    notes: Annotated[
+        StrPath | Sequence[StrPath], about("Markdown, LaTeX or Word files, or folders of them.", argument=True)
+    ] = ()
+    bibliography: Annotated[
+        StrPath | Sequence[StrPath], about("A library, besides those that the manuscript names.", "FILE")
+    ] = ()
+    sources: Annotated[
+        StrPath | Sequence[StrPath], about("A folder of copies, which are matched to works by DOI or title.", "FOLDER")
+    ] = ()
+    text: Annotated[str | bytes | None, about("Markdown to verify, such as an answer, in place of a file.")] = None
+    fetch: Annotated[bool, about("Get the web pages that are referred to, in place of their stored copies.")] = False
+    strict: Annotated[bool, about("Fail on warnings and unchecked quotations too.")] = False
+    record: Annotated[bool, about("Add the sources, cite each passing quotation, and link its sentence.")] = False
+    html: Annotated[StrPath | None, about("Write one page that shows each passage in its source.", "FILE")] = None
+    outside: Annotated[bool, about("Whether the named files may lie outside the project and its roots.")] = True

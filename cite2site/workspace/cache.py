@@ -1,0 +1,40 @@
+"""Private results, kept in `local/cache/`. Losing or damaging one only costs the time to work it out again."""
+
+import os
+from contextlib import suppress
+from typing import TypeVar
+
+import msgspec
+from xxhash import xxh3_128_digest, xxh3_128_hexdigest
+
+from ..ledger.store import plain_file
+from .folder import Folder
+
+_Value = TypeVar("_Value")
+
+
+class Cache:
+    def __init__(self, folder: Folder, name: str) -> None:
+        self._folder, self._name = folder, name
+        # Another installation may work things out differently, and no stranger's repository can know this one's time.
+        self._seal = str(os.stat(__file__).st_ctime_ns).encode()
+
+    def get(self, name: str, content: bytes, kind: type[_Value]) -> _Value | None:
+        """What was kept under a name, if it was worked out from the same content."""
+        with suppress(OSError, msgspec.MsgspecError):
+            data = plain_file(str(self._folder.local / "cache" / self._file(name))) or b""
+            if data[:16] == xxh3_128_digest(self._seal + content + data[16:]):
+                return msgspec.msgpack.decode(data[16:], type=kind)
+        return None
+
+    def put(self, name: str, content: bytes, value: object) -> None:
+        with suppress(OSError):
+            if not (folder := self._folder.private("local") / "cache").is_symlink():
+                folder.mkdir(exist_ok=True)
+                (folder / self._file(name)).unlink(missing_ok=True)
+                data = msgspec.msgpack.encode(value)
+                with open(folder / self._file(name), "xb") as file:
+                    file.write(xxh3_128_digest(self._seal + content + data) + data)
+
+    def _file(self, name: str) -> str:
+        return f"{self._name}-{xxh3_128_hexdigest(name.encode(errors='replace'))}"

@@ -1,0 +1,127 @@
+"""The operation: read the manuscripts, find their works, judge, and record or report if asked."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import get_args
+
+from ...errors import C2SError
+from ...findings import Finding, in_order, new_finding
+from ...operation import StrPath
+from ...replay.outcome import Unreadable
+from ...sources.library import Library
+from ...workspace.fetching import fetch_named
+from ...workspace.pages import Page
+from ...workspace.reach import File, Reach
+from ...workspace.snapshot import Snapshot, Workspace
+from ..answers import Verdict, VerifyAnswer, WorkUsed
+from ..requests import Verify
+from .asking import Asker
+from .manuscripts import STDIN, Manuscripts, Part, part_of
+from .references import References, Referring
+from .verdicts import Judge, Judged, findings_of
+
+
+class Verifier:
+    """Reads manuscripts' statements, each with its works. `findings` gathers what is wrong on the way."""
+
+    def __init__(self, snapshot: Snapshot, reach: Reach, libraries: Sequence[File] = (), folders: Sequence[Path] = ()):
+        self._snapshot, self._reach, self._given, self._folders = snapshot, reach, tuple(libraries), folders
+        self._libraries: dict[tuple[File, ...], Library] = {}
+        self.manuscripts = Manuscripts(reach)
+        self.findings = self.manuscripts.findings
+        self.parts: list[Part] = []
+
+    def read(self, named: Sequence[Part]) -> list[Referring]:
+        found: list[Referring] = []
+        for whole in self.manuscripts.wholes(named):
+            whole = whole._replace(libraries=list(dict.fromkeys([*self._given, *whole.libraries])))
+            references = References(self._snapshot, self._library(tuple(whole.libraries)), whole)
+            found += references.read()
+            self.findings += references.findings
+            self.parts += whole.parts
+        return found
+
+    def _library(self, files: tuple[File, ...]) -> Library:
+        if files not in self._libraries:
+            self._libraries[files] = library = Library(self._snapshot, self._reach, files, self._folders)
+            self.findings += [new_finding("library_entry_unreadable", why, (path, n)) for path, n, why in library.problems]
+        return self._libraries[files]
+
+
+def verify(workspace: Workspace, request: Verify) -> VerifyAnswer:
+    notes, given, folders = (_paths(workspace, each) for each in (request.notes, request.bibliography, request.sources))
+    _refuse_wrong_use(workspace, request, notes, given, folders)
+    pages: dict[str, Page | Unreadable] = {}
+    snapshot = Snapshot(workspace, pages=pages)
+    named = [*(path if path.is_dir() else path.parent for path in (*notes, *given)), *folders]
+    reach = Reach(snapshot.files.roots, named if request.outside else ())
+    libraries = [reach.file(path, path.parent) for path in given]
+    verifier = Verifier(snapshot, reach, libraries, [reach.file(path, path.parent).path for path in folders])
+    parts = verifier.manuscripts.named(notes)
+    if request.text is not None:
+        data = request.text if isinstance(request.text, bytes) else request.text.encode()
+        parts.append(part_of(File(STDIN, workspace.path(f"{STDIN}.md"), False), data))
+    found = verifier.read(parts)
+    if request.fetch:
+        works = (cited.work for each in found for cited in each.cited if cited.work)
+        urls = [copy.artifact for work in works for copy in work.copies[:1] if not copy.file]
+        pages |= fetch_named(workspace, urls)
+    asker = Asker(snapshot, cached=not request.record)
+    judge = Judge(asker, workspace.progress)
+    judged = judge.judge(found)
+    findings = [*verifier.findings, *_unread(asker)]
+    judge.look_elsewhere(judged)
+    answer = _answer(snapshot, judged, [*findings, *findings_of(judged)], request.strict)
+    if request.html is not None:
+        from .report import write_report
+
+        write_report(snapshot, workspace.path(request.html), answer, verifier.parts, judged)
+    if request.record:
+        from .record import record
+
+        answer.recorded = record(workspace, judged, pages, answer.warnings)
+    return answer
+
+
+def _paths(workspace: Workspace, given: StrPath | Sequence[StrPath]) -> list[Path]:
+    return [workspace.roots().typed_path(each) for each in ([given] if isinstance(given, str | os.PathLike) else given)]
+
+
+def _refuse_wrong_use(
+    workspace: Workspace, request: Verify, notes: list[Path], given: list[Path], folders: list[Path]
+) -> None:
+    if not notes and request.text is None:
+        raise C2SError("usage", "No manuscript is named.", "Give its path, or - for standard input.")
+    if request.record and not workspace.folder.exists:
+        raise C2SError("repository_not_found", "There is no repository to record in.", "Run `c2s init` first.")
+    if request.outside:  # otherwise nothing may be told of a path before it is known to be within reach
+        for path, kind in [*((path, "file") for path in given), *((path, "folder") for path in folders)]:
+            if not (path.is_file() if kind == "file" else path.is_dir()):
+                raise C2SError("artifact_missing", f"{path} is not a {kind}.", "Check the path.")
+
+
+def _unread(asker: Asker) -> Iterable[Finding]:
+    """A page that was never stored is no fault. Its quotations are counted as unchecked."""
+    for artifact, error in asker.unread.items():
+        if error.code != "snapshot_missing":
+            yield new_finding("source_unreadable", error.message, (artifact, None), hint=error.hint)
+
+
+def _answer(snapshot: Snapshot, judged: list[Judged], findings: list[Finding], strict: bool) -> VerifyAnswer:
+    findings = snapshot.policy.check.applied({(each.code, each.path, each.line, each.message): each for each in findings}.values())
+    counts = Counter(each.item.verdict for each in judged)
+    failing = ("error", "warning") if strict else ("error",)
+    works = {work.name: work for _, _, work in judged if work}
+    return VerifyAnswer(
+        ok=not any(each.severity in failing for each in findings) and not (strict and counts["unchecked"]),
+        findings=in_order(findings),
+        items=sorted((each.item for each in judged), key=lambda item: (item.note, item.start)),
+        summary={verdict: counts[verdict] for verdict in get_args(Verdict) if counts[verdict]},
+        works=[
+            WorkUsed(work.name, work.fields.title, work.key, *((work.copies[0].artifact, work.copies[0].how) if work.copies else (None, None)))
+            for work in works.values()
+        ],
+        warnings=[],
+    )

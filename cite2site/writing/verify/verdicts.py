@@ -1,0 +1,155 @@
+"""Give each quotation its verdict, and each claim its passages."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple, get_args
+
+from ...anchoring.twins import DISTINCTIVE
+from ...findings import Finding, new_finding
+from ...replay.projection import Progress
+from ...sources.library import Copy, Work
+from ..answers import Item, Verdict
+from .asking import Asker, Question, Reply
+from .references import Cited, Referring
+
+PASSING = ("verbatim", "faithful")
+FAILING = ("wrong_page", "wrong_source", "altered", "not_found")
+_BEST_FIRST = ("verbatim", "faithful", "doubtful", "wrong_page", "altered", "unchecked", "not_found")
+MOST_OTHER_WORKS = 200
+"""Besides those that are cited, how many works of a library are read in search of a quotation's real source."""
+assert {*_BEST_FIRST, *FAILING} == set(get_args(Verdict))
+
+
+class Judged(NamedTuple):
+    item: Item
+    referring: Referring
+    work: Work | None
+
+
+def _question(referring: Referring, cited: Cited) -> Question:
+    return Question(referring.statement.kind, referring.statement.words, cited.locator)
+
+
+class Judge:
+    def __init__(self, asker: Asker, progress: Progress | None) -> None:
+        self._asker, self._progress = asker, progress
+
+    def judge(self, found: Sequence[Referring]) -> list[Judged]:
+        asked: dict[Copy, list[Question]] = defaultdict(list)
+        for referring in found:
+            for cited in referring.cited:
+                for copy in _copies(cited.work):
+                    asked[copy].append(_question(referring, cited))
+        self._ask("Reading sources", asked)
+        return [each for one in found for each in (self._claims if one.statement.kind == "claim" else self._quoted)(one)]
+
+    def _ask(self, label: str, asked: dict[Copy, list[Question]]) -> None:
+        for done, (copy, questions) in enumerate(asked.items()):
+            if self._progress:
+                self._progress(label, done, len(asked))
+            self._asker.ask(copy, questions)
+
+    def _replies(self, referring: Referring, cited: Cited) -> tuple[list[Reply], str]:
+        """Those of the work's copies, or why there are none."""
+        work, question, asker = cited.work, _question(referring, cited), self._asker
+        if work is None:
+            return [], cited.problem
+        keys = [(copy.artifact, question) for copy in _copies(work)]
+        unread = (asker.unread[artifact].message for artifact, _ in keys if artifact in asker.unread)
+        replies = [asker.replies[key] for key in keys if key in asker.replies]
+        return replies, "" if replies else (work.missing or next(unread, "") or "no copy of it is at hand").rstrip(".")
+
+    def _quoted(self, referring: Referring) -> Iterator[Judged]:
+        options: list[tuple[Reply, Cited, str]] = []
+        for cited in referring.cited or [Cited(None, problem="it has no reference that names a known work")]:
+            replies, why = self._replies(referring, cited)
+            options += [(reply, cited, why) for reply in replies or [Reply("unchecked")]]
+        reply, cited, why = min(options, key=lambda option: _BEST_FIRST.index(option[0].verdict or "unchecked"))
+        item = _item(referring, cited, reply, why or None)
+        if reply.verdict == "unchecked" and not why:
+            item.reason = "its words are not in the text, but some pages are images"
+        if reply.verdict in FAILING and not referring.statement.certain:
+            item.verdict, item.reason = "unchecked", "it has no reference of its own, and the nearest one does not have it"
+        yield Judged(item, referring, cited.work)
+
+    def _claims(self, referring: Referring) -> Iterator[Judged]:
+        """One item for each work. A figure is unsupported only if none of them has it."""
+        answered = [(cited, *self._replies(referring, cited)) for cited in referring.cited]
+        lacking = [set(reply.unsupported_figures) for _, replies, _ in answered for reply in replies]
+        for cited, replies, why in answered:
+            item = _item(referring, cited, replies[0] if replies else Reply(), why or None)
+            item.unsupported_figures = [each for each in item.unsupported_figures if all(each in one for one in lacking)]
+            yield Judged(item, referring, cited.work)
+
+    def look_elsewhere(self, judged: Sequence[Judged]) -> None:
+        """Name the work that has a quotation which the cited one lacks. A few words could stand anywhere by chance."""
+        lost = [each for each in judged if each.item.verdict in ("altered", "not_found")]
+        if not (lost := [each for each in lost if len(each.item.text.encode()) >= DISTINCTIVE // 2]):
+            return
+        works = {each.work.name: each.work for each in judged if each.work}
+        limit = len(works) + MOST_OTHER_WORKS
+        for library in {id(each.referring.library): each.referring.library for each in lost}.values():
+            for work in library.all():
+                if len(works) >= limit:
+                    break
+                works.setdefault(work.name, work)
+        owners = {copy: work for work in reversed(works.values()) for copy in _copies(work)}
+        questions = [Question("elsewhere", each.item.text) for each in lost]
+        self._ask("Searching other works", dict.fromkeys(owners, questions))
+        for (item, _, _), question in zip(lost, questions, strict=True):
+            for copy, work in reversed(owners.items()):
+                reply = self._asker.replies.get((copy.artifact, question))
+                if reply and reply.verdict in PASSING:
+                    item.verdict, item.passages, item.found_in = "wrong_source", reply.passages, work.name
+                    break
+
+
+def _copies(work: Work | None) -> list[Copy]:
+    """Its files; or if it has none, its page on the web."""
+    return [copy for copy in work.copies if copy.file] or work.copies if work else []
+
+
+def _item(referring: Referring, cited: Cited, reply: Reply, reason: str | None) -> Item:
+    part, statement = referring.part, referring.statement
+    return Item(
+        *part.place(statement.span[0]),
+        kind=statement.kind,
+        source=cited.work.name if cited.work else None,
+        verdict=reply.verdict,
+        unsupported_figures=reply.unsupported_figures,
+        passages=reply.passages,
+        text=statement.words,
+        start=statement.span[0],
+        end=statement.span[1],
+        address=part.document.address(*statement.span),
+        sentence=statement.sentence,
+        locator=cited.locator or None,
+        page=reply.page,
+        hidden=reply.hidden,
+        reason=reason,
+    )
+
+
+def findings_of(judged: Iterable[Judged]) -> Iterator[Finding]:
+    """They hold no words of the manuscript or of a source, so that any log may show them."""
+    told = set()
+    for item, referring, _ in judged:
+        place, subject = (item.note, item.line), item.source
+        what = f"The {item.kind}" + (f" in {item.address}" if item.line is None else "")
+        there = f"{item.passages[0].artifact}, {item.passages[0].address}" if item.passages else ""
+        messages: dict[Verdict | None, str] = {
+            "doubtful": f"{what} leaves out or adds words that may change the sense of {subject} ({there}).",
+            "unchecked": f"{what}{f' of {subject}' if subject else ''} was not checked: {item.reason}.",
+            "wrong_page": f"{what} is on page {item.page} of {subject}, not at {item.locator}.",
+            "wrong_source": f"{what} is not in {subject}, but in {item.found_in} ({there}).",
+            "altered": f"{what} differs from the words of {subject} ({there}).",
+            "not_found": f"{what} is not in {subject}, which has nothing like it.",
+        }
+        if item.verdict in messages:
+            yield new_finding(f"quotation_{item.verdict}", messages[item.verdict], place, subject)
+        elif item.unsupported_figures and (item.note, item.start) not in told:
+            told.add((item.note, item.start))
+            # Another of its works, which is not at hand, may have them.
+            sure = all(cited.work and cited.work.copies for cited in referring.cited)
+            message = f"{what} has {len(item.unsupported_figures)} figure(s) that {subject} does not have."
+            yield new_finding("figure_unsupported", message, place, subject, severity=None if sure else "info")
