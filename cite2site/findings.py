@@ -1,6 +1,7 @@
 """Problems that `check` returns as data, and the table of their kinds. `docs/codes.md` is tested against it."""
 
-from typing import Literal, NamedTuple
+from collections.abc import Iterable
+from typing import Literal, NamedTuple, get_args
 
 from msgspec import Struct
 
@@ -11,7 +12,7 @@ Level = Literal["off", "info", "warning", "error"]
 class Kind(NamedTuple):
     severity: Level
     """The default."""
-    about: Literal["status", "citation", "claim", "note", "source", "branches", "ledger"]
+    about: Literal["status", "citation", "claim", "note", "source", "branches", "ledger", "manuscript"]
     """`check --changed-since` tells by this whether two findings are the same."""
     remedy: Literal["accept", "relocate", "reread", "choose", "edit", "repair", "set up"]
     """What settles it. An editor offers to `accept`."""
@@ -113,6 +114,35 @@ KINDS = {
         "Look at its evidence, and record it again with `c2s fact set`.", settable=True),
     "note_unreadable": Kind("error", "note", "edit", "A note is not text, is too long, or cannot be opened.",
         "Save it as UTF-8, or exclude it.", settable=True),
+    "quotation_altered": Kind("error", "manuscript", "edit", "A work has nearly a quotation's words.",
+        "Copy the words from the source, or mark what you changed with … or [ ].", settable=True),
+    "quotation_not_found": Kind("error", "manuscript", "edit", "A work has nothing like a quotation.",
+        "Check the reference and the edition. If these are your own words, take away the marks.", settable=True),
+    "quotation_wrong_source": Kind("error", "manuscript", "edit", "A quotation is from another work than the one cited.",
+        "Cite the work that has it.", settable=True),
+    "quotation_wrong_page": Kind("error", "manuscript", "edit", "A quotation is in its work, on another page.",
+        "Correct the page, or check that the copy is of the edition cited.", settable=True),
+    "quotation_doubtful": Kind("warning", "manuscript", "reread",
+        "An ellipsis or a bracket hides or adds a negation, or the like.",
+        "Read the hidden words, and make sure that the sense is the source's.", settable=True),
+    "quotation_unchecked": Kind("info", "manuscript", "set up", "No copy of a quotation's work is at hand.",
+        "Name a copy in the work's `file` field, or give --sources FOLDER; for a web page, --fetch.", settable=True),
+    "figure_unsupported": Kind("warning", "manuscript", "reread", "A sentence has a figure that its work does not have.",
+        "Check it against the source, unless you worked it out yourself.", settable=True),
+    "year_differs": Kind("warning", "manuscript", "edit", "A sentence gives a work another year than its record does.",
+        "Correct the sentence or the record.", settable=True),
+    "reference_unknown": Kind("error", "manuscript", "edit", "A manuscript cites a key that nothing has.",
+        "Correct the key, or name its library with --bibliography FILE.", settable=True),
+    "manuscript_unclear": Kind("warning", "manuscript", "edit",
+        "Part of a manuscript could not be read, as where a quotation mark has no partner.",
+        "A quotation there may have gone unchecked.", settable=True),
+    "include_unreadable": Kind("error", "manuscript", "set up", "A file that a manuscript includes cannot be read.",
+        settable=True),
+    "library_unreadable": Kind("error", "manuscript", "set up", "A library that a manuscript names cannot be read.",
+        settable=True),
+    "library_entry_unreadable": Kind("warning", "manuscript", "edit", "An entry of a library cannot be read.",
+        "Correct it. The other entries were read.", settable=True),
+    "source_unreadable": Kind("warning", "manuscript", "set up", "A work's copy cannot be read.", settable=True),
 }
 # fmt: on
 
@@ -150,3 +180,8 @@ def new_finding(
     severity, hint = severity or kind.severity, hint or kind.hint.format(id=citation_id, subject=subject, **names)
     assert severity != "off"
     return Finding(code, severity, message, hint, citation_id, *place, subject, marker)
+
+
+def in_order(findings: Iterable[Finding]) -> list[Finding]:
+    """The worst first, and then by place."""
+    return sorted(findings, key=lambda each: (get_args(Severity).index(each.severity), each.path or "", each.line or 0))

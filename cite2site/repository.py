@@ -122,6 +122,8 @@ class Repository:
     link = Operation(writing.Link, answers.LinkAnswer, "writing.links")
     link_batch = Operation(writing.LinkBatch, answers.LinkBatchAnswer, "writing.links")
     unlink = Operation(writing.Unlink, answers.UnlinkAnswer, "writing.links")
+    verify = Operation(writing.Verify, answers.VerifyAnswer, "writing.verify.running")
+    link_proposal = Operation(writing.LinkProposal, answers.LinkAnswer, "writing.verify.record")
     impact = Operation(writing.Impact, answers.ImpactAnswer, "writing.questions")
     coverage = Operation(writing.Coverage, answers.CoverageAnswer, "writing.questions")
     bib = Operation(writing.Bib, answers.BibAnswer, "writing.questions")
@@ -146,13 +148,15 @@ class Repository:
         actor: Actor | None = None,
         cwd: StrPath | None = None,
         progress: Progress | None = None,
+        required: bool = True,
     ) -> None:
         """Open the repository at `path`, or the nearest one at or above the current folder.
 
-        Relative artifact paths start from the project's folder; with `cwd`, from there first.
+        Relative artifact paths start from the project's folder; with `cwd`, from there first. Unless one is
+        `required`, a folder that has none opens as an empty repository that cannot be written to.
         """
         with refusing():
-            folder = Folder.find(Path(path or cwd or "."), walk=path is None)
+            folder = Folder.find(Path(path or cwd or "."), path is None, required)
             here = None if cwd is None else Path(os.path.realpath(cwd))
         try:
             actor = msgspec.convert(msgspec.to_builtins(actor or Actor("user")), Actor)

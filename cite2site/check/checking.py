@@ -1,5 +1,6 @@
 """`check`: every hash, every parent and every citation."""
 
+from ..findings import in_order
 from ..findings import Finding
 from ..replay.outcome import summarise
 from ..replay.problems import not_checked
@@ -11,7 +12,6 @@ from .pinpoint import pinpoint
 from .requests import Check
 from .shards import Shard
 
-_ORDER = {"error": 0, "warning": 1, "info": 2}
 
 
 def check(workspace: Workspace, request: Check) -> CheckAnswer:
@@ -21,7 +21,7 @@ def check(workspace: Workspace, request: Check) -> CheckAnswer:
     # Every part asks, so that every part refuses a bad option.
     of_ledger = list(ledger_findings(snapshot, request.since, request.expect_heads))
     findings, outcomes = replayed(snapshot, part)
-    findings = sorted(of_ledger + findings if part is None or part("") else findings, key=_order)
+    findings = in_order(of_ledger + findings if part is None or part("") else findings)
     summary = summarise([outcome.status for outcome in outcomes.values()])
     unseen = outcomes if "unavailable" in summary else ()
     answer = CheckAnswer(
@@ -38,9 +38,7 @@ def check(workspace: Workspace, request: Check) -> CheckAnswer:
         answer = only_new(snapshot, answer, bases)
     if request.current_lines:
         pinpoint(snapshot, answer.findings)
-        answer.findings.sort(key=_order)
+        answer.findings = in_order(answer.findings)
     return answer
 
 
-def _order(finding: Finding) -> tuple[int, str, int]:
-    return _ORDER[finding.severity], finding.path or "", finding.line or 0

@@ -50,7 +50,12 @@ def _note_findings(snapshot: Snapshot, outcomes: Mapping[str, Outcome], part: Pa
         for event, place in snapshot.ledger.placed():
             if isinstance(event, SourceEvent | FactSet):
                 homes[f"fact {event.name.lower()}" if isinstance(event, FactSet) else event.key] = place
-    return writing_findings(found, unreadable, homes)
+    findings = writing_findings(found, unreadable, homes)
+    if verified := [c for c in found.claims if c.link and c.link.verified and (not part or part(c.path))]:
+        from .quotations import quotation_findings
+
+        findings += snapshot.policy.check.applied(quotation_findings(snapshot, verified))
+    return findings
 
 
 def _conflicts(snapshot: Snapshot) -> Iterator[Finding]:

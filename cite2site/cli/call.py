@@ -45,9 +45,9 @@ class Call:
     def interactive(self) -> bool:
         return not self.json and sys.stdin is not None and sys.stdin.isatty() and sys.stdout.isatty()
 
-    def open(self, writer: Writer | None = None) -> Repository:
+    def open(self, writer: Writer | None = None, required: bool = True) -> Repository:
         progress = self._progress if sys.stderr.isatty() and not self.json else None
-        repository = Repository(self.repo, actor=writer.actor if writer else None, cwd=".", progress=progress)
+        repository = Repository(self.repo, actor=writer.actor if writer else None, cwd=".", progress=progress, required=required or bool(self.repo))
         self.project = str(repository.project)
         return repository
 

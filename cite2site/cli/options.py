@@ -69,7 +69,9 @@ def expanded(function: Callable[..., Any]) -> Callable[..., Any]:
         call.update(Common(values.pop("repo"), values.pop("json")))
         for name, (kind, fields) in requests.items():
             if kind is not Common:
-                values[name] = kind(**{each.name: _value(each, values) for each in fields})
+                given = [each for each in fields if each.default is not OMITTED]
+                unset = {each.name: None for each in operation.parameters(kind) if each.required}
+                values[name] = kind(**unset | {each.name: _value(each, values) for each in given})
         return function(**values)
 
     vars(command)["__signature__"] = Signature(options)
@@ -128,7 +130,7 @@ def _value(field: operation.Parameter, values: dict[str, Any]) -> Any:
         if not (value := value or flagged) and field.required:
             raise no_citation()
     if value is None:
-        return None if field.default is OMITTED else field.default
+        return field.default
     if field.name == "snapshot":
         return input_bytes(value, "artifact_unreadable", "artifact_too_large")
     return not value if field.default is True else value

@@ -1,5 +1,6 @@
 """What an editor asks about one file. It only reads."""
 
+from ..notes.syntax import SUFFIXES
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
@@ -109,8 +110,18 @@ class OpenFile:
         for finding in writing_findings(self._survey, {}, homes):
             if finding.path == self._name:
                 placed.append(PlacedFinding(finding, self._lines.range(*self._span_in_note(finding))))
+        placed += self._misquotations({each.finding.line for each in placed if each.finding.code == 'claim_misquotes'})
         marks = [self._mark(each, span) for each in self._citations if not each.retracted for span in self._spans(each)]
         return OutlineAnswer(marks=marks, findings=placed)
+
+    def _misquotations(self, told: set[int | None]) -> Iterator[PlacedFinding]:
+        if self._name.lower().endswith(SUFFIXES) and self._adapter():
+            from ..writing.verify.guard import misquotations
+
+            with suppress(C2SError):  # `verify` tells why a manuscript cannot be read
+                for found, item in misquotations(self._snapshot, self._name, unsaved=self._lines.text, cached=True):
+                    for finding in self._snapshot.policy.check.applied([found] * (found.line not in told)):
+                        yield PlacedFinding(finding, self._lines.range(item.start, item.end))
 
     def _span_in_note(self, finding: Finding) -> Span:
         """Its own marker; or if it names none, one on its line that stands on its citation; or else its line."""

@@ -1,4 +1,4 @@
-"""The answer of `check` in the formats that CI systems read. Findings hold no source text, so neither do these."""
+"""The findings of `check` or `verify` in the formats that CI systems read. Findings hold no source text, so neither do these."""
 
 import json
 import re
@@ -33,6 +33,7 @@ class Report(NamedTuple):
     """The project's, from the top of the checkout."""
     shard: str | None = None
     refused: bool = False
+    command: str = "check"
 
     @classmethod
     def of_refusal(cls, error: C2SError, folder: PurePosixPath, shard: str | None) -> "Report":
@@ -91,12 +92,11 @@ def _sarif(report: Report) -> str:
     if report.refused:
         message = _sarif_message(report.text(report.findings[0]))
         invocation["toolExecutionNotifications"] = [{"level": "error", "message": message}]
+    tool = "c2s" if report.command == "check" else f"c2s-{report.command}"
     run = {
         "tool": {"driver": {"name": "Cite2Site", "version": __version__, "rules": [{"id": code} for code in rules]}},
         # Code scanning keeps one upload of each category, which is the ID up to its last slash.
-        "automationDetails": {
-            "id": f"{PurePosixPath('c2s', report.folder, printable(report.shard or '').strip('/'))}/"
-        },
+        "automationDetails": {"id": f"{PurePosixPath(tool, report.folder, printable(report.shard or '').strip('/'))}/"},
         "invocations": [invocation],
         "results": [_sarif_result(report, finding) for finding in report.findings],
         "properties": {"verdict": report.verdict},
@@ -128,7 +128,7 @@ def _sarif_message(text: str) -> dict[str, str]:
 
 
 def _junit(report: Report) -> str:
-    suite = Element("testsuite", name=printable(f"c2s check {report.shard or ''}".strip()))
+    suite = Element("testsuite", name=printable(f"c2s {report.command} {report.shard or ''}".strip()))
     seen: Counter[str] = Counter()
     for finding in report.findings:
         # Without the line, so that a case keeps its history when text shifts.
@@ -144,7 +144,7 @@ def _junit(report: Report) -> str:
         if finding.severity == "error":
             tag = "error" if report.refused else "failure"
             SubElement(case, tag, type=finding.code, message=printable(finding.message)).text = report.text(finding)
-        elif finding.code == "not_checked":
+        elif finding.code in ("not_checked", "quotation_unchecked"):
             SubElement(case, "skipped", message=printable(finding.message))
         else:
             SubElement(case, "system-out").text = f"{finding.severity}: {report.text(finding)}"

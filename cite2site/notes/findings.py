@@ -21,12 +21,7 @@ def writing_findings(
     found += [each for note in survey.notes.values() for each in _of_note(survey, note)]
     found += [each for claim in survey.claims for each in _of_claim(survey, claim)]
     found += _of_records(survey, homes)
-    distinct: dict[object, Finding] = {}
-    for each in found:
-        if (level := survey.policy.level(each.code)) != "off":
-            # Markers of one line that have the same fault are told once.
-            distinct.setdefault(astuple(replace(each, marker=None)), replace(each, severity=level))
-    return list(distinct.values())
+    return survey.policy.applied(found)
 
 
 def marker_name(marker: Marker | None) -> str | None:

@@ -1,5 +1,6 @@
 """What a note holds that matters here. Offsets are those of its canonical text."""
 
+from typing import Any
 import re
 from bisect import bisect_left, bisect_right
 from typing import Literal, NamedTuple
@@ -140,13 +141,18 @@ def reading(markdown: str) -> str:
     return " ".join(re.sub(r"[*`]|\b_|_\b", "", words).split())
 
 
-def front_matter_keys(note: Note) -> set[str]:
-    """Those that have a value."""
+def front_matter(text: str) -> dict[str, Any]:
+    """Empty where it is not valid."""
     import yaml
 
     try:
         # The base loader makes only strings, so a date that is not valid is no error here.
-        table = yaml.load(note.front_matter, yaml.BaseLoader)
+        table = yaml.load(text, yaml.BaseLoader)
     except (yaml.YAMLError, ValueError, OverflowError, RecursionError):  # an escape may name no character
-        return set()
-    return {key for key, value in table.items() if value not in ("", "~", "null")} if isinstance(table, dict) else set()
+        return {}
+    return table if isinstance(table, dict) else {}
+
+
+def front_matter_keys(note: Note) -> set[str]:
+    """Those that have a value."""
+    return {key for key, value in front_matter(note.front_matter).items() if value not in ("", "~", "null")}

@@ -1,11 +1,13 @@
 """What may be published, and what fails `check`. `policy/` has the commented files."""
 
+from collections.abc import Iterable
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
+from msgspec.structs import astuple, replace
 
 from ..errors import C2SError
-from ..findings import KINDS, Level
+from ..findings import KINDS, Finding, Level
 
 Privacy = Literal["metadata_only", "hash_only", "snippet", "private_link"]
 Length = Annotated[int, Meta(ge=0)]
@@ -79,8 +81,13 @@ class CheckPolicy(Struct, frozen=True, forbid_unknown_fields=True):
         if unknown := self.severity.keys() - settable:
             raise ValueError(f"the severity of {min(unknown)!r} cannot be set; that of {', '.join(settable)} can")
 
-    def level(self, code: str) -> Level:
-        return self.severity.get(code, KINDS[code].severity)
+    def applied(self, findings: Iterable[Finding]) -> list[Finding]:
+        """With the severities that are set here. Markers of one line that have the same fault are told once."""
+        distinct: dict[object, Finding] = {}
+        for each in findings:
+            if (level := self.severity.get(each.code, each.severity)) != "off":
+                distinct.setdefault(astuple(replace(each, marker=None)), replace(each, severity=level))
+        return list(distinct.values())
 
 
 class Policy(Struct, frozen=True, forbid_unknown_fields=True):

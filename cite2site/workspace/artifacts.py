@@ -1,5 +1,7 @@
 """Read artifacts. They are opened for reading only, once, so a receipt is always of one version."""
 
+from collections.abc import Callable
+from typing import TypeVar
 import os
 import stat
 from collections.abc import Iterator
@@ -17,6 +19,7 @@ from ..replay.outcome import Unreadable
 
 MOST_BYTES = 2 << 30
 _ATTEMPTS = 3
+_Read = TypeVar("_Read")
 
 
 class Opened(NamedTuple):
@@ -30,6 +33,15 @@ class Opened(NamedTuple):
 
 
 def open_file(artifact: str, path: Path, adapter: str | None, options: Options) -> Opened:
+    return _one_version(artifact, path, lambda file: _parse(artifact, artifact, file, adapter, options))
+
+
+def read_bytes(artifact: str, path: Path) -> bytes:
+    return _one_version(artifact, path, lambda file: file.read())
+
+
+def _one_version(artifact: str, path: Path, read: Callable[[BinaryIO], _Read]) -> _Read:
+    """Read a file, and again if it changes meanwhile."""
     try:
         for _ in range(_ATTEMPTS):
             before = os.stat(path)
@@ -41,7 +53,7 @@ def open_file(artifact: str, path: Path, adapter: str | None, options: Options) 
                 raise Unreadable("unsupported", "artifact_too_large", message, "Split it.")
             with open(path, "rb") as file:
                 try:
-                    opened: Opened | Unreadable = _parse(artifact, artifact, file, adapter, options)
+                    opened: _Read | Unreadable = read(file)
                 except Unreadable as error:
                     opened = error  # it may only be half written
                 after = os.fstat(file.fileno())

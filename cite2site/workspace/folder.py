@@ -54,20 +54,23 @@ class Config(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Folder:
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, path: Path, exists: bool = True) -> None:
+        """One that does not exist reads as an empty ledger with the default settings, and cannot be written to."""
+        self.path, self.exists = path, exists
         self.project = path.parent
         self.local = path / "local"
         self.store = Store(path / "events", self.local)
 
     @classmethod
-    def find(cls, start: Path, walk: bool) -> "Folder":
+    def find(cls, start: Path, walk: bool, required: bool = True) -> "Folder":
         """`start` is the `.c2s` folder or the one that holds it; with `walk`, any folder below that."""
         start = Path(os.path.realpath(start))
         above = [start, *start.parents] if walk else [start]
         for path in [start, *(folder / NAME for folder in above)]:
             if path.name == NAME and path.is_dir():
                 return cls(path).checked()
+        if not required:
+            return cls(start / NAME, exists=False)
         where = f"{start} or above it" if walk else str(start)
         raise C2SError("repository_not_found", f"There is no {NAME} in {where}.", "Run `c2s init`, or give --repo.")
 
@@ -90,7 +93,7 @@ class Folder:
 
     def checked(self) -> "Folder":
         self._refuse_links()
-        if not (self.path / "config.toml").is_file():
+        if self.exists and not (self.path / "config.toml").is_file():
             self._refuse_old()
             raise C2SError("repository_invalid", f"{NAME}/config.toml is missing.", "Restore it, or run `c2s init`.")
         self.config()
@@ -119,6 +122,8 @@ class Folder:
 
     def private(self, name: str) -> Path:
         """A folder that Git ignores. A clone lacks it, so every writer comes through here."""
+        if not self.exists:
+            raise C2SError("repository_not_found", "There is no repository to record in.", "Run `c2s init` first.")
         ignore = self.path / name / ".gitignore"
         if ignore.is_symlink():
             ignore.unlink()
@@ -156,7 +161,7 @@ class Folder:
         return text.lower().replace(",", " ").split()
 
     def config(self) -> Config:
-        table = self._table("config")
+        table = self._table("config") if self.exists else {"format": FORMAT}
         if isinstance(version := table.get("format"), int) and version > FORMAT:
             message = f"This repository has format {version}, and this release reads {FORMAT}."
             raise C2SError("format_newer", message, "Upgrade Cite2Site.")

@@ -98,6 +98,15 @@ class Roots:
                 break
         raise _outside(typed)
 
+    def typed_path(self, typed: str | os.PathLike[str]) -> Path:
+        """Where a path that a user gave lies, be it within the roots or not. Nothing is opened."""
+        root, typed = root_of(os.fspath(typed)), os.fspath(typed)
+        if "\0" in typed or not _encodable(typed):
+            raise C2SError("path_invalid", f"{typed!r} is not a usable path.", "Give the path of a file.")
+        if root in self.mapped:
+            return self.spelled(typed)
+        return Path(os.path.abspath((self._cwd or self._folder.project) / os.path.expanduser(typed)))
+
     def covers(self, typed: str | os.PathLike[str]) -> Callable[[str], bool]:
         """Tells whether an artifact is this file, or lies in this folder."""
         name = self.name_of(typed)

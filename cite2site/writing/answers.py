@@ -118,6 +118,7 @@ class Item(Struct, omit_defaults=True):
     address: str
     sentence: tuple[int, int]
     """The offsets of what would be linked."""
+    sentence_hash: str
     locator: str | None = None
     page: str | None = None
     """Where the words are."""
@@ -129,6 +130,7 @@ class Item(Struct, omit_defaults=True):
     """Why no copy was read."""
     citation_id: str | None = None
     claim_id: str | None = None
+    """With `record`, for a quotation; and for a claim that has been linked and judged."""
 
 
 class WorkUsed(Struct):
@@ -138,6 +140,8 @@ class WorkUsed(Struct):
     copy: str | None
     how: str | None
     """How the copy was found."""
+    matched: bool = False
+    """The copy is a loose file, which was taken for the work."""
 
 
 class Recorded(Struct):

@@ -42,8 +42,8 @@ _COLUMNS = tuple(dict.fromkeys(["page", *LinkRequest.__struct_fields__, *_ALIASE
 class Linking:
     """Reads the notes first, so that the pages which they name can be fetched before the lock is taken."""
 
-    def __init__(self, snapshot: Snapshot, rows: Sequence[Row[LinkRequest]]) -> None:
-        self._snapshot, self._rows = snapshot, rows
+    def __init__(self, snapshot: Snapshot, rows: Sequence[Row[LinkRequest]], verified: bool = False) -> None:
+        self._snapshot, self._rows, self._verified = snapshot, rows, verified
         self._pages: dict[str, ClaimFinder] = {}
         self._claims: dict[int, FoundClaim | C2SError] = {}
         self._quotes: dict[int, CiteRequest] = {}
@@ -106,7 +106,7 @@ class Linking:
                     citation = self._transaction.state.standing(request.citation or "")
                 event = ClaimLinked("", citation.id, claim.receipt, citation.evidence)
                 judge = tidy(request.judged_by or "") or None
-                event = replace(event, judgement=judgement, confidence=confidence, judged_by=judge)
+                event = replace(event, judgement=judgement, confidence=confidence, judged_by=judge, verified=self._verified)
                 yield replace(self._link(row_id, claim, citation, event), skipped=skipped)
             except C2SError as error:
                 yield error
@@ -123,7 +123,7 @@ class Linking:
         earlier = page.earlier(transaction.state, claim, event)
         old = transaction.state.claims[earlier[0]] if earlier else None
         event.claim_id = old.claim_id if old else transaction.fresh_key()
-        same = False
+        event.verified, same = event.verified or bool(old and old.verified), False
         if old and earlier and not earlier[1].change and old.evidence == event.evidence:
             if not event.judgement and not transaction.state.disputed(old.claim_id):
                 judge = old.judged_by or (old.actor.id if old.judgement and old.actor else None)
@@ -132,7 +132,7 @@ class Linking:
             else:
                 same = _verdict(old) == _verdict(event) and not transaction.state.disputed(old.claim_id)
         event.quotations = self._quotations(page, claim, citation, event, old)
-        if not (old and same and old.quotations == event.quotations):
+        if not (old and same and (old.quotations, old.verified) == (event.quotations, event.verified)):
             transaction.add(event)
             transaction.keep(claim.receipt, claim.text)
             page.file(event, Placed((place.start, place.end), claim.marker))
@@ -225,8 +225,12 @@ def link(workspace: Workspace, request: Link) -> LinkAnswer:
         if isinstance(done, C2SError):
             raise done
         transaction.commit()
+    return link_answer(done, linking.warnings)
+
+
+def link_answer(done: Linked, warnings: list[str]) -> LinkAnswer:
     told = {name: getattr(done, name) for name in ("claim_id", "citation_id", "existing", "place", "text")}
-    return LinkAnswer(**told, warnings=linking.warnings)
+    return LinkAnswer(**told, warnings=warnings)
 
 
 def link_batch(workspace: Workspace, request: LinkBatch) -> LinkBatchAnswer:

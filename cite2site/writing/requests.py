@@ -1,5 +1,6 @@
 """What can be asked about the user's own writing."""
 
+from .answers import Item, Passage
 from collections.abc import Sequence
 from typing import Annotated
 
@@ -14,6 +15,8 @@ _OwnWords = Annotated[str | None, about("The claim's words, in the note.")]
 class _Judged(Request, kw_only=True):
     footnote: _Footnote = None
     lines: Annotated[str | None, about("The claim's lines.", "A-B")] = None
+    start: Annotated[int | None, about("The claim's first code point, as verify gives it.")] = None
+    end: Annotated[int | None, about("The code point after its last.")] = None
     occurrence: Annotated[int | None, about("Which use of the footnote, or copy of the words, from 1.")] = None
     judgement: Annotated[str | None, about("supports, partly or contradicts.", "J", "--judgement", "--judgment")] = None
     confidence: Annotated[float | str | None, about("From 0 to 1; or low, medium or high.", "C")] = None
@@ -110,3 +113,11 @@ class Verify(Request):
     record: Annotated[bool, about("Add the sources, cite each passing quotation, and link its sentence.")] = False
     html: Annotated[StrPath | None, about("Write one page that shows each passage in its source.", "FILE")] = None
     outside: Annotated[bool, about("Whether the named files may lie outside the project and its roots.")] = True
+
+
+class LinkProposal(Request):
+    """Cite a passage that `verify` proposed, and link its claim. Refused if either file has changed since."""
+
+    item: Item
+    passage: Passage
+    judgement: str | None = None

@@ -1,7 +1,7 @@
 """The tools. Each is one operation of `Repository`, with its name, and takes its request's fields as arguments."""
 
 import sys
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import reduce
 from operator import or_
 from typing import Annotated, Any, Literal, NamedTuple
@@ -35,10 +35,12 @@ class Tool(NamedTuple):
     own: Mapping[str, tuple[Any, ...]] = {}
     """Fields that have a narrower type here, and their defaults."""
     renamed: Mapping[str, str] = {"ref": "citation"}
+    called: str = ""
+    """Its name, where that is not its operation's."""
 
     @property
     def name(self) -> str:
-        return "status" if self.request is citing.Citations else OPERATIONS[self.request].name
+        return self.called or OPERATIONS[self.request].name
 
     def arguments(self) -> type[Struct]:
         fields: dict[str, tuple[Any, ...]] = {}
@@ -65,7 +67,32 @@ def _batch(request: type[Request], row: Any, description: str) -> Tool:
     return Tool("writes", request, description, whole=whole, fetches=True, own=own, renamed=renamed)
 
 
+_VERIFYING = {"html": None, "outside": False}
+_VERIFIED = {"notes": (Sequence[str], ()), "bibliography": (Sequence[str], ()), "sources": (Sequence[str], ())}
+
 TOOLS = (
+    Tool(
+        "reads",
+        writing.Verify,
+        "Check each quotation of some manuscripts, or of `text`, against its source, and propose passages for their "
+        "other sentences. Faults come first.",
+        paged=("items", "findings"),
+        page_size=10,
+        fetches=True,
+        fixed=_VERIFYING | {"record": False},
+        own=_VERIFIED | {"text": (Annotated[str, Meta(description="Markdown, such as your own answer.")] | None, None)},
+    ),
+    Tool(
+        "writes",
+        writing.Verify,
+        "As verify, and then cite each passing quotation and link its sentence, so that check guards both.",
+        paged=("items", "findings"),
+        page_size=10,
+        fetches=True,
+        fixed=_VERIFYING | {"record": True, "text": None},
+        own=_VERIFIED,
+        called="verify_and_record",
+    ),
     Tool(
         "reads",
         citing.Read,
@@ -111,6 +138,7 @@ TOOLS = (
         "The citations that match every filter, against the files as they are now. `artifact` may be a folder. "
         "`summary` counts all the pages.",
         paged=("citations",),
+        called="status",
     ),
     Tool(
         "reads",

@@ -37,6 +37,8 @@ class ClaimLinked(Event, tag="claim-linked"):
     """Which use of its footnote or pointer it was made at, from 1. None where words or lines were selected."""
     sentence: str | None = None
     """A hash of that sentence's plain words, by which it is known after rewrapping or renumbering."""
+    verified: bool = False
+    """`verify` linked it, so `check` holds all of its note's quotations of that work against the work."""
 
     def summary(self) -> Summary:
         return self.claim_id, self.receipt.place, self.judgement or ""

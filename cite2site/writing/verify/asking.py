@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from msgspec import Struct
 from xxhash import xxh3_128_digest, xxh3_128_hexdigest
@@ -17,6 +17,9 @@ from ...workspace.artifacts import open_bytes, read_bytes
 from ...workspace.cache import Cache
 from ...workspace.snapshot import Snapshot
 from ..answers import Passage, Verdict
+
+if TYPE_CHECKING:
+    from ...search.proposals import Proposer
 
 _AROUND = 300
 _MOST_CACHED = 5000
@@ -49,7 +52,7 @@ class _Reader:
         self._artifact, self._document, self._quoted = artifact, document, QuotedDocument(document)
 
     @cached_property
-    def _proposer(self):  # type: ignore[no-untyped-def]
+    def _proposer(self) -> "Proposer":
         from ...search.proposals import Proposer
 
         return Proposer(self._document)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from ...anchoring.forms import content_hash
 from ...citations.batch import Row
 from ...citations.cite import Citing
 from ...citations.requests import CiteRequest
@@ -13,9 +14,9 @@ from ...workspace.pages import Page
 from ...workspace.snapshot import Workspace
 from ...workspace.survey import survey
 from ...workspace.transaction import Transaction, begin
-from ..answers import Recorded
-from ..links import Linking
-from ..requests import LinkRequest
+from ..answers import Item, LinkAnswer, Linked, Passage, Recorded
+from ..links import Linking, link_answer
+from ..requests import LinkProposal, LinkRequest
 from .verdicts import FAILING, PASSING, Judged
 
 
@@ -27,7 +28,7 @@ def record(
         before = len(transaction.state.sources.by_key), len(transaction.state.citations)
         record_works(transaction, list({each.work.name: each.work for each in judged if each.work}.values()))
         _cite(transaction, passing, warnings)
-        claims = _link(transaction, [each for each in passing if each.item.citation_id], warnings)
+        claims = _link(transaction, [item for item, _, _ in passing if item.citation_id], warnings)
         _unlink_lost(transaction, judged)
         batch_id = transaction.commit_batch()
     state = transaction.state
@@ -44,12 +45,36 @@ def _is_citable(judged: Judged, warnings: list[str]) -> bool:
     return not outside
 
 
-def _cite(transaction: Transaction, passing: Sequence[Judged], warnings: list[str]) -> None:
+def link_proposal(workspace: Workspace, request: LinkProposal) -> LinkAnswer:
+    with begin(workspace) as transaction:
+        cite = _citing(request.passage)
+        citation = Citing(transaction, [cite]).cite(0, cite)[0]
+        linking = Linking(transaction, [_row(request.item, citation.id, request.judgement)])
+        if isinstance(done := next(linking.record(transaction)), C2SError):
+            raise done
+        _require_unchanged(request.item, done)
+        transaction.commit()
+    return link_answer(done, linking.warnings)
+
+
+def _citing(passage: Passage) -> CiteRequest:
     """The hash refuses a source that has changed since it was compared."""
-    requests = [
-        CiteRequest(artifact=found.artifact, start=found.start, end=found.end, expected_content_hash=found.content_hash)
-        for found in (each.item.passages[0] for each in passing)
-    ]
+    start, end, expected = passage.start, passage.end, passage.content_hash
+    return CiteRequest(artifact=passage.artifact, start=start, end=end, expected_content_hash=expected)
+
+
+def _row(item: Item, citation: str | None, judgement: str | None = None) -> Row[LinkRequest]:
+    start, end = item.sentence
+    return Row(0, "", LinkRequest(page=item.note, start=start, end=end, citation=citation, judgement=judgement))
+
+
+def _require_unchanged(item: Item, linked: Linked) -> None:
+    if content_hash(linked.text) != item.sentence_hash:
+        raise C2SError("artifact_unstable", f"{item.note} has changed since it was verified.", "Verify it again.")
+
+
+def _cite(transaction: Transaction, passing: Sequence[Judged], warnings: list[str]) -> None:
+    requests = [_citing(each.item.passages[0]) for each in passing]
     citing = Citing(transaction, requests)
     for index, (item, _, _) in enumerate(passing):
         try:
@@ -59,19 +84,14 @@ def _cite(transaction: Transaction, passing: Sequence[Judged], warnings: list[st
     warnings += citing.warnings
 
 
-def _link(transaction: Transaction, cited: Sequence[Judged], warnings: list[str]) -> int:
+def _link(transaction: Transaction, items: Sequence[Item], warnings: list[str]) -> int:
     """Returns how many claims are new."""
-    rows = [
-        Row(0, "", LinkRequest(page=item.note, start=item.sentence[0], end=item.sentence[1], citation=item.citation_id))
-        for item, _, _ in cited
-    ]
-    linking, new = Linking(transaction, rows, verified=True), 0
-    for (item, referring, _), done in zip(cited, linking.record(transaction), strict=True):
+    linking, new = Linking(transaction, [_row(item, item.citation_id) for item in items], verified=True), 0
+    for item, done in zip(items, linking.record(transaction), strict=True):
         if isinstance(done, C2SError):
             warnings.append(f"{item.note} ({item.address}) was not linked. {done.message}")
-        elif done.text != referring.part.document.text[slice(*item.sentence)].strip():
-            raise C2SError("artifact_unstable", f"{item.note} changed as it was being read.", "Try again.")
         else:
+            _require_unchanged(item, done)
             item.claim_id, new = done.claim_id, new + (not done.existing)
     return new
 

@@ -1,7 +1,7 @@
 """The operation: read the manuscripts, find their works, judge, and record or report if asked."""
 
 import os
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import get_args
@@ -10,17 +10,17 @@ from ...errors import C2SError
 from ...findings import Finding, in_order, new_finding
 from ...operation import StrPath
 from ...replay.outcome import Unreadable
-from ...sources.library import Library
+from ...sources.library import Library, Work
 from ...workspace.fetching import fetch_named
 from ...workspace.pages import Page
 from ...workspace.reach import File, Reach
 from ...workspace.snapshot import Snapshot, Workspace
-from ..answers import Verdict, VerifyAnswer, WorkUsed
+from ..answers import Item, Verdict, VerifyAnswer, WorkUsed
 from ..requests import Verify
 from .asking import Asker
 from .manuscripts import STDIN, Manuscripts, Part, part_of
 from .references import References, Referring
-from .verdicts import Judge, Judged, findings_of
+from .verdicts import FAILING, PASSING, Judge, Judged, findings_of
 
 
 class Verifier:
@@ -73,6 +73,7 @@ def verify(workspace: Workspace, request: Verify) -> VerifyAnswer:
     judged = judge.judge(found)
     findings = [*verifier.findings, *_unread(asker)]
     judge.look_elsewhere(judged)
+    _mark_judged(snapshot, judged)
     answer = _answer(snapshot, judged, [*findings, *findings_of(judged)], request.strict)
     if request.html is not None:
         from .report import write_report
@@ -94,8 +95,8 @@ def _refuse_wrong_use(
 ) -> None:
     if not notes and request.text is None:
         raise C2SError("usage", "No manuscript is named.", "Give its path, or - for standard input.")
-    if request.record and not workspace.folder.exists:
-        raise C2SError("repository_not_found", "There is no repository to record in.", "Run `c2s init` first.")
+    if request.record:
+        workspace.folder.private("local")  # refuses before the work, where there is no repository
     if request.outside:  # otherwise nothing may be told of a path before it is known to be within reach
         for path, kind in [*((path, "file") for path in given), *((path, "folder") for path in folders)]:
             if not (path.is_file() if kind == "file" else path.is_dir()):
@@ -109,19 +110,38 @@ def _unread(asker: Asker) -> Iterable[Finding]:
             yield new_finding("source_unreadable", error.message, (artifact, None), hint=error.hint)
 
 
+def _faults_first(item: Item) -> tuple[bool, bool, str, int]:
+    suspect = item.verdict not in (None, *PASSING) or bool(item.unsupported_figures)
+    return item.verdict not in FAILING, not suspect, item.note, item.start
+
+
+def _used(work: Work) -> WorkUsed:
+    copy = next(iter(work.copies), None)
+    artifact, how = (copy.artifact, copy.how) if copy else (None, None)
+    return WorkUsed(work.name, work.fields.title, work.key, artifact, how, bool(copy and copy.matched))
+
+
+def _mark_judged(snapshot: Snapshot, judged: list[Judged]) -> None:
+    """A claim that someone has judged on the strength of this work needs no second look."""
+    state, links = snapshot.state, defaultdict(list)
+    for link in state.claims.values():
+        if link.judgement and (citation := state.citations.get(link.citation_id)) and link.evidence == citation.evidence:
+            links[link.receipt.place.artifact, link.receipt.content_hash, citation.artifact].append(link.claim_id)
+    for item, _, _ in judged if links else ():
+        if item.kind == "claim" and item.passages:
+            item.claim_id = next(iter(links[item.note, item.sentence_hash, item.passages[0].artifact]), None)
+
+
 def _answer(snapshot: Snapshot, judged: list[Judged], findings: list[Finding], strict: bool) -> VerifyAnswer:
-    findings = snapshot.policy.check.applied({(each.code, each.path, each.line, each.message): each for each in findings}.values())
+    findings = snapshot.policy.check.applied(findings)
     counts = Counter(each.item.verdict for each in judged)
     failing = ("error", "warning") if strict else ("error",)
     works = {work.name: work for _, _, work in judged if work}
     return VerifyAnswer(
         ok=not any(each.severity in failing for each in findings) and not (strict and counts["unchecked"]),
         findings=in_order(findings),
-        items=sorted((each.item for each in judged), key=lambda item: (item.note, item.start)),
+        items=sorted((each.item for each in judged), key=_faults_first),
         summary={verdict: counts[verdict] for verdict in get_args(Verdict) if counts[verdict]},
-        works=[
-            WorkUsed(work.name, work.fields.title, work.key, *((work.copies[0].artifact, work.copies[0].how) if work.copies else (None, None)))
-            for work in works.values()
-        ],
+        works=[_used(work) for work in works.values()],
         warnings=[],
     )

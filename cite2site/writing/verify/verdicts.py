@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple, get_args
 
+from ...anchoring.forms import content_hash
 from ...anchoring.twins import DISTINCTIVE
 from ...findings import Finding, new_finding
 from ...replay.projection import Progress
@@ -123,6 +124,7 @@ def _item(referring: Referring, cited: Cited, reply: Reply, reason: str | None) 
         end=statement.span[1],
         address=part.document.address(*statement.span),
         sentence=statement.sentence,
+        sentence_hash=content_hash(part.document.text[slice(*statement.sentence)].strip()),
         locator=cited.locator or None,
         page=reply.page,
         hidden=reply.hidden,
