@@ -1,4 +1,4 @@
-"""Cite passages in a copy of this project, edit the copy, and show what Cite2Site makes of it."""
+"""Verify a paper against a copy of this project, cite and edit the copy, and show what Cite2Site makes of it."""
 
 import os
 import re
@@ -52,6 +52,17 @@ def rewrite(folder: Path, passage: Passage, text: str) -> None:
     path.write_text(path.read_text("utf-8").replace(passage.text, text), "utf-8")
 
 
+def write_paper(folder: Path, right: Passage, wrong: Passage) -> None:
+    words = wrong.text.split()
+    words.insert(len(words) // 2, "never")
+    library = {"readme": right.artifact, "design": wrong.artifact}
+    entries = [f"@manual{{{key}, title={{{key}}}, file={{{file}}}}}\n" for key, file in library.items()]
+    (folder / "library.bib").write_text("".join(entries), "utf-8")
+    quoted = {"readme": right.text.split(), "design": words}
+    sentences = [f"It says: “{' '.join(each)}” [@{key}]\n" for key, each in quoted.items()]
+    (folder / "paper.md").write_text("\n".join(["---\nbibliography: library.bib\n---\n", *sentences]), "utf-8")
+
+
 def explain(text: str) -> None:
     print(f"\n# {text}", flush=True)
 
@@ -75,7 +86,11 @@ def main(folder: Path) -> None:
     changing = pick(folder, "docs/design.md", SENTENCE)
     shifting = pick(folder, "cite2site/repository.py", SIGNATURE)
 
-    explain(f"{folder} now holds a copy of this project's docs and source. Cite three passages in it.")
+    explain(f"{folder} now holds a copy of this project's docs and source. A paper quotes it twice, once wrongly.")
+    write_paper(folder, steady, changing)
+    c2s(folder, "verify", "paper.md", expect=1)
+
+    explain("Now cite three passages, to keep watch on them.")
     c2s(folder, "init")
     for handle, passage in (("purpose", steady), ("design", changing)):
         quote = " ".join(passage.text.split())
