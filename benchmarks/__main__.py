@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from . import features, large, opens, rivals, scaling
+from . import features, large, manuscripts, opens, rivals, scaling
 from .report import print_machine, print_report
 
 BENCHMARKS = {
@@ -13,6 +13,7 @@ BENCHMARKS = {
     "opens": opens.run,
     "peer": rivals.run,
     "features": features.run,
+    "verify": manuscripts.run,
     "large": large.run,
     "million": large.million,
 }

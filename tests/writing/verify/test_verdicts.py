@@ -117,7 +117,7 @@ def test_a_missing_library_is_one_error(desk):
 
 
 def test_a_page_is_fetched_only_when_asked(desk, site):
-    url = site.serve("/wall", "<p>We found that the wall is not safe for heavy traffic.</p>")
+    url = site.set("/wall", "<p>We found that the wall is not safe for heavy traffic.</p>")
     desk.write("p.md", f"They found that {SAFE}.[^1]\n\n[^1]: The Wall: {url}\n")
     assert (desk.verdicts(), site.requests) == (["unchecked"], [])
     assert desk.verdicts("p.md", "--fetch") == ["verbatim"]
