@@ -21,7 +21,14 @@ def test_the_demo_replaces_its_last_run_and_shows_a_shift_a_change_and_the_expor
     assert not leftover.exists() and (copy.path / ".made-by-demo").is_file()
     found = {record["preferred_handle"]: (record["status"], record["flags"]) for record in copy.records().values()}
     assert found == {"purpose": ("resolved", []), "api": ("resolved", ["shifted"]), "design": ("changed", [])}
-    for shown in ("[quotation_altered]", "{+never+}", "$ c2s show design", "{+REWORDED+}", "[citation_changed]", "(exit status 1)"):
+    for shown in (
+        "[quotation_altered]",
+        "{+never+}",
+        "$ c2s show design",
+        "{+REWORDED+}",
+        "[citation_changed]",
+        "(exit status 1)",
+    ):
         assert shown in done.stdout
     assert "1 citation needs attention" in (copy.path / "public" / "site" / "index.html").read_text("utf-8")
     assert done.stdout.split()[-1] == "serve"

@@ -1,7 +1,6 @@
 """`check`: every hash, every parent and every citation."""
 
 from ..findings import in_order
-from ..findings import Finding
 from ..replay.outcome import summarise
 from ..replay.problems import not_checked
 from ..workspace.snapshot import Snapshot, Workspace
@@ -11,7 +10,6 @@ from .losses import ledger_findings
 from .pinpoint import pinpoint
 from .requests import Check
 from .shards import Shard
-
 
 
 def check(workspace: Workspace, request: Check) -> CheckAnswer:
@@ -40,5 +38,3 @@ def check(workspace: Workspace, request: Check) -> CheckAnswer:
         pinpoint(snapshot, answer.findings)
         answer.findings = in_order(answer.findings)
     return answer
-
-

@@ -47,7 +47,13 @@ class Call:
 
     def open(self, writer: Writer | None = None, required: bool = True) -> Repository:
         progress = self._progress if sys.stderr.isatty() and not self.json else None
-        repository = Repository(self.repo, actor=writer.actor if writer else None, cwd=".", progress=progress, required=required or bool(self.repo))
+        repository = Repository(
+            self.repo,
+            actor=writer.actor if writer else None,
+            cwd=".",
+            progress=progress,
+            required=required or bool(self.repo),
+        )
         self.project = str(repository.project)
         return repository
 

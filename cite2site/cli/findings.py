@@ -16,7 +16,8 @@ from .render import path_of
 
 Format = Literal["github", "sarif", "junit"]
 FormatOption = Annotated[
-    Format | None, Option(metavar="NAME", help="github, sarif or junit: print a report for CI in place of text or JSON.")
+    Format | None,
+    Option(metavar="NAME", help="github, sarif or junit: print a report for CI in place of text or JSON."),
 ]
 STYLES = {"error": "red bold", "warning": "yellow bold", "info": "cyan"}
 _Answer = TypeVar("_Answer", CheckAnswer, VerifyAnswer)

@@ -1,6 +1,5 @@
 """What an editor asks about one file. It only reads."""
 
-from ..notes.syntax import SUFFIXES
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
@@ -20,6 +19,7 @@ from ..ledger.subjects.citations import by_reading
 from ..notes.claims import Claim, Survey
 from ..notes.findings import marker_name, writing_findings
 from ..notes.note import POINTER, Marker
+from ..notes.syntax import SUFFIXES
 from ..publish.disclosure import OWNER, disclose, disclose_claim, disclose_source
 from ..publish.records import FactRecord
 from ..replay.outcome import Outcome, Unreadable
@@ -110,7 +110,7 @@ class OpenFile:
         for finding in writing_findings(self._survey, {}, homes):
             if finding.path == self._name:
                 placed.append(PlacedFinding(finding, self._lines.range(*self._span_in_note(finding))))
-        placed += self._misquotations({each.finding.line for each in placed if each.finding.code == 'claim_misquotes'})
+        placed += self._misquotations({each.finding.line for each in placed if each.finding.code == "claim_misquotes"})
         marks = [self._mark(each, span) for each in self._citations if not each.retracted for span in self._spans(each)]
         return OutlineAnswer(marks=marks, findings=placed)
 

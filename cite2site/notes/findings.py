@@ -3,8 +3,6 @@
 from collections.abc import Iterator, Mapping
 from functools import partial
 
-from msgspec.structs import astuple, replace
-
 from ..findings import Finding, new_finding
 from .bibliography import corrections
 from .claims import OTHER_SOURCE, Claim, Survey

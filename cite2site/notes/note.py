@@ -1,9 +1,8 @@
 """What a note holds that matters here. Offsets are those of its canonical text."""
 
-from typing import Any
 import re
 from bisect import bisect_left, bisect_right
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from msgspec import Struct
 

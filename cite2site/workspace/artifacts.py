@@ -1,14 +1,12 @@
 """Read artifacts. They are opened for reading only, once, so a receipt is always of one version."""
 
-from collections.abc import Callable
-from typing import TypeVar
 import os
 import stat
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from io import BytesIO
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO, NamedTuple, TypeVar
 
 from cite2site_adapters import Adapter, AdapterError, Document, Options, adapter_for, adapter_named
 from cite2site_adapters.protocol import StreamingAdapter

@@ -61,7 +61,13 @@ class ClaimFinder:
         return found
 
     def claim(self, request: LinkRequest) -> FoundClaim:
-        selection = Selection(quote=request.claim, lines=request.lines, occurrence=request.occurrence, start=request.start, end=request.end)
+        selection = Selection(
+            quote=request.claim,
+            lines=request.lines,
+            occurrence=request.occurrence,
+            start=request.start,
+            end=request.end,
+        )
         footnote, marker = None, None
         if request.footnote is not None:
             label = request.footnote.strip().removeprefix("[").removeprefix("^").removesuffix("]")

@@ -106,7 +106,9 @@ class Linking:
                     citation = self._transaction.state.standing(request.citation or "")
                 event = ClaimLinked("", citation.id, claim.receipt, citation.evidence)
                 judge = tidy(request.judged_by or "") or None
-                event = replace(event, judgement=judgement, confidence=confidence, judged_by=judge, verified=self._verified)
+                event = replace(
+                    event, judgement=judgement, confidence=confidence, judged_by=judge, verified=self._verified
+                )
                 yield replace(self._link(row_id, claim, citation, event), skipped=skipped)
             except C2SError as error:
                 yield error

@@ -1,11 +1,11 @@
 """What can be asked about the user's own writing."""
 
-from .answers import Item, Passage
 from collections.abc import Sequence
 from typing import Annotated
 
 from ..operation import BatchMode, Reason, Ref, Request, StrPath, about
 from ..sources.requests import NotePaths
+from .answers import Item, Passage
 
 _NOTE = about("The file that makes the claim.", "PATH", "--note", "--page", "--artifact")
 _Footnote = Annotated[str | None, about("The claim is the sentence at this footnote.", "LABEL")]

@@ -5,33 +5,29 @@ Example:
   c2s check --changed-since origin/main --format github
 """
 
-from ..findings import FormatOption, print_report, show_finding
-from pathlib import PurePosixPath
-from typing import Annotated, Literal
+from typing import Annotated
 
 from msgspec.structs import replace
-from typer import Option
 
 from ...answers import CheckAnswer
 from ...check.requests import Check
-from ...errors import C2SError
 from ..call import call
+from ..findings import FormatOption, print_report, show_finding
 from ..options import OMITTED
-from ..output import Piece, emit, say, tell
-from ..render import count, path_of, summary
-
+from ..output import Piece, emit, say
+from ..render import count, summary
 
 
 def run(request: Annotated[Check, {"current_lines": OMITTED}], format: FormatOption = None) -> int:
     shard = request.shard
     if format:
         asked = replace(request, current_lines=True)
-        return print_report(format, call.open, lambda _: call.ask(asked), lambda it: _verdict(it, shard), "check", shard)
+        return print_report(
+            format, call.open, lambda _: call.ask(asked), lambda it: _verdict(it, shard), "check", shard
+        )
     answer = call.ask(request)
     emit(answer, lambda answer: _checked(answer, shard))
     return 0 if answer.ok else 1
-
-
 
 
 def _checked(answer: CheckAnswer, shard: str | None) -> None:

@@ -88,7 +88,11 @@ def _show(answer: VerifyAnswer, claims: bool) -> None:
         if work.matched:
             tell((f"{work.name} was matched to {path_of(work.copy or '')}: {work.how}.", "dim"))
     if recorded := answer.recorded:
-        new = [count(recorded.sources, "source"), count(recorded.citations, "citation"), count(recorded.claims, "claim")]
+        new = [
+            count(recorded.sources, "source"),
+            count(recorded.citations, "citation"),
+            count(recorded.claims, "claim"),
+        ]
         say(f"Recorded {', '.join(new)}." if recorded.batch_id else "Nothing new to record.")
     tell(*_verdict(answer))
     if not claims and any(item.kind == "claim" and item.passages for item in answer.items):
@@ -141,7 +145,10 @@ def _show_unchecked(answer: VerifyAnswer) -> None:
         listed = list(dict.fromkeys(places))
         tell(("Unchecked:", "yellow bold"), what, (", ".join(listed[:5]) + ", …" * (len(listed) > 5), "dim"))
     if causes:
-        tell((next((each.hint for each in answer.findings if each.code == "quotation_unchecked"), ""), "dim"), indent="  ")
+        tell(
+            (next((each.hint for each in answer.findings if each.code == "quotation_unchecked"), ""), "dim"),
+            indent="  ",
+        )
         say()
 
 
@@ -151,14 +158,20 @@ def _verdict(answer: VerifyAnswer) -> list[Piece]:
         pieces = [("No fault found, but not all was checked. ", "yellow bold")]
     pieces.append(count(sum(answer.summary.values()), "quotation"))
     for verdict, number in answer.summary.items():
-        pieces += [", " if len(pieces) > 2 else ": ", (f"{number} {verdict.replace('_', ' ')}", _STYLES.get(verdict, "red"))]
+        pieces += [
+            ", " if len(pieces) > 2 else ": ",
+            (f"{number} {verdict.replace('_', ' ')}", _STYLES.get(verdict, "red")),
+        ]
     claims = [item for item in answer.items if item.kind == "claim"]
     without = sum(bool(item.reason) for item in claims)
     return [*pieces, f". {count(len(claims), 'claim')}", f", {without} with no copy of the work" * bool(without), "."]
 
 
 def _review(repository: Repository, answer: VerifyAnswer) -> None:
-    items = sorted((item for item in answer.items if item.kind == "claim" and item.passages and not item.claim_id), key=lambda i: (i.note, i.start))
+    items = sorted(
+        (item for item in answer.items if item.kind == "claim" and item.passages and not item.claim_id),
+        key=lambda i: (i.note, i.start),
+    )
     linked = 0
     with suppress(typer.Abort, KeyboardInterrupt, EOFError):
         for number, item in enumerate(items, 1):

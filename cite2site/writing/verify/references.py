@@ -52,7 +52,10 @@ class References:
             self._find_unknown(part)
             for statement in found:
                 cited = [each for reference in statement.references if (each := self._cited(part, reference))]
-                if not any(each.work for each in cited) and len(titled := self._library.by_title(statement.context)) == 1:
+                if (
+                    not any(each.work for each in cited)
+                    and len(titled := self._library.by_title(statement.context)) == 1
+                ):
                     cited = [Cited(titled[0])]
                 self._compare_years(part, statement, cited)
                 if cited or statement.kind == "quotation":
@@ -93,7 +96,9 @@ class References:
 
     def _work_of(self, citation: Citation) -> Work:
         name, source = citation.artifact, next(iter(self._snapshot.state.sources_of(citation)), None)
-        work = Work(source.key if source else name, source.fields if source else SourceFields(), source and source.key, [])
+        work = Work(
+            source.key if source else name, source.fields if source else SourceFields(), source and source.key, []
+        )
         try:
             file = None if is_url(name) else File(name, self._snapshot.files.roots.path_of(name), True)
             work.copies = [Copy(name, file, f"the citation {citation.name}")]
@@ -127,7 +132,9 @@ class References:
                 theirs = [work for work in known if _wrote(name, work)]
             if theirs and all(work.fields.year not in (None, year) for work in theirs):
                 message = f"The sentence dates {theirs[0].name} to {year}, and its record says {theirs[0].fields.year}."
-                self.findings.append(new_finding("year_differs", message, part.place(statement.span[0]), theirs[0].name))
+                self.findings.append(
+                    new_finding("year_differs", message, part.place(statement.span[0]), theirs[0].name)
+                )
 
 
 def _wrote(name: str, work: Work) -> bool:

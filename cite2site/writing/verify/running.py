@@ -46,7 +46,9 @@ class Verifier:
     def _library(self, files: tuple[File, ...]) -> Library:
         if files not in self._libraries:
             self._libraries[files] = library = Library(self._snapshot, self._reach, files, self._folders)
-            self.findings += [new_finding("library_entry_unreadable", why, (path, n)) for path, n, why in library.problems]
+            self.findings += [
+                new_finding("library_entry_unreadable", why, (path, n)) for path, n, why in library.problems
+            ]
         return self._libraries[files]
 
 
@@ -125,7 +127,11 @@ def _mark_judged(snapshot: Snapshot, judged: list[Judged]) -> None:
     """A claim that someone has judged on the strength of this work needs no second look."""
     state, links = snapshot.state, defaultdict(list)
     for link in state.claims.values():
-        if link.judgement and (citation := state.citations.get(link.citation_id)) and link.evidence == citation.evidence:
+        if (
+            link.judgement
+            and (citation := state.citations.get(link.citation_id))
+            and link.evidence == citation.evidence
+        ):
             links[link.receipt.place.artifact, link.receipt.content_hash, citation.artifact].append(link.claim_id)
     for item, _, _ in judged if links else ():
         if item.kind == "claim" and item.passages:

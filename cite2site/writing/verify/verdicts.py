@@ -42,7 +42,9 @@ class Judge:
                 for copy in _copies(cited.work):
                     asked[copy].append(_question(referring, cited))
         self._ask("Reading sources", asked)
-        return [each for one in found for each in (self._claims if one.statement.kind == "claim" else self._quoted)(one)]
+        return [
+            each for one in found for each in (self._claims if one.statement.kind == "claim" else self._quoted)(one)
+        ]
 
     def _ask(self, label: str, asked: dict[Copy, list[Question]]) -> None:
         for done, (copy, questions) in enumerate(asked.items()):
@@ -70,7 +72,10 @@ class Judge:
         if reply.verdict == "unchecked" and not why:
             item.reason = "its words are not in the text, but some pages are images"
         if reply.verdict in FAILING and not referring.statement.certain:
-            item.verdict, item.reason = "unchecked", "it has no reference of its own, and the nearest one does not have it"
+            item.verdict, item.reason = (
+                "unchecked",
+                "it has no reference of its own, and the nearest one does not have it",
+            )
         yield Judged(item, referring, cited.work)
 
     def _claims(self, referring: Referring) -> Iterator[Judged]:
@@ -79,7 +84,9 @@ class Judge:
         lacking = [set(reply.unsupported_figures) for _, replies, _ in answered for reply in replies]
         for cited, replies, why in answered:
             item = _item(referring, cited, replies[0] if replies else Reply(), why or None)
-            item.unsupported_figures = [each for each in item.unsupported_figures if all(each in one for one in lacking)]
+            item.unsupported_figures = [
+                each for each in item.unsupported_figures if all(each in one for one in lacking)
+            ]
             yield Judged(item, referring, cited.work)
 
     def look_elsewhere(self, judged: Sequence[Judged]) -> None:

@@ -218,7 +218,14 @@ def test_a_command_on_text_loads_no_other_formats_library(project):
     loaded = subprocess.run([sys.executable, "-c", script], cwd=project.path, capture_output=True, text=True).stdout
     assert "cite2site_adapters.text.markdown" in loaded.split()
     # Not lxml, which Beautiful Soup loads as it decodes any text.
-    assert {"pypdfium2", "cite2site_adapters.office", "python_calamine", "selectolax", "httpx", "tree_sitter"}.isdisjoint(loaded.split())
+    assert {
+        "pypdfium2",
+        "cite2site_adapters.office",
+        "python_calamine",
+        "selectolax",
+        "httpx",
+        "tree_sitter",
+    }.isdisjoint(loaded.split())
 
 
 def test_a_typed_quote_may_leave_out_footnote_marks_and_never_a_digit_of_a_figure(project):

@@ -14,7 +14,10 @@ def markdown(desk, words, more=""):
 
 
 def latex(desk, words, more=""):
-    desk.write("p.tex", f"Some opening words.\n\nThey found that ``{words}''~\\cite{{lund2001}}. {more}\n\n\\bibliography{{refs}}\n")
+    desk.write(
+        "p.tex",
+        f"Some opening words.\n\nThey found that ``{words}''~\\cite{{lund2001}}. {more}\n\n\\bibliography{{refs}}\n",
+    )
     return "p.tex"
 
 
@@ -35,7 +38,12 @@ def ledger(desk):
 @pytest.mark.parametrize("write", [markdown, latex, word])
 def test_recording_is_one_operation_that_can_be_repeated_and_check_then_guards_both_ends(ledger, write):
     record = (write(ledger, SAID), "--bibliography", "refs.bib", "--record")
-    assert ledger.verify(*record)["recorded"] | {"batch_id": 0} == {"batch_id": 0, "sources": 1, "citations": 1, "claims": 1}
+    assert ledger.verify(*record)["recorded"] | {"batch_id": 0} == {
+        "batch_id": 0,
+        "sources": 1,
+        "citations": 1,
+        "claims": 1,
+    }
     assert ledger.verify(*record)["recorded"] == {"batch_id": None, "sources": 0, "citations": 0, "claims": 0}
     assert (len(ledger.segments()), ledger.check()) == (1, (0, []))
 
@@ -69,17 +77,24 @@ def test_a_project_that_has_recorded_nothing_gets_no_new_finding(ledger):
 
 
 def test_recording_needs_a_repository(desk):
-    assert desk.run("--json", "verify", markdown(desk, SAID), "--record").json["error"]["code"] == "repository_not_found"
+    assert (
+        desk.run("--json", "verify", markdown(desk, SAID), "--record").json["error"]["code"] == "repository_not_found"
+    )
     assert not (desk.path / ".c2s").exists()
 
 
 def test_one_key_takes_a_passage_and_a_judgement_and_a_judged_claim_is_not_asked_again(ledger, monkeypatch):
-    ledger.paper("The wall moved by 12 mm [@lund2001]. The mole is the oldest part [@berg1990]. It is unsafe for traffic [@lund2001].")
+    ledger.paper(
+        "The wall moved by 12 mm [@lund2001]. The mole is the oldest part [@berg1990]. It is unsafe for traffic [@lund2001]."
+    )
     monkeypatch.setattr("cite2site.cli.call.Call.interactive", True)
     monkeypatch.setattr("typer.getchar", iter("1ps").__next__)
     assert "Linked 2 of 3 claims." in ledger.run("verify", "p.md", "--review").out
     claims = ledger.ok("impact", "p.md")["evidence"]
-    assert [(claim["judgement"], claim["state"]) for claim in claims] == [("supports", "checked"), ("partly", "checked")]
+    assert [(claim["judgement"], claim["state"]) for claim in claims] == [
+        ("supports", "checked"),
+        ("partly", "checked"),
+    ]
     assert ledger.ok("show", claims[0]["citation_id"])["text"] == "It moved by 12 mm in 1998."
     monkeypatch.setattr("typer.getchar", iter("q").__next__)
     assert "Linked 0 of 1 claim." in ledger.run("verify", "p.md", "--review").out
@@ -103,7 +118,9 @@ def test_the_editor_underlines_a_misquotation_as_it_is_typed(ledger):
 
 def test_a_citation_key_will_do_for_an_artifact(ledger):
     ledger.verify(markdown(ledger, SAID), "--record")
-    assert ledger.ok("cite-selection", "--artifact", "lund2001", "--quote", "12 mm")["current"]["artifact"] == "wall.txt"
+    assert (
+        ledger.ok("cite-selection", "--artifact", "lund2001", "--quote", "12 mm")["current"]["artifact"] == "wall.txt"
+    )
     key = ledger.ok("sources")["sources"][0]["key"]
     assert ledger.ok("find", key, "moved")["artifact"] == "wall.txt"
     assert len(ledger.ok("citations", "--artifact", "lund2001")["citations"]) == 2

@@ -38,7 +38,9 @@ def test_each_quotation_gets_its_verdict_and_nothing_is_written(desk, text, verd
 
 
 def test_a_wrong_page_names_the_right_one(desk):
-    desk.write("wall.pdf", pdf(["Nothing to see on this one."], ["We found that the wall is not safe for heavy traffic."]))
+    desk.write(
+        "wall.pdf", pdf(["Nothing to see on this one."], ["We found that the wall is not safe for heavy traffic."])
+    )
     desk.write("refs.bib", "@report{lund2001, title={The Wall}, file={wall.pdf}}")
     desk.paper(f"They found that {SAFE} [@lund2001, p. 1].\n\nThey found that {SAFE} [@lund2001, p. 2].")
     wrong, right = desk.verify()["items"]
@@ -57,7 +59,11 @@ def test_a_claim_gets_passages_and_the_figures_that_none_of_its_works_has(desk):
 def test_an_unknown_key_and_a_wrong_year_are_findings(desk):
     desk.paper("# Walls [@nowhere]\n\nLund (1965) found that the wall moves [@lund2001]. Walls move [@lund2010].")
     found = [(each["code"], each["subject"], each["line"]) for each in desk.verify()["findings"]]
-    assert found == [("reference_unknown", "nowhere", 5), ("reference_unknown", "lund2010", 7), ("year_differs", "lund2001", 7)]
+    assert found == [
+        ("reference_unknown", "nowhere", 5),
+        ("reference_unknown", "lund2010", 7),
+        ("year_differs", "lund2001", 7),
+    ]
 
 
 def test_a_handle_is_no_key_where_there_is_no_library(desk):
@@ -89,7 +95,9 @@ def test_a_manuscript_cannot_reach_outside_until_the_folder_is_named(desk, tmp_p
     shutil.move(desk.path / "wall.txt", tmp_path / "away")
     (tmp_path / "away" / "more.tex").write_text("They say ``gulls nest on every ledge''~\\cite{berg1990}.\n")
     desk.write("refs.bib", "@report{lund2001, title={The Wall}, file={../away/wall.txt}}\n@book{berg1990, title={P}}")
-    desk.write("p.tex", "They found that ``the wall is not safe''~\\cite{lund2001}.\n\\input{../away/more}\\bibliography{refs}")
+    desk.write(
+        "p.tex", "They found that ``the wall is not safe''~\\cite{lund2001}.\n\\input{../away/more}\\bibliography{refs}"
+    )
     answer = desk.verify("p.tex")
     assert [item["verdict"] for item in answer["items"]] == ["unchecked"]
     assert (answer["findings"][0]["code"], "--sources" in answer["findings"][0]["hint"]) == ("include_unreadable", True)
@@ -104,7 +112,9 @@ def test_an_agent_cannot_name_a_folder_outside(desk, tmp_path):
 
 def test_a_broken_source_or_entry_is_named_and_spoils_nothing_else(desk):
     desk.write("bad.pdf", b"%PDF-1.4 nothing")
-    desk.write("refs.bib", (desk.path / "refs.bib").read_text() + "@book{bad, title={B}, file={bad.pdf}}\n@book{cut, title={")
+    desk.write(
+        "refs.bib", (desk.path / "refs.bib").read_text() + "@book{bad, title={B}, file={bad.pdf}}\n@book{cut, title={"
+    )
     desk.paper(f'They say "this cannot be looked up" [@bad].\n\nThey found that {SAFE} [@lund2001].')
     assert desk.verdicts() == ["unchecked", "verbatim"]
     assert set(desk.codes()) == {"source_unreadable", "library_entry_unreadable", "quotation_unchecked"}
@@ -124,7 +134,9 @@ def test_a_page_is_fetched_only_when_asked(desk, site):
 
 
 def test_the_terminal_shows_faults_first_with_a_diff_and_then_the_counts(desk):
-    desk.paper(f'{SAFE} [@lund2001].\n\nIt says "no one has a copy of this" [@shelf].\n\n"the wall is quite safe for heavy traffic" [@lund2001].')
+    desk.paper(
+        f'{SAFE} [@lund2001].\n\nIt says "no one has a copy of this" [@shelf].\n\n"the wall is quite safe for heavy traffic" [@lund2001].'
+    )
     lines = desk.run("verify", "p.md").out.splitlines()
     assert lines[0].startswith("p.md:9: error [quotation_altered]")
     assert "[-not-]{+quite+}" in lines[1]
