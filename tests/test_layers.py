@@ -20,6 +20,7 @@ LAYERS = [
     "workspace",
     "publish",
     "citations sources",
+    "search",
     "writing",
     "check editor legacy",
     "answers",
