@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from . import features, large, manuscripts, opens, rivals, scaling
+from . import features, large, manuscripts, opens, rivals, scaling, search
 from .report import print_machine, print_report
 
 BENCHMARKS = {
@@ -14,6 +14,7 @@ BENCHMARKS = {
     "peer": rivals.run,
     "features": features.run,
     "verify": manuscripts.run,
+    "search": search.run,
     "large": large.run,
     "million": large.million,
 }

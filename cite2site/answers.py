@@ -11,6 +11,7 @@ from .operation import Problem as Problem
 from .operation import Refusal as Refusal
 from .operation import Rejected as Rejected
 from .publish.answers import *
+from .search.answers import *
 from .sources.answers import *
 from .writing.answers import *
 

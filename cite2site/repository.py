@@ -22,6 +22,7 @@ from .legacy.requests import ImportHistory
 from .operation import Request, StrPath
 from .publish.requests import Export
 from .replay.projection import Progress
+from .search.requests import Search
 from .sources import requests as works
 from .workspace.folder import NAME, Folder
 from .workspace.git import Git
@@ -103,6 +104,7 @@ class Repository:
     lookup_actions = Operation(citing.LookupActions, answers.LookupAnswer, "citations.views")
     read = Operation(citing.Read, answers.ReadAnswer, "citations.browse")
     find = Operation(citing.Find, answers.FindAnswer, "citations.browse")
+    search = Operation(Search, answers.SearchAnswer, "search.searching")
 
     check = Operation(checking.Check, answers.CheckAnswer, "check.checking")
     review = Operation(checking.Review, answers.ReviewAnswer, "check.review")

@@ -165,6 +165,7 @@ def test_every_event_and_field_is_specified():
         "anchoring.md",
         "documents.md",
         "repair.md",
+        "search.md",
         "writing.md",
         "ci.md",
         "site.md",

@@ -14,6 +14,7 @@ from ...ledger.source import RetrievalStatus, SourceType
 from ...operation import BatchMode, Request, parameters
 from ...publish.requests import Export
 from ...repository import OPERATIONS
+from ...search.requests import Search
 from ...sources.requests import AddSource, Sources
 from ...writing import requests as writing
 
@@ -108,6 +109,13 @@ TOOLS = (
         paged=("matches",),
         fetches=True,
         fixed={"limit": sys.maxsize},
+    ),
+    Tool(
+        "reads",
+        Search,
+        "Rank passages of all files, cited words, claims and sources. Cite a passage by its start, end and hash.",
+        whole=("hits",),
+        own={"limit": (Annotated[int, Meta(ge=1, le=MOST_ROWS)], 10)},
     ),
     Tool(
         "writes",
