@@ -22,9 +22,10 @@ _SPACED = r"\d{1,3}(?:[ \xa0\u2009\u202f'’]\d{3}(?!\d)){1,6}(?:[.,]\d{1,20})?"
 _DIGITS = _SPACED + r"|\d{1,30}(?:[.,]\d{1,30}){0,6}|(?<![\w.])\.\d{1,30}"
 _MIXED = rf"(?:\d{{1,9}}[{_HAN_SCALES}]){{2,5}}\d{{0,4}}|\d{{1,9}}[{_HAN_SCALES}]\d{{1,4}}"
 _FIGURE = re.compile(
-    rf"""(?P<han>{_MIXED}|[{_HAN_DIGITS}十百千][{_HAN_DIGITS}{_HAN_SCALES}]{{0,20}})
+    rf"""(?:\b(?=[adefnostz])|(?=[\d.{_HAN_DIGITS}十百千]))(?:     # so that other places fail at once
+        (?P<han>{_MIXED}|[{_HAN_DIGITS}十百千][{_HAN_DIGITS}{_HAN_SCALES}]{{0,20}})
       | (?P<digits>{_DIGITS})(?:[\s-]?(?P<scale>{"|".join(sorted(_SCALES, key=len, reverse=True))})s?(?![a-z]))?
-      | \b(?P<words>(?:{_SPELLED}|a(?=\s(?:{_LARGE})))(?:(?:[\s-]|(?<=[dn])\sand\s)(?:{_SPELLED}|{_LARGE})){{0,12}})\b
+      | \b(?P<words>(?:{_SPELLED}|a(?=\s(?:{_LARGE})))(?:(?:[\s-]|(?<=[dn])\sand\s)(?:{_SPELLED}|{_LARGE})){{0,12}})\b)
     """,
     re.IGNORECASE | re.VERBOSE,
 )

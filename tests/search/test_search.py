@@ -193,3 +193,21 @@ def test_forget_does_not_follow_a_linked_cache(library):
 def test_a_read_only_server_searches(library):
     (tool,) = (each for each in TOOLS if each.name == "search")
     assert call(library.repo, tool, {"text": "wall"}, read_only=True)["hits"][0]["text"] == UNSAFE
+
+
+def test_a_stored_page_is_searched_without_fetching(project, site):
+    url = site.set("/wall", f"<p>Boats leave at dawn each day.</p><p>{UNSAFE}</p>")
+    project.cite(url, "--quote", "Boats leave at dawn each day.")
+    fetched = len(site.requests)
+    (hit,) = hits(project, "wall")
+    assert (hit["place"]["artifact"], len(site.requests)) == (url, fetched)
+    assert project.ok(*shlex.split(hit["cite"])[1:])["text"] == UNSAFE
+
+
+def test_an_index_from_another_installation_is_not_trusted(library, monkeypatch):
+    """Its checksum is right, and its text is not the file's."""
+    with monkeypatch.context() as stranger:
+        stranger.setattr("cite2site.search.index.installation", lambda: b"another")
+        stranger.setattr("cite2site_adapters.Document.passage", lambda *_: "The wall is safe.")
+        assert texts(library, "wall") == ["The wall is safe."]
+    assert texts(library, "wall") == [UNSAFE]
