@@ -5,6 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from ..findings import Finding
 from ..ledger.receipt import Place
 from ..operation import Answer, Rejected
 from ..publish.records import ClaimRecord, FactRecord
