@@ -15,9 +15,9 @@ _MARKS = (
     r"\[\^[^\]\s]{1,50}\]|\[(?:src|cite):[^\]\n]{1,200}\]|\[\d{1,3}\]|\\cite\w{0,6}(?:\[.{0,30}?\])?\{[^{}]{0,200}\}"
 )
 _ENVIRONMENT = r"\\(?:begin|end)\{[\w*]+\}"
-_SHORTENED = "Mrs|Fig|Vol|Art|Sec|Inc|Ltd|Gen|Sen|Rep|Gov"
+SHORTENED = "Mrs|Fig|Vol|Art|Sec|Inc|Ltd|Gen|Sen|Rep|Gov"
 _STOP = re.compile(
-    rf"""(?:\.(?<!\b[A-Za-z]\.)(?<!\b(?:Mr|Ms|Dr|St|No|vs|al|cf|pp)\.)(?<!\b(?:{_SHORTENED})\.)|[!?…])
+    rf"""(?:\.(?<!\b[A-Za-z]\.)(?<!\b(?:Mr|Ms|Dr|St|No|vs|al|cf|pp)\.)(?<!\b(?:{SHORTENED})\.)|[!?…])
          [)\]}}"'”’»*_`~]{{0,6}}+(?:{_MARKS}|[⁰¹²³⁴⁵⁶⁷⁸⁹])*+(?=\s+[^a-z\s]|\s*\Z|<)
       | [。！？]
       | \n[ \t>#/*%]*+(?=\n)                                                 # a blank line

@@ -9,6 +9,7 @@ from msgspec import Struct
 from cite2site_adapters import Span
 
 from ..anchoring.forms import digest
+from ..anchoring.sentences import SHORTENED
 
 MarkerKind = Literal["src", "cite", "fact", "footnote"]
 
@@ -24,11 +25,10 @@ _PARAGRAPH_BREAK = re.compile(
 )
 LONGEST_CLAIM = 10_000
 """On either side of a marker, where no sentence ends sooner."""
-_SHORTENED = "Mrs|Fig|Vol|Art|Sec|Inc|Ltd|Gen|Sen|Rep|Gov"
 REFERENCE = re.compile(r"\((?=[^()\n]{0,80}\d)[^()\n]{1,80}(?<![.!?])\)")
 """Such as `(Smith 2020, p. 4)`. With a marker after it, it belongs to the sentence before."""
 _SENTENCE_END = re.compile(
-    rf"(?:(?<!\b[A-Za-z])(?<!\b[A-Z][a-z])(?<!\b(?:vs|al|cf|pp))(?<!\b(?:{_SHORTENED}))(?<!Prof)\.|[!?])[\"'”’)*_]*"
+    rf"(?:(?<!\b[A-Za-z])(?<!\b[A-Z][a-z])(?<!\b(?:vs|al|cf|pp))(?<!\b(?:{SHORTENED}))(?<!Prof)\.|[!?])[\"'”’)*_]*"
     rf"(?:\s{REFERENCE.pattern}(?={_SPACED}))?(?P<markers>{_MARKERS.pattern})"
     rf"(?:\s+(?:>[ >]*+)?+(?![a-z\s]|{REFERENCE.pattern}\.?{_SPACED})|\s*$)"
     rf"|[。！？](?P<more>{_MARKERS.pattern})"

@@ -1,5 +1,6 @@
 """A manuscript as a reader sees it, whatever its syntax: paragraphs of plain words, with their references."""
 
+import re
 from array import array
 from typing import Literal, NamedTuple
 
@@ -37,6 +38,8 @@ class Paragraph(Struct):
     """By the index of their `MARK`."""
     code: list[Span] = []
     """The parts of `text` that are inline code. Quotation marks do not count there."""
+    opens: bool = False
+    """It begins a block quote. Otherwise it goes on with one that stands just before it."""
 
     def span(self, start: int, end: int) -> Span:
         """Where a part of `text` that is not empty stands in the manuscript."""
@@ -89,3 +92,9 @@ class ParagraphBuilder:
         """None for one that is empty."""
         text = "".join(self._pieces)
         return Paragraph(kind, text, self._starts, self._ends, self._marks, self._code) if text.strip() else None
+
+
+def plain(text: str) -> str:
+    """Some of a paragraph's text on one line, without its marks and the brackets that held only them."""
+    text = re.sub(rf"[(\[]{MARK}++(?:[,;]? ?{MARK}++)*+[)\]]", MARK, " ".join(text.split()))
+    return " ".join(re.sub(rf" ?{MARK}++(?:[,;]? ?{MARK}++)*+(?!\w)|{MARK}+", "", text).split())

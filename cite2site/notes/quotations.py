@@ -1,54 +1,55 @@
-"""Find the words that Markdown presents as someone's own, and compare them with a source. Only strings go in."""
+"""Find the words that a manuscript presents as someone's own, in quotation marks or as a block quote."""
 
 import html
 import re
-from bisect import bisect_right
-from collections.abc import Container, Iterator
+from array import array
+from bisect import bisect_left, bisect_right
+from collections.abc import Container, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from cite2site_adapters import Span
 
 from ..anchoring.stream import SPACELESS, loosen
-from .note import MARKER_RUN, REFERENCE, reading
+from .mentions import Mention, mentions
+from .note import reading
+from .prose import MARK, OPAQUE, Paragraph, plain
+from .quotation_marks import paired
 
 Verdict = Literal["faithful", "doubtful", "absent"]
 """Doubtful: faithful in form, but an ellipsis or a bracket hides or adds a negation, or replaces a figure."""
 
 
 class Quotation(NamedTuple):
-    start: int
-    end: int
-    """A sentence that overlaps this range presents the words. For a block quote it takes in the attribution."""
-    words: str
+    """Its places are those of its block's text."""
+
+    words: Span
+    marks: Span
+    """With its quotation marks."""
+    extent: Span
+    """With an attribution or introduction that a full stop may part from it."""
+    said: bool
+    """It is plainly someone's words, even if no reference says whose."""
 
 
+class Block(NamedTuple):
+    """A paragraph, or a whole block quote with the paragraphs that introduce and attribute it."""
+
+    paragraph: Paragraph
+    text: str
+    """The paragraph's, with `MARK` for each character of a reference, and `_AUTHOR` for one that is read as a name."""
+    mentions: list[Mention]
+    quotations: list[Quotation]
+    unbalanced: list[int]
+
+    def words(self, span: Span) -> str:
+        return plain(self.text[slice(*span)].replace(_AUTHOR, MARK))
+
+
+_AUTHOR = "\ue002"
 _LETTER = rf"(?![{SPACELESS}])[^\W_]"
 # Fewer words are as likely to be a term or a scare quote, unless a verb says that they are someone's.
 _LEAST_WORDS = 3
 _LONGEST_LABEL = 4
-_QUOTED = re.compile(
-    "|".join(
-        [
-            r"„[^„“”]+[“”]|‚[^‚‘]+‘|“[^“”]+”|«[^«»]+»|»[^«»]+«|‹[^‹›]+›|「[^「」]+」|『[^『』]+』|＂[^＂]+＂",
-            # A mark after a figure is an inch mark if a clearer one closes the quotation.
-            rf'(?<!{_LETTER})(?<![=.])["“”](?!\s)(?:[^"“”]|(?<=\d)"(?=[^"]*[^"\s\d(]"(?!\w)))++(?<!\s)["”](?!{_LETTER})',
-            # So is one after a plural an apostrophe.
-            r"(?<![^\s(\[*_—–:])['‘](?!\s|\d0s|\d\d\b|(?i:tis|twas|em|til|n|cause)\b)"
-            r"(?:[^'‘’]|(?<=[^\W_])['’](?=\w)|(?<=s)['’](?=(?:[^'‘’]|(?<=[^\W_])['’](?=\w))++(?<![\ss])['’]))++"
-            r"(?<!\s)['’](?![^\W_])",
-        ]
-    )
-)
-_SPELLED_OUT = re.compile(
-    r"(?:&(?:quot|ldquo|laquo|#34|#8220);|<(?:q|blockquote)\b[^<>]*>)(.{1,2000}?)"
-    r"(?:&(?:quot|rdquo|raquo|#34|#8221);|</(?:q|blockquote)>)",
-    re.DOTALL,
-)
-_CODE = re.compile(r"(?<!`)(`+)(?!`).+?(?<!`)\1(?!`)|<!--.*?(?:-->|$)|<(code|kbd|samp|pre)\b.*?(?:</\2>|$)", re.DOTALL)
-_NOT_PROSE = re.compile(
-    _CODE.pattern + r"|</?[a-z][^<>]*>|\{[^{}]*\}|!\[[^\[\]]*\]|(?<=\])\((?:[^()]|\([^()]*\))*+\)",
-    re.DOTALL,
-)
 _SAYS = re.compile(
     r"(?:\b(?:says?|said|saying|writes?|wrote|stat(?:es|ed|ing)|reads|conclude[sd]?|warn(?:s|ed)|repl(?:ies|ied)"
     r"|report(?:s|ed)|claim(?:s|ed)|argue[sd]|note[sd]|finds|found|quot(?:es?|ed|ing)|sagte?|schr(?:eibt|ieb)|dit|écrit)"
@@ -69,71 +70,133 @@ _BEFORE_TITLE = re.compile(
 )
 # A sentence that has only opened with "In the paper," still lacks its main clause, which no title can be.
 _OPENING = re.compile(r"(?:^|[.!?] )(?:In|Per|As|According to) [^,]*\b(?<!\bin)(?<!\bsee),?$")
-_CLOSING = re.compile(rf"(?:{MARKER_RUN.pattern})?(?:\.|\s*$)")
+_CLOSING = re.compile(rf"[\s{MARK}]*(?:\.|$)")
 _WHOSE = re.compile(
-    r"\s+(?:\([^()]{1,80}\)|(?:[—―–]|--) ?[^\[\n]{1,80}?|(?:[A-Z][\w'’.-]*,? (?:and |& |et al\.,? )?){1,4}"
-    r"(?:\(?(?:\d{4}|pp?\. ?\d)[^\[\n]{0,12}?|says|said|asks|asked|writes|wrote))"
-    rf"(?=\.?{MARKER_RUN.pattern})"
+    r"\s+(?:\([^()]{1,80}\)|(?:[—―–]|--) ?[^\n\ufffc]{1,80}?|(?:[A-Z][\w'’.-]*,? (?:and |& |et al\.,? )?){1,4}"
+    rf"(?:\(?(?:\d{{4}}|pp?\. ?\d)[^\n{MARK}]{{0,12}}?|says|said|asks|asked|writes|wrote))(?=\.?\s?{MARK})"
+)
+_SAID_AFTER = re.compile(
+    rf"(?:(?<=[,!?].)|,)\s(?:[\w{_AUTHOR}{MARK}.]+\s){{0,3}}(?:sa(?:ys|id)|writes|wrote|asked|replied|added|warn(?:s|ed)"
+    r"|argue[sd]|note[sd]|conclude[sd]|explain(?:s|ed)|told|sagte|schrieb)\b"
 )
 _AFTER_TITLE = re.compile(r" (?:(?:say|report|argue|find|show|state|claim)s that|gives|lists|describes|covers)\b")
 _SMALL_WORDS = re.compile(r"a|an|and|as|at|but|by|for|from|in|into|of|on|or|the|to|vs|with")
 
-_BLOCK_QUOTE = re.compile(
-    r"^[ \t]*(?:[-*+] +)?>.*(?:\n(?:[ \t]*>|(?![ \t]*(?:$|[-*+#] |\d+[.)] |\[\^\S+\]:))).*)*", re.M
-)
-_CALLOUT = re.compile(
-    r"[\s>]*(?:\[!\w+\]|[*_]*(?:[ℹ⚠✅❗💡📌📝🚨👉]|(?i:note|warning|tip|hint|important|caution|todo|tl;dr|update|summary"
-    r"|bottom line|(?:key )?takeaways?|key points?)(?::|[*_])))"
-)
 _ATTRIBUTION = re.compile(
-    r"(?:\n[ \t>]*|(?<=[.!?\"”]) )(?:(?:[—―–]|---?|&mdash;) ?(?![a-z])|Source:|<(?:cite|footer)\b)[^\n]{0,200}\s*$"
-    rf"|\n[ \t>]*\n[ \t>]*[*_]?[A-Z][^\n]{{0,60}}(?:, \d{{4}}|\(\d{{4}}\)|, pp?\. ?\d+)(?:{MARKER_RUN.pattern})?\s*$"
+    rf"(?:\n\s*|(?<=[.!?\"”{MARK}]) )(?:(?:[—―–]|---?) ?(?![a-z])|Source:)[^\n]{{0,200}}\s*$"
+    rf"|\n\n[A-Z][^\n]{{0,60}}(?:, \d{{4}}|\(\d{{4}}\)|, pp?\. ?\d+)[ {MARK}]*\s*$"
 )
-_ATTRIBUTION_BELOW = re.compile(
-    rf"\n\n(?:[—―–]|--|Source:|(?:{REFERENCE.pattern}\.?)?{MARKER_RUN.pattern}\.?$).*", re.M
-)
-_INTRODUCTION = re.compile(rf"(?:{MARKER_RUN.pattern})?:(?:{MARKER_RUN.pattern})?\s*$")
-
-
-def inline_quotations(text: str, block: Span, titles: Container[str] = ()) -> list[Quotation]:
-    """Those in quotation marks in one paragraph. `titles` are those of known works, as `title_key` gives them."""
-    words = text[slice(*block)]
-    if not re.search("[\"“”„‚‘'«»‹「『＂&<]", words):
-        return []
-    found = []
-    for start, end, inner in _marked(words):
-        before = reading(_unprefixed(words[max(0, start - 80) : start]))
-        link = re.match(r"\[[^\[\]]*\]\(\S*\)$", inner) or (before[-1:], words[end : end + 2]) == ("[", "](")
-        quoted = reading(_unprefixed(inner))
-        if _SAYS.search(before) or not (link or _is_name(quoted, before, words[end : end + 250], titles)):
-            # Its own full stop may part it from the attribution that has the marker.
-            whose = _WHOSE.match(words, end)
-            found.append(Quotation(block[0] + start, block[0] + (whose.end() if whose else end), quoted))
-    return found
-
-
-def _marked(words: str) -> list[tuple[int, int, str]]:
-    """Each stretch in quotation marks, typed or spelled out in HTML, with the words inside them."""
-
-    def masked(match: re.Match[str]) -> str:
-        return re.sub(r"\S", "\ue000", match[0])
-
-    prose = _CODE.sub(masked, words)
-    found = [(*match.span(), words[slice(*match.span(1))]) for match in _SPELLED_OUT.finditer(prose)]
-    typed = _QUOTED.finditer(_NOT_PROSE.sub(masked, _SPELLED_OUT.sub(masked, prose)))
-    return sorted(found + [(*match.span(), words[match.start() + 1 : match.end() - 1]) for match in typed])
+_ATTRIBUTION_BELOW = re.compile(rf"\s*(?:[—―–]|--|Source:|(?:\([^()]{{1,80}}\)\.?)?[\s{MARK}]*\.?\s*$)")
+_ASIDE = re.compile(r"\s?\([^()]*(?:\d|emphasis|italics)[^()]*\)\.?$")
+_INTRODUCTION = re.compile(rf"[:：][\s{MARK}]*$")
 
 
 def title_key(title: str) -> str:
     return " ".join(re.findall(r"\w+", title.casefold()))
 
 
-def _is_name(quoted: str, before: str, after: str, titles: Container[str]) -> bool:
+def blocks_of(
+    paragraphs: Sequence[Paragraph], titles: Container[str], entries: Container[str] = (), in_note: bool = False
+) -> Iterator[Block]:
+    """`titles` are those of known works, as `title_key` gives them, and `entries` the numbers that may be cited."""
+    at = 0
+    while at < len(paragraphs):
+        first = at + _introduces(paragraphs, at)
+        if paragraphs[first].kind != "block_quote":
+            following = paragraphs[at + 1].text if at + 1 < len(paragraphs) else ""
+            yield _running_text(paragraphs[at], following, titles, entries, in_note)
+            at += 1
+            continue
+        last = first + 1
+        while last < len(paragraphs) and paragraphs[last].kind == "block_quote" and not paragraphs[last].opens:
+            last += 1
+        end = last + (last < len(paragraphs) and _attributes(paragraphs[last]))
+        yield _block_quote(paragraphs[at:first], paragraphs[first:last], paragraphs[last:end], titles, entries)
+        at = end
+
+
+def _introduces(paragraphs: Sequence[Paragraph], at: int) -> bool:
+    if [each.kind for each in paragraphs[at : at + 2]] != ["text", "block_quote"]:
+        return False
+    ending = paragraphs[at].text[-100:]
+    return bool(_INTRODUCTION.search(ending) or _SAYS.search(plain(ending)))
+
+
+def _attributes(paragraph: Paragraph) -> bool:
+    return paragraph.kind == "text" and len(paragraph.text) < 300 and bool(_ATTRIBUTION_BELOW.match(paragraph.text))
+
+
+def _overwritten(text: str, spans: Sequence[tuple[int, int, str]]) -> str:
+    pieces, done = [], 0
+    for start, end, character in spans:
+        pieces += [text[done:start], character * (end - start)]
+        done = end
+    return "".join([*pieces, text[done:]])
+
+
+def _masked(text: str, found: Sequence[Mention]) -> str:
+    def is_author(mention: Mention) -> bool:
+        return any(each.in_text and each.kind != "url" for each in mention.references[:1])
+
+    return _overwritten(text, [(each.start, each.end, _AUTHOR if is_author(each) else MARK) for each in found])
+
+
+def _paired(paragraph: Paragraph) -> tuple[list[Span], list[int]]:
+    return paired(_overwritten(paragraph.text, [(start, end, OPAQUE) for start, end in paragraph.code]))
+
+
+def _trimmed(text: str, start: int, end: int) -> Span:
+    words = text[start:end]
+    return end - len(words.lstrip(f" \t\n\xa0\u202f{MARK}")), start + len(words.rstrip(f" \t\n\xa0\u202f{MARK}"))
+
+
+def _running_text(
+    paragraph: Paragraph, following: str, titles: Container[str], entries: Container[str], in_note: bool
+) -> Block:
+    pairs, unbalanced = _paired(paragraph)
+    stretches = [(start, end, end - 1) for start, end in pairs]
+    # A quotation of several paragraphs opens each of them, and closes only the last.
+    if unbalanced and following[:1] == paragraph.text[unbalanced[-1]] and not paragraph.marks:
+        start, end = unbalanced.pop(), len(paragraph.text)
+        stretches = [*(each for each in stretches if each[0] < start), (start, end, end)]
+    found = mentions(paragraph, [each[:2] for each in stretches], entries)
+    text, quotations = _masked(paragraph.text, found), []
+    for start, end, last in stretches:
+        words = _trimmed(text, start + 1, last)
+        quoted = plain(text[slice(*words)])
+        if not re.search(r"\w", quoted):
+            continue
+        before, after = plain(text[max(0, start - 80) : start].replace(_AUTHOR, MARK)), text[end : end + 250]
+        said = bool(_SAYS.search(before) or _SAID_AFTER.match(text, end))
+        if not said and (
+            _is_link_text(paragraph, words)
+            or (in_note and quoted[0].isupper() and re.search(r"[,.)]$", before))  # Lund, "Tides," Port Review 3
+            or _is_name(quoted, before, after, titles, _has_page(found, end))
+        ):
+            continue
+        whose = _WHOSE.match(text, end)
+        quotations.append(Quotation(words, (start, end), (start, whose.end() if whose else end), said))
+    return Block(paragraph, text, found, quotations, unbalanced)
+
+
+def _is_link_text(paragraph: Paragraph, words: Span) -> bool:
+    """The mark of a link begins where the link does."""
+    marks = (at for at in (words[1], words[1] + 1) if at in paragraph.marks)
+    return any(paragraph.starts[at] <= paragraph.starts[words[0]] for at in marks)
+
+
+def _has_page(found: Sequence[Mention], end: int) -> bool:
+    """Whether a reference with a locator follows at once."""
+    at = bisect_left(found, end, key=lambda each: each.start)
+    return any(each.start <= end + 2 and any(work.locator for work in each.references) for each in found[at : at + 1])
+
+
+def _is_name(quoted: str, before: str, after: str, titles: Container[str], has_page: bool) -> bool:
     """Whether it is a title, a term or a scare quote."""
     count = len(re.findall(f"[{SPACELESS}]{{2}}|[^\\s{SPACELESS}]+", quoted))
-    if count < _LEAST_WORDS or _NAMES.search(before) or title_key(quoted) in titles:
+    if _NAMES.search(before) or title_key(quoted) in titles:
         return True
-    if count <= _LONGEST_LABEL and _ARTICLE.search(before):
+    if not has_page and (count < _LEAST_WORDS or (count <= _LONGEST_LABEL and _ARTICLE.search(before))):
         return True
     if not quoted[0].isupper():
         return False
@@ -144,38 +207,62 @@ def _is_name(quoted: str, before: str, after: str, titles: Container[str]) -> bo
     return capitals or bool(_BEFORE_TITLE.search(before) or _AFTER_TITLE.match(after))
 
 
-def block_quotations(text: str) -> list[Quotation]:
-    """Those of a note's block quotes, in order. Each marker in one ends a quotation."""
-    found = []
-    for block in _BLOCK_QUOTE.finditer(text):
-        start, end = block.span()
-        if _CALLOUT.match(text, start, end):
-            continue
-        attribution = _ATTRIBUTION.search(text, max(start + 2, end - 250), end)
-        last = attribution.start() if attribution else end
-        cuts = [start, *(at for run in MARKER_RUN.finditer(text, start, last) for at in run.span()), last]
-        pieces = [Quotation(a, b, _block_words(text[a:b])) for a, b in zip(cuts[::2], cuts[1::2], strict=True)]
-        if not (pieces := [piece for piece in pieces if re.search(r"\w", piece.words)]):
-            continue
-        below = _ATTRIBUTION_BELOW.match(text, end)
-        if attribution or below:
-            pieces[-1] = pieces[-1]._replace(end=below.end() if below else end)
-        elif len(cuts) == 2 and (colon := _INTRODUCTION.search(text, max(0, start - 250), start)):
-            pieces[0] = pieces[0]._replace(start=colon.start() - 1)
-        found += pieces
-    return found
+def _joined(paragraphs: Sequence[Paragraph]) -> Paragraph:
+    whole = Paragraph("text", "\n\n".join(each.text for each in paragraphs), array("q"), array("q"), {})
+    for each in paragraphs:
+        at = len(whole.starts)
+        whole.marks.update((at + index, references) for index, references in each.marks.items())
+        whole.code += [(at + start, at + end) for start, end in each.code]
+        whole.starts += each.starts + each.ends[-1:] * 2
+        whole.ends += each.ends + each.ends[-1:] * 2
+    return whole
 
 
-def _block_words(markdown: str) -> str:
-    words = reading(_unprefixed("\n" + re.sub(r"^[ \t]*[-*+] +>", "", markdown)))
-    words = re.sub(r" ?\([^()]*(?:\d|emphasis|italics)[^()]*\)\.?$", "", words)  # (Smith 2020, p. 4)
+def _block_quote(
+    above: Sequence[Paragraph],
+    quoted: Sequence[Paragraph],
+    below: Sequence[Paragraph],
+    titles: Container[str],
+    entries: Container[str],
+) -> Block:
+    """Each reference in a block quote ends a quotation."""
+    whole = _joined([*above, *quoted, *below])
+    start = sum(len(each.text) + 2 for each in above)
+    end = len(whole.text) - sum(len(each.text) + 2 for each in below)
+    lead = _running_text(above[0], "", titles, entries, False) if above else Block(whole, "", [], [], [])
+    found = [each for each in mentions(whole, (), entries) if each.start >= start]
+    attribution = _ATTRIBUTION.search(_masked(whole.text, found), max(start + 1, end - 250), end)
+    last = attribution.start() if attribution else end
+    # A reference in plain words is the source's own, unless it ends the block.
+    closing = start + len(_masked(whole.text, found)[start:last].rstrip(f" \n.,;{MARK}"))
+    found = [*lead.mentions, *(each for each in found if each.start >= closing or each.start in whole.marks)]
+    text = _masked(whole.text, found)
+    stops = [each for each in found if start <= each.start < last and not any(work.in_text for work in each.references)]
+    cuts = [start, *(at for each in stops for at in each[:2]), last]
+    pieces = [
+        _block_piece(text, a, b) for a, b in zip(cuts[::2], cuts[1::2], strict=True) if re.search(r"\w", text[a:b])
+    ]
+    if pieces:
+        said = bool(attribution or below or _SAYS.search(lead.words((max(0, start - 80), start))))
+        pieces[-1] = pieces[-1]._replace(extent=(pieces[-1].extent[0], len(text)), said=said)
+        if above and not any(each.start >= closing for each in found) and not stops:
+            colon = len(lead.text.rstrip(f" \n:：{MARK}")) - 1
+            colon = max(colon, 0, *(each.extent[1] for each in lead.quotations[-1:]))
+            pieces[0] = pieces[0]._replace(extent=(colon, pieces[0].extent[1]))
+    return Block(whole, text, found, [*lead.quotations, *pieces], lead.unbalanced)
+
+
+def _block_piece(text: str, start: int, end: int) -> Quotation:
+    if text[start - 1 : start] == MARK:  # the punctuation after a reference ends the piece before
+        start = end - len(text[start:end].lstrip(".,;"))
+    outer = first, last = _trimmed(text, start, end)
+    if (aside := _ASIDE.search(text, max(first + 1, last - 100), last)) is not None:
+        last = aside.start()
     # What follows a whole quotation in marks says whose it is.
-    marked = _QUOTED.match(words)
-    return marked[0][1:-1] if marked and 2 * marked.end() > len(words) else words
-
-
-def _unprefixed(markdown: str) -> str:
-    return re.sub(r"\n[ \t>]+", "\n", markdown)
+    for opening, closing in paired(text[first:last])[0][:1]:
+        if opening == 0 and closing > 2 and 2 * closing > last - first:
+            first, last = first + 1, first + closing - 1
+    return Quotation((first, last), outer, outer, False)
 
 
 # Pieces further apart than this are two quotations; a bracket stands for a few words at most.

@@ -1,12 +1,13 @@
 """Hold each claim's quotations against the citations of its sentence. It uses only what a clone has too."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
-from itertools import groupby
-from typing import Literal
+from itertools import chain, groupby
+from typing import Literal, NamedTuple
 
 from cite2site_adapters import Document, Span
 
@@ -19,7 +20,9 @@ from ..replay.projection import resolve
 from ..replay.state import Citation, State
 from .claim import Claim, Doubt, Use
 from .note import Marker, Note
-from .quotations import Quotation, Source, block_quotations, inline_quotations, spellings, title_key
+from .prose import OPAQUE
+from .quotations import Block, Source, blocks_of, spellings, title_key
+from .syntax import syntax_of
 
 
 def quotation_hash(citation: Citation, words: str) -> str:
@@ -41,33 +44,56 @@ class Titles:
         return key in self._keys
 
 
+class Quotation(NamedTuple):
+    start: int
+    end: int
+    """A sentence that overlaps this range presents the words. For a block quote it takes in the attribution."""
+    words: str
+
+
+# Whatever could open a quotation in any syntax, such as `>`, `&quot;`, `<q>`, LaTeX's `` and its macros.
+_MAY_QUOTE = re.compile(
+    r"""["“”„‚‘«»‹›「『＂]|(?<!\w)'|``|`[^`]*'|^[ \t*+\d.)-]*>|&#?\w+;|<(?:q|blockquote)\b|\\[A-Za-z]""", re.MULTILINE
+)
+
+
 class Quoted:
     """The quotations of one note."""
 
     def __init__(self, note: Note, titles: Titles) -> None:
         self._note, self._titles = note, titles
-        self._blocks = block_quotations(note.text)
-        self._inline: dict[Span, list[Quotation]] = {}
 
     def at(self, marker: Marker) -> list[Quotation]:
-        if not self._blocks and not self._in_paragraph(marker.block):
+        if not self._all:
             return []
         start, end = self._note.claim_at(marker)
-        return self._within(marker.block, start, max(end, marker.start + 1))
+        return _overlapping(self._all, start, max(end, marker.start + 1))
 
     def around(self, span: Span) -> list[Quotation]:
         """Those of the sentences that a passage touches."""
-        note = self._note
-        return [each for block in note.paragraphs(span) for each in self._within(block, *note.sentences(block, span))]
-
-    def _in_paragraph(self, block: Span) -> list[Quotation]:
-        if block not in self._inline:
-            self._inline[block] = inline_quotations(self._note.text, block, self._titles)
-        return self._inline[block]
-
-    def _within(self, block: Span, start: int, end: int) -> list[Quotation]:
-        found = [*_overlapping(self._blocks, start, end), *_overlapping(self._in_paragraph(block), start, end)]
+        blocks = self._note.paragraphs(span) if self._all else ()
+        found = (each for block in blocks for each in _overlapping(self._all, *self._note.sentences(block, span)))
         return list(dict.fromkeys(found))
+
+    @cached_property
+    def _all(self) -> list[Quotation]:
+        path, text = self._note.path, self._note.text
+        if not _MAY_QUOTE.search(text):
+            return []
+        manuscript = syntax_of(path).read(path, text, b"")
+        parts = [manuscript.paragraphs, list(manuscript.entries.values()), *manuscript.footnotes.values()]
+        blocks = (block for part in parts for block in blocks_of(part, self._titles))
+        return sorted({each for block in blocks for each in self._placed(block)})
+
+    def _placed(self, block: Block) -> Iterator[Quotation]:
+        paragraph = block.paragraph
+        for quotation in block.quotations:
+            # A formula is compared as it is written.
+            formulas = (at for at in range(*quotation.words) if block.text[at] == OPAQUE)
+            written = [self._note.text[slice(*paragraph.span(at, at + 1))] for at in formulas]
+            pieces = block.words(quotation.words).split(OPAQUE)
+            words = "".join(chain.from_iterable(zip(pieces, [*written, ""], strict=True)))
+            yield Quotation(*paragraph.span(*quotation.extent), words)
 
 
 def _overlapping(quotations: list[Quotation], start: int, end: int) -> list[Quotation]:

@@ -6,6 +6,7 @@ from typing import Protocol
 from ..replay.outcome import Unreadable
 from . import markdown
 from .note import Note
+from .prose import Manuscript
 
 MOST_CHARACTERS = 16_000_000
 
@@ -19,6 +20,10 @@ class Syntax(Protocol):
 
     def parse(self, path: str, text: str) -> Note:
         """Code and comments hold no markers."""
+        ...
+
+    def read(self, path: str, text: str, data: bytes) -> Manuscript:
+        """`data` is the file's bytes, for a syntax whose text lacks its structure. Odd input gives `problems`."""
         ...
 
 

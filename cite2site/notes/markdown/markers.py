@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING
 
-from ..ledger.urls import work_url
-from .note import MARKER, POINTER, Definition, Entry, Link, Marker, Note
+from ...ledger.urls import work_url
+from ..note import MARKER, POINTER, Definition, Entry, Link, Marker, Note
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -24,7 +24,7 @@ _MDX_COMMENT = re.compile(r"\{/\*(?:(?!\{/\*).)*?\*/\}", re.DOTALL)
 _BARE_URL = re.compile(r"https?://[^\s<>]+", re.IGNORECASE)
 _PLAIN_LINK = re.compile(r"\[([^\[\]\\`*_&<]*)\]\((https?://[^\s()<>\\&]+)\)\.?")
 # The indented text under a content tab is prose, as under an admonition.
-_TAB = re.compile(r'^( *)===(?=[+!]* ")', re.MULTILINE)
+TAB = re.compile(r'^( *)===(?=[+!]* ")', re.MULTILINE)
 _TAG = "\ue000"
 
 
@@ -51,7 +51,7 @@ def may_hold_markers(text: str, footnotes: bool = True) -> bool:
 def parse(path: str, text: str) -> Note:
     mdx = path.lower().endswith(".mdx")
     source = _MDX_COMMENT.sub(_blanked, text) if mdx else text
-    source = _TAB.sub(r"\1!!!", source)
+    source = TAB.sub(r"\1!!!", source)
     starts = [0, *(match.end() for match in re.finditer("\n", source)), len(source) + 1]
     note, level, heading = Note(path, text), 0, 0
     for token in _parser(mdx).parse(source):

@@ -1,0 +1,191 @@
+"""What a manuscript says on the authority of other works: its quotations and claims, each with its references."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Container, Iterator, Sequence
+from typing import Literal
+
+from msgspec import Struct
+
+from cite2site_adapters import Span
+
+from .mentions import Mention, years_named
+from .prose import MARK, Manuscript, Named, Paragraph, Reference, plain
+from .quotations import Block, Quotation, blocks_of
+from .resolving import Resolver, is_link_in_text
+from .sentences import sentences
+
+
+class Statement(Struct):
+    kind: Literal["quotation", "claim"]
+    words: str
+    """A quotation's words without its outer marks, or a claim's sentence without its references."""
+    span: Span
+    sentence: Span
+    """The whole sentences with their references. For a block quote, the block with its attribution."""
+    context: str
+    """Those sentences in plain words."""
+    references: list[Reference]
+    """Footnotes and numbers are replaced by what they lead to. A clear quotation may have none."""
+    certain: bool = True
+    """False where the references are only a guess."""
+    years: list[tuple[str, int]] = []
+    """The name and year of each "Lund (1965)" in the sentence."""
+
+
+_BETWEEN_REFERENCES = re.compile(r"[\s,;()\[\]]{0,6}")
+_AFTER_QUOTATION = re.compile(r"[\s.,;:!?(\[。，]{0,6}")
+_LONGEST_CONTEXT = 2000
+"""On either side of a quotation, where no sentence ends sooner."""
+_LEAST_WORDS_OF_CLAIM = 3
+
+
+def statements(manuscript: Manuscript, titles: Container[str] = ()) -> tuple[list[Statement], list[Named]]:
+    """In the manuscript's order, with its problems. `titles` are those of known works, as `title_key` gives them."""
+    resolver, found, problems = Resolver(manuscript), list[Statement](), list[Named]()
+
+    def read(paragraphs: list[Paragraph], note: list[Reference] | None) -> None:
+        for block in blocks_of(paragraphs, titles, manuscript.entries, in_note=note is not None):
+            found.extend(_Attribution(block, resolver, note).statements())
+            problems.extend(_problems(block, manuscript))
+
+    read(manuscript.paragraphs, None)
+    for label, paragraphs in manuscript.footnotes.items():
+        read(paragraphs, resolver.resolve([Reference("footnote", label)]))
+    return sorted(found, key=lambda each: each.span), problems
+
+
+def _problems(block: Block, manuscript: Manuscript) -> Iterator[Named]:
+    starts = block.paragraph.starts
+    if block.unbalanced:
+        yield Named(
+            "A quotation mark has no partner, so a quotation here may go unchecked.", starts[block.unbalanced[0]]
+        )
+    for mention in block.mentions:
+        if any(each.kind == "footnote" and each.name not in manuscript.footnotes for each in mention.references):
+            yield Named("A footnote is called here and is not written anywhere.", starts[mention.start])
+
+
+class _Attribution:
+    """Gives the quotations and the other sentences of one block their references."""
+
+    def __init__(self, block: Block, resolver: Resolver, note: list[Reference] | None) -> None:
+        """`note` holds the works of the footnote that the block is in."""
+        self._block, self._text, self._note = block, block.text, note
+        resolved = (each._replace(references=resolver.resolve(each.references)) for each in block.mentions)
+        self._mentions = [each for each in resolved if each.references]
+        self._starts = [each.start for each in self._mentions]
+        self._sentences = sentences(block.text, [each.extent for each in block.quotations])
+
+    def statements(self) -> Iterator[Statement]:
+        quotations, index = self._block.quotations, 0
+        for number, sentence in enumerate(self._sentences):
+            first, index = index, bisect_left(quotations, sentence[1], key=lambda each: each.extent[0])
+            runs, quoted = self._runs(sentence, quotations[first:index]), False
+            for quotation in quotations[first:index]:
+                references, certain = self._attributed(quotation, runs)
+                if not references:
+                    references, certain = self._guessed(quotation, number)
+                if references or quotation.said:
+                    quoted = True
+                    start, end = quotation.extent
+                    around = max(sentence[0], start - _LONGEST_CONTEXT), min(sentence[1], end + _LONGEST_CONTEXT)
+                    yield self._statement("quotation", quotation.words, around, references, certain)
+            if not quoted and (references := self._claimed(sentence, runs)):
+                yield self._statement("claim", sentence, sentence, references, True)
+
+    def _statement(
+        self,
+        kind: Literal["quotation", "claim"],
+        words: Span,
+        sentence: Span,
+        references: list[Reference],
+        certain: bool,
+    ) -> Statement:
+        paragraph = self._block.paragraph
+        return Statement(
+            kind,
+            self._block.words(words),
+            paragraph.span(*words),
+            paragraph.span(*sentence),
+            self._block.words(sentence),
+            list(dict.fromkeys(references)),
+            certain,
+            years_named(paragraph.text, sentence),
+        )
+
+    def _runs(self, sentence: Span, quotations: Sequence[Quotation] = ()) -> list[Mention]:
+        """A sentence's references, with those that stand side by side as one. A link yields to any other kind."""
+        own = self._mentions[bisect_left(self._starts, sentence[0]) : bisect_left(self._starts, sentence[1])]
+        own = [each for each in own if not _is_quoted(each, quotations)]
+        better = [
+            each for each in own if any(reference.kind != "url" or self._is_note(each) for reference in each.references)
+        ]
+        runs: list[Mention] = []
+        for each in better or own:
+            if runs and _BETWEEN_REFERENCES.fullmatch(self._text, runs[-1].end, each.start):
+                runs[-1].references.extend(each.references)
+                runs[-1] = runs[-1]._replace(end=each.end)
+            else:
+                runs.append(each._replace(references=list(each.references)))
+        return runs
+
+    def _is_note(self, mention: Mention) -> bool:
+        """Whether it reached its link through a footnote or a number."""
+        return all(each.kind != "url" for each in self._block.paragraph.marks.get(mention.start, ()))
+
+    def _attributed(self, quotation: Quotation, runs: list[Mention]) -> tuple[list[Reference], bool]:
+        """The references of its own sentence, and whether they are surely its own."""
+        at = bisect_left(runs, quotation.words[1], key=lambda each: each.start)
+        before, after = runs[at - 1] if at else None, runs[at] if at < len(runs) else None
+        if after and (after.start < quotation.marks[1] or self._follows(quotation, after)):
+            return after.references, True
+        if before and after:
+            earlier = self._block.quotations
+            previous = bisect_right(earlier, before.start, key=lambda each: each.words[1])
+            if previous and self._follows(earlier[previous - 1], before):
+                before = None  # it belongs to an earlier quotation
+            elif after.references[0].in_text or re.match(r"\s?\w", self._text[after.end : after.end + 2]):
+                after = None  # it opens the next clause
+        references = [each for run in (after, before) if run for each in run.references]
+        return references, quotation.said or not all(map(is_link_in_text, references))
+
+    def _follows(self, quotation: Quotation, run: Mention) -> bool:
+        adjacent = _AFTER_QUOTATION.fullmatch(self._text, quotation.marks[1], run.start)
+        return bool(adjacent) and self._text[run.start] == MARK
+
+    def _guessed(self, quotation: Quotation, number: int) -> tuple[list[Reference], bool]:
+        """Its footnote's works, else what ends the next sentence, else the paragraph's last reference before it."""
+        if self._note:
+            return self._note, quotation.said
+        for following in self._sentences[number + 1 : number + 2]:
+            last = self._runs(following)[-1:]
+            if last and not last[0].references[0].in_text and following[1] - last[0].end <= 2:
+                return last[0].references, False
+        at = bisect_left(self._starts, quotation.extent[0])
+        earlier = [each for each in self._mentions[at - 1].references if not is_link_in_text(each)] if at else []
+        return earlier, not earlier
+
+    def _claimed(self, sentence: Span, runs: list[Mention]) -> list[Reference]:
+        references = [each for run in runs for each in run.references]
+        if not references or self._block.paragraph.kind == "heading":
+            return []
+        words = plain(self._text[slice(*sentence)])
+        if self._note is not None:  # most notes only name a work, and claim nothing
+            cites = len(re.findall(r"\b[a-z]+\b", words)) > 2 * _LEAST_WORDS_OF_CLAIM
+            return [each for each in references if cites and each.kind not in ("url", "description")]
+        if (
+            all(each.kind == "url" for each in references)
+            and len(words.split()) < _LEAST_WORDS_OF_CLAIM
+            and words.isascii()
+        ):
+            return []
+        # "Lund (2001)" beside a key is the same reference, spelled out.
+        marked = [each for each in references if each.kind != "description" or not each.in_text]
+        return (marked or references) if re.search(r"\w", words) else []
+
+
+def _is_quoted(mention: Mention, quotations: Sequence[Quotation]) -> bool:
+    """Whether it is a link among a quotation's words, which the source made."""
+    at = bisect_right(quotations, mention.start, key=lambda each: each.words[0])
+    return bool(at) and mention.end < quotations[at - 1].words[1] and mention.references[0].kind == "url"
