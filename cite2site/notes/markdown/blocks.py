@@ -34,7 +34,8 @@ _CALLOUT = re.compile(
 )
 _LIST_TITLE = re.compile(
     r"[\W\d_]{0,12}(?:(?P<works>references?(?: list)?|bibliograph(?:y|ie)|(?:works|literature) cited"
-    r"|literatur(?:verzeichnis)?|références|referencias|参考文献)|(?:key )?(?:sources|citations)(?: used| consulted)?|quellen|参考资料"
+    r"|literatur(?:verzeichnis)?|références|referencias|参考文献)"
+    r"|(?:key )?(?:sources|citations)(?: used| consulted)?|quellen|参考资料"
     r"|(?P<notes>(?:foot|end)?notes))(?: (?:and|&) (?:sources|references|notes))?[\s*_:：]*(?:\{[^{}]*\})?",
     re.IGNORECASE,
 )
