@@ -26,4 +26,7 @@ def leading_locator(words: str) -> str:
 def without_locator(words: str) -> tuple[str, str]:
     """A note's words, and the locator that ended them."""
     match = _TRAILING.search(words, max(0, len(words) - 80))
-    return (words[: match.start()], match[1] or match[2]) if match else (words, "")
+    # After a colon, a range is all the pages of an article.
+    if not match or (match[2] and re.search(r"^:.*[-–]|, (?:1[5-9]|20)\d\d$", match[0].rstrip(". "))):
+        return words, ""
+    return words[: match.start()], match[1] or match[2]

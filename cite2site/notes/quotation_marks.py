@@ -66,7 +66,9 @@ def _may_open(text: str, at: int, before: str, after: str) -> bool:
         return False
     if mark in "'‘":
         return bool(re.match(rf"[\s(\[—–:\"“，：{SPACELESS}]", before)) and not _ELISION.match(text, at + 1)
-    return before not in "=.,!?" and after not in ",;:)\ufffc"
+    if before in ",.":  # Chinese is often typed with no space after these
+        return bool(re.match(f"[{SPACELESS}]", after))
+    return before not in "=!?" and after not in ",;:)\ufffc"
 
 
 def _closes(opener: str, mark: str, opens: bool, closes: bool) -> bool:

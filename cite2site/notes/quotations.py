@@ -7,12 +7,14 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Container, Iterator, Sequence
 from typing import Literal, NamedTuple
 
+from msgspec.structs import replace
+
 from cite2site_adapters import Span
 
 from ..anchoring.stream import SPACELESS, loosen
-from .mentions import Mention, mentions
+from .mentions import IBID, Mention, mentions
 from .note import reading
-from .prose import MARK, OPAQUE, Paragraph, plain
+from .prose import MARK, OPAQUE, Paragraph, Reference, plain
 from .quotation_marks import paired
 
 Verdict = Literal["faithful", "doubtful", "absent"]
@@ -50,16 +52,18 @@ _LETTER = rf"(?![{SPACELESS}])[^\W_]"
 # Fewer words are as likely to be a term or a scare quote, unless a verb says that they are someone's.
 _LEAST_WORDS = 3
 _LONGEST_LABEL = 4
+# Chinese and Japanese set terms and slogans in quotation marks far more freely.
+_LONGEST_SLOGAN = 16
 _SAYS = re.compile(
     r"(?:\b(?:says?|said|saying|writes?|wrote|stat(?:es|ed|ing)|reads|conclude[sd]?|warn(?:s|ed)|repl(?:ies|ied)"
     r"|report(?:s|ed)|claim(?:s|ed)|argue[sd]|note[sd]|finds|found|quot(?:es?|ed|ing)|sagte?|schr(?:eibt|ieb)|dit|écrit)"
     r"(?: (?:that|it|they|is|are|was|were))*|\b(?:call(?:s|ed)? (?:it|them|this)|describe[sd]? (?:\w+ ){1,3}as)"
-    r"|[说說道称稱曰])[ ,:，：]*$",
+    r"|[说說曰]|[说說写寫]道|道(?=[:：])|(?<![简簡统統又俗名号號被堪])[称稱]|指出|表示)[ ,:，：]*$",
     re.IGNORECASE,
 )
 _NAMES = re.compile(
     r"\b(?:so.called|called|named|(?:en)?titled|known as|termed|dubbed|labell?ed|terms?|word|sogenannte\w*"
-    r"|click(?: on)?|press|select|choose|search for|question)[ ,:]*$",
+    r"|click(?: on)?|press|select|choose|search for|question|such as|e\.g\.|for example)[ ,:]*$",
     re.IGNORECASE,
 )
 _ARTICLE = re.compile(r"\b(?:the|an?|this|these|its|their|his|her|such)$", re.IGNORECASE)
@@ -80,7 +84,10 @@ _SAID_AFTER = re.compile(
     r"|argue[sd]|note[sd]|conclude[sd]|explain(?:s|ed)|told|sagte|schrieb)\b"
 )
 _AFTER_TITLE = re.compile(r" (?:(?:say|report|argue|find|show|state|claim)s that|gives|lists|describes|covers)\b")
-_SMALL_WORDS = re.compile(r"a|an|and|as|at|but|by|for|from|in|into|of|on|or|the|to|vs|with")
+_SMALL_WORDS = re.compile(
+    r"a|an|and|as|at|but|by|for|from|in|into|of|on|or|the|to|vs|with"
+    r"|about|across|after|against|among|between|over|than|through|towards?|under|via|within|without"
+)
 
 _ATTRIBUTION = re.compile(
     rf"(?:\n\s*|(?<=[.!?\"”{MARK}]) )(?:(?:[—―–]|---?) ?(?![a-z])|Source:)[^\n]{{0,200}}\s*$"
@@ -103,9 +110,9 @@ def blocks_of(
     while at < len(paragraphs):
         first = at + _introduces(paragraphs, at)
         if paragraphs[first].kind != "block_quote":
-            following = paragraphs[at + 1].text if at + 1 < len(paragraphs) else ""
-            yield _running_text(paragraphs[at], following, titles, entries, in_note)
-            at += 1
+            run = _run_on(paragraphs, at)
+            yield _running_text(_joined(run) if run[1:] else run[0], titles, entries, in_note)
+            at += len(run)
             continue
         last = first + 1
         while last < len(paragraphs) and paragraphs[last].kind == "block_quote" and not paragraphs[last].opens:
@@ -150,28 +157,33 @@ def _trimmed(text: str, start: int, end: int) -> Span:
     return end - len(words.lstrip(f" \t\n\xa0\u202f{MARK}")), start + len(words.rstrip(f" \t\n\xa0\u202f{MARK}"))
 
 
-def _running_text(
-    paragraph: Paragraph, following: str, titles: Container[str], entries: Container[str], in_note: bool
-) -> Block:
+def _run_on(paragraphs: Sequence[Paragraph], at: int) -> Sequence[Paragraph]:
+    """A paragraph with those that go on with its last quotation, which opens each of them and closes only the last."""
+    end = at + 1
+    while end < len(paragraphs) and paragraphs[end].kind == "text" and paragraphs[end].text[0] in '"“«„':
+        text, unbalanced = paragraphs[end - 1].text, _paired(paragraphs[end - 1])[1]
+        if not unbalanced or text[unbalanced[-1]] != paragraphs[end].text[0] or MARK in text[unbalanced[-1] :]:
+            break
+        end += 1
+    return [paragraphs[at], *(replace(each, text=" " + each.text[1:]) for each in paragraphs[at + 1 : end])]
+
+
+def _running_text(paragraph: Paragraph, titles: Container[str], entries: Container[str], in_note: bool) -> Block:
     pairs, unbalanced = _paired(paragraph)
-    stretches = [(start, end, end - 1) for start, end in pairs]
-    # A quotation of several paragraphs opens each of them, and closes only the last.
-    if unbalanced and following[:1] == paragraph.text[unbalanced[-1]] and not paragraph.marks:
-        start, end = unbalanced.pop(), len(paragraph.text)
-        stretches = [*(each for each in stretches if each[0] < start), (start, end, end)]
-    found = mentions(paragraph, [each[:2] for each in stretches], entries)
-    text, quotations = _masked(paragraph.text, found), []
-    for start, end, last in stretches:
-        words = _trimmed(text, start + 1, last)
+    found = mentions(paragraph, pairs, entries)
+    text, quotations = _masked(paragraph.text, found), list[Quotation]()
+    for start, end in pairs:
+        words = _trimmed(text, start + 1, end - 1)
         quoted = plain(text[slice(*words)])
         if not re.search(r"\w", quoted):
             continue
         before, after = plain(text[max(0, start - 80) : start].replace(_AUTHOR, MARK)), text[end : end + 250]
-        said = bool(_SAYS.search(before) or _SAID_AFTER.match(text, end))
+        said, cited = bool(_SAYS.search(before) or _SAID_AFTER.match(text, end)), _references_at(found, end)
         if not said and (
             _is_link_text(paragraph, words)
-            or (in_note and quoted[0].isupper() and re.search(r"[,.)]$", before))  # Lund, "Tides," Port Review 3
-            or _is_name(quoted, before, after, titles, _has_page(found, end))
+            or (in_note and _is_title_in_note(quoted, before, cited))
+            or (not cited and _is_slogan(quoted, before))
+            or _is_name(quoted, before, after, titles, any(map(_has_page, cited)))
         ):
             continue
         whose = _WHOSE.match(text, end)
@@ -185,16 +197,39 @@ def _is_link_text(paragraph: Paragraph, words: Span) -> bool:
     return any(paragraph.starts[at] <= paragraph.starts[words[0]] for at in marks)
 
 
-def _has_page(found: Sequence[Mention], end: int) -> bool:
-    """Whether a reference with a locator follows at once."""
+def _references_at(found: Sequence[Mention], end: int) -> list[Reference]:
+    """Those that follow a closing mark at once."""
     at = bisect_left(found, end, key=lambda each: each.start)
-    return any(each.start <= end + 2 and any(work.locator for work in each.references) for each in found[at : at + 1])
+    return found[at].references if at < len(found) and found[at].start <= end + 2 else []
+
+
+def _has_page(reference: Reference) -> bool:
+    """A number alone in round brackets may as well be a count."""
+    return bool(reference.locator) and not (reference.name == IBID and reference.locator[0].isdigit())
+
+
+def word_count(words: str) -> int:
+    return len(re.findall(f"[{SPACELESS}]{{2}}|[^\\s{SPACELESS}]+", words))
+
+
+def _is_title_in_note(quoted: str, before: str, cited: list[Reference]) -> bool:
+    """As in: Lund, "A note on the tides," Port Review 3."""
+    if any(each.kind in ("key", "cite", "src") for each in cited):
+        return False
+    if not before:
+        return quoted.endswith(",") and not quoted[0].islower()
+    return bool(re.search(r"[,.;)，。；]$" if not quoted[0].islower() else r"\b[A-Z]\w*[,.]$", before))
+
+
+def _is_slogan(quoted: str, before: str) -> bool:
+    spaceless = len(re.findall(f"[{SPACELESS}]", quoted))
+    return 0 < spaceless <= _LONGEST_SLOGAN and not before.endswith((":", "：")) and not re.search("[。！？]", quoted)
 
 
 def _is_name(quoted: str, before: str, after: str, titles: Container[str], has_page: bool) -> bool:
-    """Whether it is a title, a term or a scare quote."""
-    count = len(re.findall(f"[{SPACELESS}]{{2}}|[^\\s{SPACELESS}]+", quoted))
-    if _NAMES.search(before) or title_key(quoted) in titles:
+    """Whether it is a title, a term or a scare quote. A term that is given with its page is a quotation."""
+    count = word_count(quoted)
+    if title_key(quoted) in titles or (_NAMES.search(before) and not (has_page and quoted[0].islower())):
         return True
     if not has_page and (count < _LEAST_WORDS or (count <= _LONGEST_LABEL and _ARTICLE.search(before))):
         return True
@@ -229,7 +264,7 @@ def _block_quote(
     whole = _joined([*above, *quoted, *below])
     start = sum(len(each.text) + 2 for each in above)
     end = len(whole.text) - sum(len(each.text) + 2 for each in below)
-    lead = _running_text(above[0], "", titles, entries, False) if above else Block(whole, "", [], [], [])
+    lead = _running_text(above[0], titles, entries, False) if above else Block(whole, "", [], [], [])
     found = [each for each in mentions(whole, (), entries) if each.start >= start]
     attribution = _ATTRIBUTION.search(_masked(whole.text, found), max(start + 1, end - 250), end)
     last = attribution.start() if attribution else end

@@ -1,15 +1,18 @@
 """Follow footnotes, numbers and "ibid." to the works that they stand for."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 
 from msgspec.structs import replace
 
 from .locators import leading_locator, without_locator
-from .mentions import IBID, SAME_WORK, mentions
-from .prose import MARK, Manuscript, Paragraph, Reference, plain
+from .mentions import IBID, SAME_WORK
+from .prose import Manuscript, Paragraph, Reference, plain
 
 _LONGEST_DESCRIPTION = 1000
+_FIRST_AUTHOR = re.compile(r"(?:[A-Z][\w.-]* ){0,3}([A-Z][\w'’-]+)(?:,| and | et al)")
+_CITED_BEFORE = re.compile(_FIRST_AUTHOR.pattern + r".{0,60}?\bop\. ?cit\b")
 
 
 class Resolver:
@@ -19,6 +22,8 @@ class Resolver:
         self._manuscript = manuscript
         self._last: list[Reference] = []
         self._led_to: dict[tuple[str, str], list[Reference]] = {}
+        self._by_author: dict[str, list[list[Reference]]] = defaultdict(list)
+        """The works of the notes so far, by their first author's surname, for "op. cit."."""
 
     def resolve(self, references: Sequence[Reference]) -> list[Reference]:
         found = [work for reference in references for work in self._follow(reference)]
@@ -35,34 +40,36 @@ class Resolver:
                 self._led_to[key] = []  # a note may call itself
                 self._led_to[key] = self._works_in(self._text_of(reference))
             works = self._led_to[key]
+            if reference.kind == "number":  # the pages in a list of references are those of the whole work
+                works = [replace(each, locator="") if re.search("[-–]", each.locator) else each for each in works]
         else:
             return [reference]
         return [replace(each, locator=reference.locator or each.locator) for each in works]
 
     def _text_of(self, reference: Reference) -> list[Paragraph]:
-        if reference.kind == "footnote":
-            return self._manuscript.footnotes.get(reference.name, [])
+        if reference.kind == "footnote" and reference.name in self._manuscript.footnotes:
+            return self._manuscript.footnotes[reference.name]
+        # A model may call "[^3]" and list "[3]".
         return [entry] if (entry := self._manuscript.entries.get(reference.name)) else []
 
     def _works_in(self, paragraphs: list[Paragraph]) -> list[Reference]:
         """Its keys, else its links, else its own words."""
         words = plain(" ".join(each.text for each in paragraphs))
-        made = [
-            each for paragraph in paragraphs for mention in mentions(paragraph, (), ()) for each in mention.references
-        ]
-        described, locator = without_locator(words)
-        marked = [each for each in made if each.kind not in ("description", "url", "footnote", "number")]
+        made = [each for paragraph in paragraphs for references in paragraph.marks.values() for each in references]
+        marked = [each for each in made if each.kind not in ("url", "footnote", "number")]
         if same := SAME_WORK.match(words):
-            return [*self._follow(Reference("description", IBID, leading_locator(words[same.end() :]))), *marked]
-        if works := marked or [each for each in made if each.kind == "url"]:
-            # A journal's page range is no locator, so only a labelled one is taken for a link.
-            locator = locator if len(works) == 1 and (marked or not locator[:1].isdigit()) else ""
-            return [replace(each, locator=each.locator or locator, in_text=False) for each in works]
-        if cited := [each for each in made if each.kind == "description" and each.name != IBID and not each.in_text]:
-            return cited
-        if not described or _is_remark(words):
-            return []
-        return [Reference("description", described[:_LONGEST_DESCRIPTION].replace(MARK, ""), locator)]
+            locator = leading_locator(words[same.end() :])
+            return [*self._follow(Reference("description", IBID, locator)), *marked]
+        described, locator = without_locator(words)
+        if not made and (again := _CITED_BEFORE.match(words)) and len(earlier := self._by_author[again[1]]) == 1:
+            return [replace(each, locator=locator) for each in earlier[0]]
+        works = marked or [each for each in made if each.kind == "url"]
+        if not works and described and not _is_remark(words):
+            works = [Reference("description", described[:_LONGEST_DESCRIPTION])]
+        works = [replace(each, locator=each.locator or locator * (len(works) == 1), in_text=False) for each in works]
+        if len(works) == 1 and "op. cit" not in words and (author := _FIRST_AUTHOR.match(words)):
+            self._by_author[author[1]].append(works)
+        return works
 
 
 def is_link_in_text(reference: Reference) -> bool:

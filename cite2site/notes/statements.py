@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterator
 from typing import Literal
 
 from msgspec import Struct
@@ -11,7 +11,7 @@ from cite2site_adapters import Span
 
 from .mentions import Mention, years_named
 from .prose import MARK, Manuscript, Named, Paragraph, Reference, plain
-from .quotations import Block, Quotation, blocks_of
+from .quotations import Block, Quotation, blocks_of, word_count
 from .resolving import Resolver, is_link_in_text
 from .sentences import sentences
 
@@ -38,16 +38,19 @@ _AFTER_QUOTATION = re.compile(r"[\s.,;:!?(\[。，]{0,6}")
 _LONGEST_CONTEXT = 2000
 """On either side of a quotation, where no sentence ends sooner."""
 _LEAST_WORDS_OF_CLAIM = 3
+_LONGEST_IDIOM = 5
+"""So few words may be a stock phrase, unless a verb or a reference beside them says whose they are."""
+_UNBALANCED = "A quotation mark has no partner, so a quotation here may go unchecked."
 
 
 def statements(manuscript: Manuscript, titles: Container[str] = ()) -> tuple[list[Statement], list[Named]]:
     """In the manuscript's order, with its problems. `titles` are those of known works, as `title_key` gives them."""
-    resolver, found, problems = Resolver(manuscript), list[Statement](), list[Named]()
+    resolver, found, problems = Resolver(manuscript), list[Statement](), _undefined_footnotes(manuscript)
 
     def read(paragraphs: list[Paragraph], note: list[Reference] | None) -> None:
         for block in blocks_of(paragraphs, titles, manuscript.entries, in_note=note is not None):
             found.extend(_Attribution(block, resolver, note).statements())
-            problems.extend(_problems(block, manuscript))
+            problems.extend(Named(_UNBALANCED, block.paragraph.starts[at]) for at in block.unbalanced[:1])
 
     read(manuscript.paragraphs, None)
     for label, paragraphs in manuscript.footnotes.items():
@@ -55,15 +58,15 @@ def statements(manuscript: Manuscript, titles: Container[str] = ()) -> tuple[lis
     return sorted(found, key=lambda each: each.span), problems
 
 
-def _problems(block: Block, manuscript: Manuscript) -> Iterator[Named]:
-    starts = block.paragraph.starts
-    if block.unbalanced:
-        yield Named(
-            "A quotation mark has no partner, so a quotation here may go unchecked.", starts[block.unbalanced[0]]
-        )
-    for mention in block.mentions:
-        if any(each.kind == "footnote" and each.name not in manuscript.footnotes for each in mention.references):
-            yield Named("A footnote is called here and is not written anywhere.", starts[mention.start])
+def _undefined_footnotes(manuscript: Manuscript) -> list[Named]:
+    """The first call of each."""
+    first: dict[str, int] = {}
+    for paragraph in manuscript.paragraphs:
+        for at, references in paragraph.marks.items():
+            for name in (each.name for each in references if each.kind == "footnote"):
+                if name not in manuscript.footnotes and name not in manuscript.entries:
+                    first.setdefault(name, paragraph.starts[at])
+    return [Named("A footnote is called here and is not written anywhere.", at) for at in first.values()]
 
 
 class _Attribution:
@@ -76,17 +79,19 @@ class _Attribution:
         self._mentions = [each for each in resolved if each.references]
         self._starts = [each.start for each in self._mentions]
         self._sentences = sentences(block.text, [each.extent for each in block.quotations])
+        self._runs = [self._runs_in(sentence) for sentence in self._sentences]
 
     def statements(self) -> Iterator[Statement]:
         quotations, index = self._block.quotations, 0
         for number, sentence in enumerate(self._sentences):
             first, index = index, bisect_left(quotations, sentence[1], key=lambda each: each.extent[0])
-            runs, quoted = self._runs(sentence, quotations[first:index]), False
+            runs, quoted = self._runs[number], False
             for quotation in quotations[first:index]:
                 references, certain = self._attributed(quotation, runs)
-                if not references:
+                short = self._is_short(quotation)
+                if not references and (quotation.said or not short):
                     references, certain = self._guessed(quotation, number)
-                if references or quotation.said:
+                if references or (quotation.said and not short):
                     quoted = True
                     start, end = quotation.extent
                     around = max(sentence[0], start - _LONGEST_CONTEXT), min(sentence[1], end + _LONGEST_CONTEXT)
@@ -114,10 +119,10 @@ class _Attribution:
             years_named(paragraph.text, sentence),
         )
 
-    def _runs(self, sentence: Span, quotations: Sequence[Quotation] = ()) -> list[Mention]:
+    def _runs_in(self, sentence: Span) -> list[Mention]:
         """A sentence's references, with those that stand side by side as one. A link yields to any other kind."""
         own = self._mentions[bisect_left(self._starts, sentence[0]) : bisect_left(self._starts, sentence[1])]
-        own = [each for each in own if not _is_quoted(each, quotations)]
+        own = [each for each in own if not self._is_quoted(each)]
         better = [
             each for each in own if any(reference.kind != "url" or self._is_note(each) for reference in each.references)
         ]
@@ -129,6 +134,15 @@ class _Attribution:
             else:
                 runs.append(each._replace(references=list(each.references)))
         return runs
+
+    def _is_quoted(self, mention: Mention) -> bool:
+        """Whether it is a link among a quotation's words, which the source made."""
+        quotations, starts = self._block.quotations, self._block.paragraph.starts
+        at = bisect_right(quotations, mention.start, key=lambda each: each.words[0])
+        if not at or mention.references[0].kind != "url" or self._is_note(mention):
+            return False
+        first, end = quotations[at - 1].words
+        return starts[first] < starts[mention.start] < starts[end - 1]
 
     def _is_note(self, mention: Mention) -> bool:
         """Whether it reached its link through a footnote or a number."""
@@ -148,7 +162,14 @@ class _Attribution:
             elif after.references[0].in_text or re.match(r"\s?\w", self._text[after.end : after.end + 2]):
                 after = None  # it opens the next clause
         references = [each for run in (after, before) if run for each in run.references]
-        return references, quotation.said or not all(map(is_link_in_text, references))
+        if quotation.said or any(each.locator or (each.in_text and each.kind != "url") for each in references):
+            return references, True
+        return references, not self._is_short(quotation) and not all(map(is_link_in_text, references))
+
+    def _is_short(self, quotation: Quotation) -> bool:
+        """Never a block quote, which no one sets for a stock phrase."""
+        inline = quotation.marks != quotation.words
+        return inline and word_count(self._block.words(quotation.words)) <= _LONGEST_IDIOM
 
     def _follows(self, quotation: Quotation, run: Mention) -> bool:
         adjacent = _AFTER_QUOTATION.fullmatch(self._text, quotation.marks[1], run.start)
@@ -158,9 +179,9 @@ class _Attribution:
         """Its footnote's works, else what ends the next sentence, else the paragraph's last reference before it."""
         if self._note:
             return self._note, quotation.said
-        for following in self._sentences[number + 1 : number + 2]:
-            last = self._runs(following)[-1:]
-            if last and not last[0].references[0].in_text and following[1] - last[0].end <= 2:
+        for _, end in self._sentences[number + 1 : number + 2]:
+            last = self._runs[number + 1][-1:]
+            if last and not last[0].references[0].in_text and end - last[0].end <= 2:
                 return last[0].references, False
         at = bisect_left(self._starts, quotation.extent[0])
         earlier = [each for each in self._mentions[at - 1].references if not is_link_in_text(each)] if at else []
@@ -183,9 +204,3 @@ class _Attribution:
         # "Lund (2001)" beside a key is the same reference, spelled out.
         marked = [each for each in references if each.kind != "description" or not each.in_text]
         return (marked or references) if re.search(r"\w", words) else []
-
-
-def _is_quoted(mention: Mention, quotations: Sequence[Quotation]) -> bool:
-    """Whether it is a link among a quotation's words, which the source made."""
-    at = bisect_right(quotations, mention.start, key=lambda each: each.words[0])
-    return bool(at) and mention.end < quotations[at - 1].words[1] and mention.references[0].kind == "url"

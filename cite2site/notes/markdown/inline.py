@@ -232,6 +232,14 @@ def read_inline(
                 builder.add(OPAQUE, start, end)
             case "code_inline":
                 builder.add(token.content.replace(MARK, OPAQUE), start, end, code=True)
+            case "text" if token.content == "*" and _is_lost_emphasis(source, token.map[0]):
+                pass
             case "text" | "text_special":
                 builder.add(token.content.replace(MARK, OPAQUE), start, end)
     return builders[0].build(kind)
+
+
+def _is_lost_emphasis(source: str, at: int) -> bool:
+    """CommonMark leaves `**` as text between Chinese punctuation and a letter, where every writer means bold."""
+    around = source[max(0, at - 2) : at + 3]
+    return "**" in around and not around.isascii()
