@@ -18,6 +18,7 @@ from ..ledger.receipt import is_url
 from ..replay.outcome import Evidence, Unreadable
 from ..replay.projection import resolve
 from ..replay.state import Citation, State
+from . import markdown
 from .claim import Claim, Doubt, Use
 from .note import Marker, Note
 from .prose import OPAQUE
@@ -51,10 +52,9 @@ class Quotation(NamedTuple):
     words: str
 
 
-# Whatever could open a quotation in any syntax, such as `>`, `&quot;`, `<q>`, LaTeX's `` and its macros.
-_MAY_QUOTE = re.compile(
-    r"""["“”„‚‘«»‹›「『＂]|(?<!\w)'|``|`[^`]*'|^[ \t*+\d.)-]*>|&#?\w+;|<(?:q|blockquote)\b|\\[A-Za-z]""", re.MULTILINE
-)
+# What could open a quotation in any syntax. Reading a note is slow, so these spare it where they can.
+_INLINE_SIGN = re.compile(r"""["“”„‚‘«»‹›「『＂]|(?<!\w)'|`[^`]*'|&#?\w+;|<q\b|\\\w*(?:quot|say|q)""")
+_BLOCK_SIGN = re.compile(r"^[ \t*+\d.)-]*>|<blockquote|\\begin\{\w*(?:quot|verse)|\\epigraph", re.MULTILINE)
 
 
 class Quoted:
@@ -62,25 +62,32 @@ class Quoted:
 
     def __init__(self, note: Note, titles: Titles) -> None:
         self._note, self._titles = note, titles
+        self._has_blocks = bool(_BLOCK_SIGN.search(note.text))
+        self._signed: dict[Span, bool] = {}
 
     def at(self, marker: Marker) -> list[Quotation]:
-        if not self._all:
+        if not self._may_quote(marker.block):
             return []
         start, end = self._note.claim_at(marker)
         return _overlapping(self._all, start, max(end, marker.start + 1))
 
     def around(self, span: Span) -> list[Quotation]:
         """Those of the sentences that a passage touches."""
-        blocks = self._note.paragraphs(span) if self._all else ()
+        blocks = filter(self._may_quote, self._note.paragraphs(span))
         found = (each for block in blocks for each in _overlapping(self._all, *self._note.sentences(block, span)))
         return list(dict.fromkeys(found))
+
+    def _may_quote(self, block: Span) -> bool:
+        if block not in self._signed:
+            self._signed[block] = self._has_blocks or bool(_INLINE_SIGN.search(self._note.text, *block))
+        return self._signed[block]
 
     @cached_property
     def _all(self) -> list[Quotation]:
         path, text = self._note.path, self._note.text
-        if not _MAY_QUOTE.search(text):
-            return []
         manuscript = syntax_of(path).read(path, text, b"")
+        if manuscript.problems and not manuscript.paragraphs:  # its syntax needs the bytes, and a note has only text
+            manuscript = markdown.read(path, text, b"")
         parts = [manuscript.paragraphs, list(manuscript.entries.values()), *manuscript.footnotes.values()]
         blocks = (block for part in parts for block in blocks_of(part, self._titles))
         return sorted({each for block in blocks for each in self._placed(block)})

@@ -24,9 +24,15 @@ def references(text, path="p.qmd"):
         ("[[@lund]]", [("key", "lund", "")]),
         ("[[wall.pdf#page=3|the report]]", [("url", "wall.pdf", "p. 3")]),
         ("a [cite:x][src:ab][^kb-fee]", [("cite", "x", ""), ("src", "AB", ""), ("fact", "fee", "")]),
-        ("[a](my%20wall.pdf) [b][r]\n\n[r]: https://a.org/b", [("url", "my wall.pdf", ""), ("url", "https://a.org/b", "")]),
+        (
+            "[a](my%20wall.pdf) [b][r]\n\n[r]: https://a.org/b",
+            [("url", "my wall.pdf", ""), ("url", "https://a.org/b", "")],
+        ),
         ("(https://a.org/b_(c)).", [("url", "https://a.org/b_(c)", "")]),
-        ("a[1][2]\n\n[1]: https://a.org\n[2]: https://b.org", [("url", "https://a.org", ""), ("url", "https://b.org", "")]),
+        (
+            "a[1][2]\n\n[1]: https://a.org\n[2]: https://b.org",
+            [("url", "https://a.org", ""), ("url", "https://b.org", "")],
+        ),
         ("[@ann](https://a.org)", [("url", "https://a.org", "")]),
     ],
 )
@@ -64,7 +70,8 @@ def test_mdx_code_holds_nothing():
 
 
 def test_markup_goes_and_each_word_keeps_its_place():
-    text = "# T\n\n- > The *tide* &amp; [the **wall**](a.pdf) \\[sic\\]\n  >   rise `x` $y$.\n\n| a | b |\n|-|-|\n| c | d |\n"
+    text = "# T\n\n- > The *tide* &amp; [the **wall**](a.pdf) \\[sic\\]\n  >   rise `x` $y$.\n\n"
+    text += "| a | b |\n|-|-|\n| c | d |\n"
     assert paragraphs(text) == ["T", "The tide & the wall† [sic]\nrise x □.", "\t a \t b \t", "\t c \t d \t"]
     quote = read("p.md", text, b"").paragraphs[1]
     for word in ("tide", "wall", "sic", "rise"):
@@ -77,7 +84,8 @@ def test_a_comment_sign_in_code_hides_nothing():
 
 
 def test_callouts_and_admonitions_are_no_block_quotes():
-    text = "> a\n\n> [!quote] b\n> c\n\n!!! note\n    d\n\n::: {.callout-tip}\ne\n:::\n\n<blockquote>\n\nf\n\n</blockquote>\n\ng"
+    text = "> a\n\n> [!quote] b\n> c\n\n!!! note\n    d\n\n::: {.callout-tip}\ne\n:::\n\n"
+    text += "<blockquote>\n\nf\n\n</blockquote>\n\ng"
     assert [each.text for each in read("p.md", text, b"").paragraphs if each.kind == "block_quote"] == ["a", "f"]
 
 

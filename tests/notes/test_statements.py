@@ -14,7 +14,10 @@ def found(text):
 def told(text, kind="quotation"):
     """Each one's words and works, with a question mark for a guess."""
     return [
-        (each.words, "; ".join(f"{work.name}|{work.locator}".rstrip("|") for work in each.references) + "?" * (not each.certain))
+        (
+            each.words,
+            "; ".join(f"{work.name}|{work.locator}".rstrip("|") for work in each.references) + "?" * (not each.certain),
+        )
         for each in found(text)
         if each.kind == kind
     ]
@@ -44,7 +47,10 @@ def told(text, kind="quotation"):
         ('"{}"[^3].' + LIST, "Ames, Tides"),
         ('"{}"^[Lund, *The Wall* (2001), 1.]', "Lund, The Wall (2001)|1"),
         ('"{}"[^n]\n\n[^n]: See @a, p. 7.', "a|p. 7"),
-        ('"{}"[^n]\n\n[^n]: Lund, "A note on tides," Port Review 3 (2001): 10-30.', 'Lund, "A note on tides," Port Review 3 (2001): 10-30.'),
+        (
+            '"{}"[^n]\n\n[^n]: Lund, "A note on tides," Port Review 3 (2001): 10-30.',
+            'Lund, "A note on tides," Port Review 3 (2001): 10-30.',
+        ),
         ('So.[^m] "{}"[^n]\n\n[^n]: Ibid., 9.\n[^m]: Lund, The Wall, 4.', "Lund, The Wall|9"),
         ('So.^[Eva Lund, The Wall] No.^[@b] "{}"^[Lund, op. cit., p. 2.]', "Eva Lund, The Wall|p. 2"),
         ('So.[^n]\n\n[^n]: Lund, The Wall, 4, says "{}" [@a].', "a"),
@@ -80,7 +86,9 @@ def test_a_quotation_may_run_over_sentences_and_paragraphs():
     assert told("> It is cold.\n\n> It is wet. [@a]") == [("It is wet.", "a")]
 
 
-@pytest.mark.parametrize("words", ["it is “not safe” for boats", "it is 'not safe' for boats", "it is safe (Berg 1990) [2] now"])
+@pytest.mark.parametrize(
+    "words", ["it is “not safe” for boats", "it is 'not safe' for boats", "it is safe (Berg 1990) [2] now"]
+)
 def test_what_stands_inside_a_quotation_is_a_part_of_it(words):
     assert told(f"“{words}” [@a]." + LIST) == [(words, "a")]
 
@@ -118,7 +126,9 @@ def test_a_footnote_that_is_not_written_is_named_once():
 
 
 def test_a_claim_is_a_sentence_with_a_reference():
-    text = "# Tides [@h]\n\nDr. Lund saw 1.5 m, e.g. in May [@a]. No one else did. It fell.[1-3] It is m² (June 2001) [9]."
+    text = (
+        "# Tides [@h]\n\nDr. Lund saw 1.5 m, e.g. in May [@a]. No one else did. It fell.[1-3] It is m² (June 2001) [9]."
+    )
     assert told(text + LIST, "claim") == [
         ("Dr. Lund saw 1.5 m, e.g. in May.", "a"),
         ("It fell.", "Lund, The Wall, 2001; https://a.org/port; Ames, Tides"),

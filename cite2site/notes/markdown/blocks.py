@@ -3,7 +3,6 @@
 import re
 from functools import cache
 
-import yaml
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markdown_it.utils import EnvType
@@ -11,6 +10,7 @@ from mdit_py_plugins.admon import admon_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 from mdit_py_plugins.front_matter import front_matter_plugin
 
+from ..note import front_matter
 from ..prose import Manuscript, Named, Paragraph, ParagraphKind
 from .inline import HIDDEN, Dialect, read_inline
 from .markers import TAB
@@ -194,14 +194,10 @@ class _Reader:
     def _front_matter(self, content: str) -> None:
         if "bibliography" not in content:
             return
-        try:
-            table = yaml.load(content, yaml.BaseLoader)
-        except (yaml.YAMLError, ValueError, OverflowError, RecursionError):
-            self._manuscript.problems.append(
-                Named("The front matter is not valid YAML, so its bibliography is not read.", 0)
-            )
-            return
-        named = table.get("bibliography") if isinstance(table, dict) else None
+        if not (table := front_matter(content)):
+            message = "The front matter is not valid YAML, so its bibliography is not read."
+            self._manuscript.problems.append(Named(message, 0))
+        named = table.get("bibliography")
         for name in named if isinstance(named, list) else [named]:
             if name and isinstance(name, str):
                 self._manuscript.bibliographies.append(
