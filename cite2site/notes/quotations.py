@@ -95,6 +95,7 @@ _ATTRIBUTION = re.compile(
 )
 _ATTRIBUTION_BELOW = re.compile(rf"\s*(?:[—―–]|--|Source:|(?:\([^()]{{1,80}}\)\.?)?[\s{MARK}]*\.?\s*$)")
 _ASIDE = re.compile(r"\s?\([^()]*(?:\d|emphasis|italics)[^()]*\)\.?$")
+_GAP_BEFORE_REFERENCE = re.compile(r"\W{0,2}")
 _INTRODUCTION = re.compile(rf"[:：][\s{MARK}]*$")
 
 
@@ -178,7 +179,7 @@ def _running_text(paragraph: Paragraph, titles: Container[str], entries: Contain
         if not re.search(r"\w", quoted):
             continue
         before, after = plain(text[max(0, start - 80) : start].replace(_AUTHOR, MARK)), text[end : end + 250]
-        said, cited = bool(_SAYS.search(before) or _SAID_AFTER.match(text, end)), _references_at(found, end)
+        said, cited = bool(_SAYS.search(before) or _SAID_AFTER.match(text, end)), _references_at(found, text, end)
         if not said and (
             _is_link_text(paragraph, words)
             or (in_note and _is_title_in_note(quoted, before, cited))
@@ -197,10 +198,12 @@ def _is_link_text(paragraph: Paragraph, words: Span) -> bool:
     return any(paragraph.starts[at] <= paragraph.starts[words[0]] for at in marks)
 
 
-def _references_at(found: Sequence[Mention], end: int) -> list[Reference]:
+def _references_at(found: Sequence[Mention], text: str, end: int) -> list[Reference]:
     """Those that follow a closing mark at once."""
     at = bisect_left(found, end, key=lambda each: each.start)
-    return found[at].references if at < len(found) and found[at].start <= end + 2 else []
+    return (
+        found[at].references if at < len(found) and _GAP_BEFORE_REFERENCE.fullmatch(text, end, found[at].start) else []
+    )
 
 
 def _has_page(reference: Reference) -> bool:
