@@ -80,7 +80,10 @@ def test_code_comments_and_formulas_hold_no_references(hidden):
         (r"\textcquote[4]{a}[.]{words}", [("a", "4")]),
         (r"\textquote[{\cite[4]{a}}]{words}", [("a", "4")]),
         (r"[cite:my\_wall] [src:ABC, p.~4] [cite: 12]", [("my_wall", ""), ("ABC", "p. 4")]),
-        (r"\url{https://a.org/x%20y#z} \href{https://b.org/a\_b}{it}", [("https://a.org/x%20y#z", ""), ("https://b.org/a_b", "")]),
+        (
+            r"\url{https://a.org/x%20y#z} \href{https://b.org/a\_b}{it}",
+            [("https://a.org/x%20y#z", ""), ("https://b.org/a_b", "")],
+        ),
         (r"\setcitestyle{round}\href{mailto:a@b.org}{write}", []),
     ],
 )
@@ -159,7 +162,19 @@ def test_words_know_their_place():
 
 
 @pytest.mark.parametrize(
-    "fault", [r"\emph{a", r"\footnote{a", r"\cite{a b", r"\enquote{a", r"\section{a", "a}", "$5", r"\iffalse", r"\[x"]
+    "fault",
+    [
+        r"\emph{a",
+        r"\footnote{a",
+        r"\cite{a b",
+        r"\enquote{a",
+        r"\section{a",
+        "a}",
+        "$5",
+        r"\iffalse",
+        r"\[x",
+        r"\begin{quote}",
+    ],
 )
 def test_what_is_unbalanced_spoils_only_its_paragraph(fault):
     found = read(f"First.\n\nBad {fault} here.\n\n``Safe'' \\cite{{k}}.")
@@ -176,8 +191,9 @@ def test_endless_macros_and_nesting_are_problems(source):
 
 
 def test_any_mixture_is_read_with_places_inside_the_file():
-    pieces = r"""{ } [ ] $ \cite \cites \footnote \enquote \def \a #1 \' \\ \ % word \begin{quote} \end{quote} \iffalse \fi
-        \else \let \newcommand \bibitem \item \href \url{x} \epigraph \input \begin{document} \textelp \( \) \verb|""".split()
+    signs = r"{ } [ ] $ #1 \' \\ \ % word \( \) \verb| \def \a \let \newcommand \iffalse \else \fi \item \input"
+    commands = r"\cite \cites \footnote \enquote \bibitem \href \url{x} \epigraph \textelp"
+    pieces = [*signs.split(), *commands.split(), r"\begin{quote}", r"\end{quote}", r"\begin{document}"]
     chance = random.Random(1)
     for _ in range(3000):
         text = "".join(chance.choices([*pieces, " ", "\n\n"], k=20))

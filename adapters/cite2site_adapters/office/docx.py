@@ -15,7 +15,7 @@ from .docx_styles import Styles
 from .flow import Aside, Flow, FlowCell, Item
 from .ooxml import Part, content, formula_look, graphic_text, is_on, is_set, main_part
 
-_KIND = "a Word document"
+KIND = "a Word document"
 _REMOVED = ("del", "moveFrom")
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "\u2011", "softHyphen": "\xad"}
 _NOTES: dict[str, Aside] = {"footnoteReference": "footnote", "endnoteReference": "endnote"}
@@ -42,7 +42,7 @@ class _Field:
 
 
 @dataclass
-class _Paragraph:
+class OpenParagraph:
     style: str
     runs: Runs
     fields: list[_Field] = field(default_factory=list)
@@ -54,7 +54,7 @@ class _Paragraph:
         return self.muted[-1].code if self.muted else self.runs
 
 
-class _Reader:
+class Reader:
     def __init__(self, main: Part, formerly: bool) -> None:
         self.main, self.flow = main, Flow()
         self.formerly = formerly
@@ -71,12 +71,15 @@ class _Reader:
         part = self.main.related(kind)
         return part if part and part.name in self.main.archive else None
 
+    def story(self, part: Part, kind: Aside | None = None) -> "Story":
+        return Story(self, part, kind)
+
     def document(self) -> StructuredDocument:
         if (body := child(self.main.root, "body")) is None:
-            raise damaged(_KIND)
-        items = _Story(self, self.main).items(body)
+            raise damaged(KIND)
+        items = self.story(self.main).items(body)
         for kind, part in self._margins(body):
-            self.flow.set_aside(kind, _Story(self, part, kind).items(part.root))
+            self.flow.set_aside(kind, self.story(part, kind).items(part.root))
         document = self.flow.document(items)
         document.warnings = self.warnings[:1]
         return document
@@ -100,10 +103,10 @@ class _Reader:
                         yield kind, part
 
 
-class _Story:
+class Story:
     """One stretch of text: the body, a note or a header."""
 
-    def __init__(self, reader: _Reader, part: Part, kind: Aside | None = None) -> None:
+    def __init__(self, reader: Reader, part: Part, kind: Aside | None = None) -> None:
         self._reader, self._part, self._kind = reader, part, kind
 
     def items(self, container: Element) -> list[Item]:
@@ -112,7 +115,7 @@ class _Story:
         for each in _within(container, "p", "tbl", "altChunk", "oMathPara"):
             if tag(each) == "p":
                 properties = child(each, "pPr")
-                self._inline(each, _Paragraph(attribute(child(properties, "pStyle"), "val"), runs))
+                self._inline(each, OpenParagraph(attribute(child(properties, "pStyle"), "val"), runs))
                 if not _runs_on(properties):
                     items.append(runs.take()._replace(level=self._reader.styles.heading_level(properties)))
             elif tag(each) == "tbl":
@@ -162,7 +165,7 @@ class _Story:
         for each in page.paragraphs:
             yield from each._replace(text=clean(each.text).strip(), code=False).split()
 
-    def _inline(self, parent: Element, paragraph: _Paragraph) -> None:
+    def _inline(self, parent: Element, paragraph: OpenParagraph) -> None:
         for each in content(parent):
             name = tag(each)
             if name == "r":
@@ -177,18 +180,18 @@ class _Story:
                 if name in ("fldSimple", "sdt") and len(paragraph.target) == before:
                     self._unfilled(each, paragraph)
 
-    def _unfilled(self, element: Element, paragraph: _Paragraph) -> None:
+    def _unfilled(self, element: Element, paragraph: OpenParagraph) -> None:
         """A simple field or a content control that has no text."""
         properties = next(element.iter("{*}rPr"), None)
         look = self._reader.styles.look(paragraph.style, properties)
         text = computed(attribute(element, "instr"), look.symbol) or control_value(child(element, "sdtPr"))
         self._add_unstored(text, look, paragraph)
 
-    def _add_unstored(self, text: str, look: Look, paragraph: _Paragraph) -> None:
+    def _add_unstored(self, text: str, look: Look, paragraph: OpenParagraph) -> None:
         if text and not self._reader.formerly:
             paragraph.target.add(text, look._replace(symbol=False))
 
-    def _run(self, run: Element, paragraph: _Paragraph) -> None:
+    def _run(self, run: Element, paragraph: OpenParagraph) -> None:
         look = self._reader.styles.look(paragraph.style, child(run, "rPr"))
         for each in content(run):
             name = tag(each)
@@ -215,7 +218,7 @@ class _Story:
             else:
                 self._drawing(each)
 
-    def _field(self, element: Element, paragraph: _Paragraph, look: Look) -> None:
+    def _field(self, element: Element, paragraph: OpenParagraph, look: Look) -> None:
         step, fields = attribute(element, "fldCharType"), paragraph.fields
         if step == "begin":
             value = None if self._reader.formerly else form_value(child(element, "ffData"))
@@ -237,7 +240,7 @@ class _Story:
             paragraph.muted.pop()
             fields[-1].shown, fields[-1].result = True, len(paragraph.target)
 
-    def _end(self, ended: _Field, paragraph: _Paragraph) -> None:
+    def _end(self, ended: _Field, paragraph: OpenParagraph) -> None:
         if not ended.shown:
             paragraph.muted.pop()
         if ended.value is not None:
@@ -252,7 +255,7 @@ class _Story:
     def _note(self, kind: Aside, key: str, mark: str) -> None:
         # A note has no notes of its own, and is read once however often it is referred to.
         if self._kind is None and (found := self._reader.notes.pop((kind, key), None)):
-            items = _Story(self._reader, found[0], kind).items(found[1])
+            items = self._reader.story(found[0], kind).items(found[1])
             if isinstance(first := items[0], Paragraph) and mark and first.text.lstrip().startswith(mark):
                 items[0] = first.without(first.text.index(mark) + len(mark))
             self._reader.flow.set_aside(kind, items)
@@ -293,7 +296,7 @@ def _symbol(element: Element, look: Look) -> tuple[str, Look]:
 
 
 def _parse(data: bytes, options: Options, formerly: bool = False) -> Document:
-    document = _Reader(main_part(data, _KIND, "document"), formerly).document()
+    document = Reader(main_part(data, KIND, "document"), formerly).document()
     if not formerly:
         document.read_formerly = lambda: _parse(data, options, formerly=True)
     return document

@@ -45,7 +45,7 @@ class Styles:
             return level
         name = attribute(child(properties, "pStyle"), "val") or self._usual
         if name not in self._levels:
-            levels = (level for style in self._chain(name) if (level := _style_level(style)) is not None)
+            levels = (level for style in self.chain(name) if (level := _style_level(style)) is not None)
             self._levels[name] = next(levels, int(usual[1]) if (usual := _HEADING.fullmatch(name)) else 0)
         return self._levels[name]
 
@@ -57,19 +57,19 @@ class Styles:
             return False
         name = attribute(child(properties, "tblStyle"), "val")
         if name not in self._bold_first_rows:
-            parts = (each for style in self._chain(name) for each in children(style, "tblStylePr"))
+            parts = (each for style in self.chain(name) for each in children(style, "tblStylePr"))
             first = (each for each in parts if attribute(each, "type") == "firstRow")
             self._bold_first_rows[name] = any(is_set(child(each, "rPr", "b")) for each in first)
         return self._bold_first_rows[name]
 
-    def _chain(self, name: str) -> Iterator[Element]:
+    def chain(self, name: str) -> Iterator[Element]:
         styles = self._styles
         return style_chain(styles.get(name), lambda style: styles.get(attribute(child(style, "basedOn"), "val")))
 
     def _style(self, name: str) -> _Settings:
         if name not in self._resolved:
             settings: _Settings = {}
-            for style in self._chain(name):
+            for style in self.chain(name):
                 settings = _settings(child(style, "rPr")) | settings
             self._resolved[name] = settings
         return self._resolved[name]

@@ -27,11 +27,20 @@ class Part:
         return load(self.archive, self.name)
 
     @cached_property
-    def _links(self) -> dict[str, Element]:
+    def _relationships(self) -> dict[str, Element]:
         folder, file = posixpath.split(self.name)
         name = f"{folder}/_rels/{file}.rels"
         links = children(load(self.archive, name)) if name in self.archive else []
-        return {attribute(link, "Id"): link for link in links if link.get("TargetMode") != "External"}
+        return {attribute(link, "Id"): link for link in links}
+
+    @cached_property
+    def _links(self) -> dict[str, Element]:
+        return {key: link for key, link in self._relationships.items() if link.get("TargetMode") != "External"}
+
+    def outside(self, element: Element) -> str:
+        """The URL or path that an element points to, or nothing if that is within the file."""
+        key = attribute(element, "id")
+        return "" if key in self._links else attribute(self._relationships.get(key), "Target")
 
     def _target(self, link: Element) -> "Part":
         return Part(self.archive, member_at(self.archive, self.name, attribute(link, "Target")))

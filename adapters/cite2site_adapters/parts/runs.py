@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import accumulate, groupby
 from typing import NamedTuple
 
 from ..blocks import scripted
@@ -63,6 +63,7 @@ def check_box(checked: bool) -> str:
 class Runs:
     def __init__(self) -> None:
         self._runs: list[tuple[Look, str]] = []
+        self._pins: list[tuple[int, object]] = []
 
     def __len__(self) -> int:
         return len(self._runs)
@@ -71,15 +72,23 @@ class Runs:
         if text and not look.hidden:
             self._runs.append((look, text.translate(SYMBOL_FONT) if look.symbol else text))
 
+    def pin(self, value: object) -> None:
+        """Notes something about the place that the text has reached."""
+        self._pins.append((len(self._runs), value))
+
     def take(self) -> Paragraph:
         """The text so far. What is added next begins a new one."""
-        runs, self._runs = self._runs, []
+        runs, pins, self._runs, self._pins = self._runs, self._pins, [], []
         if not runs:
             return _EMPTY
         levels = groupby(runs, key=lambda run: run[0].level)
         text = "".join(_shifted("".join(text for _, text in group), level) for level, group in levels)
         bold = all(look.bold or look.level or text.isspace() for look, text in runs)
-        return Paragraph(text, False, struck_spans([(text, look.struck) for look, text in runs]), bold)
+        paragraph = Paragraph(text, False, struck_spans([(text, look.struck) for look, text in runs]), bold)
+        if not pins:
+            return paragraph
+        inks = [0, *accumulate(ink(text) for _, text in runs)]
+        return paragraph._replace(pins=[(inks[at], value) for at, value in pins])
 
 
 def struck_spans(runs: Sequence[tuple[str, bool]]) -> list[Span]:

@@ -59,6 +59,8 @@ class Paragraph(NamedTuple):
     """Whether a section begins here even without a heading."""
     hidden: bool = False
     place: TableCell | None = None
+    pins: Sequence[tuple[int, object]] = ()
+    """What a reader noted at places in it, counted in `ink`."""
 
     def without(self, length: int) -> "Paragraph":
         """All but its first characters."""
@@ -74,7 +76,9 @@ class Paragraph(NamedTuple):
     def _part(self, text: str, skipped: int) -> "Paragraph":
         size = ink(text)
         spans = touched(self.struck, skipped, skipped + size) if size else ()
-        return self._replace(text=text, struck=[(max(0, a - skipped), min(size, b - skipped)) for a, b in spans])
+        struck = [(max(0, a - skipped), min(size, b - skipped)) for a, b in spans]
+        pins = [(min(size, max(0, at - skipped)), value) for at, value in self.pins]
+        return self._replace(text=text, struck=struck, pins=pins)
 
 
 def ink(text: str) -> int:
@@ -97,7 +101,7 @@ class StructuredDocument(BlockDocument):
         return self if former.text == self.text else former
 
     @cached_property
-    def _located(self) -> list[tuple[int, int, Paragraph]]:
+    def located(self) -> list[tuple[int, int, Paragraph]]:
         located, end = [], 0
         for paragraph in self.paragraphs:
             if text := clean(paragraph.text).strip():
@@ -108,7 +112,7 @@ class StructuredDocument(BlockDocument):
 
     def around(self, kind: str, start: int, end: int) -> Span | None:
         # One block holds all the paragraphs of a note or a text box.
-        if kind == "paragraph" and kind in self._named and (found := touched(self._located, start, end)):
+        if kind == "paragraph" and kind in self._named and (found := touched(self.located, start, end)):
             return min(start, found[0][0]), max(end, found[-1][1])
         return super().around(kind, start, end)
 
@@ -119,7 +123,7 @@ class StructuredDocument(BlockDocument):
     def _headings(self) -> list[Heading]:
         return [
             Heading(start, end if each.level else start, each.level or 1)
-            for start, end, each in self._located
+            for start, end, each in self.located
             if each.level or each.opens
         ]
 
@@ -129,7 +133,7 @@ class StructuredDocument(BlockDocument):
     @cached_property
     def _inactive(self) -> list[Inactive]:
         merged: list[Inactive] = []
-        for start, end, paragraph in self._located:
+        for start, end, paragraph in self.located:
             for each in self._inactive_in(start, end, paragraph) if paragraph.struck or paragraph.hidden else ():
                 if merged and merged[-1].kind == each.kind and not _INK.search(self.text, merged[-1].end, each.start):
                     each = each._replace(start=merged.pop().start)
@@ -147,7 +151,7 @@ class StructuredDocument(BlockDocument):
                 yield Inactive(offsets[first], offsets[last - 1] + 1, "struck" if at % 2 else "hidden")
 
     def setting(self, start: int, end: int) -> Setting | None:
-        places = dict.fromkeys(each.place for _, _, each in touched(self._located, start, end) if each.place)
+        places = dict.fromkeys(each.place for _, _, each in touched(self.located, start, end) if each.place)
         around = (each for place in places for each in reversed(list(place.outwards())))
         names = tuple(name for place in around for name in self._names_of(place))
         return Setting("key", names) if names else None
@@ -155,7 +159,7 @@ class StructuredDocument(BlockDocument):
     @cached_property
     def _contents(self) -> dict[TableCell, list[Paragraph]]:
         contents: dict[TableCell, list[Paragraph]] = {}
-        for _, _, paragraph in self._located:
+        for _, _, paragraph in self.located:
             for place in paragraph.place.outwards() if paragraph.place else ():
                 contents.setdefault(place, []).append(paragraph)
         return contents

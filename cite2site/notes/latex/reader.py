@@ -39,8 +39,10 @@ class _Text:
 
 @dataclass
 class _Environment:
-    name: str
+    opening: Token
     outer_kind: ParagraphKind
+    first: int
+    """The index of its first paragraph."""
     references: list[Reference]
 
 
@@ -59,6 +61,7 @@ class Reader:
 
     def manuscript(self) -> Manuscript:
         self._read(self._tokens)
+        self._abandon(None)
         self._break()
         self._result.paragraphs = self._text.paragraphs + self._listed
         self._result.problems = sorted(set(self._result.problems), key=lambda each: (each.offset, each.text))
@@ -251,7 +254,7 @@ class Reader:
     def _line_break(self, token: Token) -> None:
         if self._stream.next_is("["):
             self._stream.option()
-        if self._environments and self._environments[-1].name in known.TABLES:
+        if self._environments and self._environments[-1].opening.text in known.TABLES:
             self._break()
         self._print(" ", token)
 
@@ -281,7 +284,9 @@ class Reader:
             return
         # Figures, letters and signs on one line read as they are written.
         if token.kind != "begin" and all(map(_is_plain, inner)):
-            shown = (known.SYMBOLS.get(each.text) or known.symbol(each.text) for each in inner if each.kind == "command")
+            shown = (
+                known.SYMBOLS.get(each.text) or known.symbol(each.text) for each in inner if each.kind == "command"
+            )
             printed = "".join(next(shown) if each.kind == "command" else source([each]) for each in inner)
             self._print(OPAQUE if OPAQUE in printed else printed, token)
         else:
@@ -432,7 +437,8 @@ class Reader:
             self._text, self._result.footnotes = _Text(), {}
             self._environments.clear()
             return
-        environment = _Environment(name, self._text.kind, [])
+        self._break()
+        environment = _Environment(token, self._text.kind, len(self._text.paragraphs), [])
         self._environments.append(environment)
         if name in known.QUOTE_ENVIRONMENTS:
             if name == "quoting" and stream.next_is("["):
@@ -442,7 +448,6 @@ class Reader:
             environment.references = self._quoted_from(form)
             self._break("block_quote")
         else:
-            self._break()
             # A theorem's title may cite its source. Other options are layout.
             for option in stream.options():
                 if any(each.kind == "command" and known.CITING.fullmatch(each.text) for each in option):
@@ -453,14 +458,25 @@ class Reader:
             if name == "thebibliography":
                 self._text.entry = ""
 
+    def _abandon(self, name: str | None) -> None:
+        """Ends what is still open within an environment. A block quote without an end keeps only its first paragraph."""
+        outermost = None
+        while self._environments and self._environments[-1].opening.text != name:
+            outermost = self._environments.pop()
+            self._problem("An environment is never ended.", outermost.opening)
+        if outermost:
+            self._break(outermost.outer_kind)
+            for each in self._text.paragraphs[outermost.first + 1 :]:
+                each.kind = outermost.outer_kind if each.kind == "block_quote" else each.kind
+
     def _end(self, token: Token) -> None:
         if token.text == "document":
             self._stream.pending.clear()
-        if not any(each.name == token.text for each in self._environments[-_DEEPEST:]):
+        if not any(each.opening.text == token.text for each in self._environments[-_DEEPEST:]):
             self._paragraph(token)
             return
-        while (environment := self._environments.pop()).name != token.text:
-            self._problem("An environment inside this one is never ended.", token)
+        self._abandon(token.text)
+        environment = self._environments.pop()
         self._attribute(environment.references, token)
         self._break(environment.outer_kind)
         if token.text == "thebibliography":

@@ -14,7 +14,7 @@ from ..typed import POINTERS
 _TOKEN = re.compile(
     r"(?P<par>[ \t]*\n(?:[ \t]*\n)+[ \t]*)"
     r"|(?P<space>[ \t]*\n[ \t]*|[ \t]+)"
-    r"""|(?P<text>(?:[^\\%{}\[\]$&~#`'"\n-]|-(?!-))+)"""
+    r"""|(?P<text>(?:[^\\%{}\[\]$&~#`'"\n-]+|-(?!-))+)"""
     r"|(?P<comment>%[^\n]*(?:\n(?![ \t]*\n)[ \t]*)?)"
     r"|\\begin[ \t]*\{(?P<begin>[^{}\\\n]+)\}|\\end[ \t]*\{(?P<end>[^{}\\\n]+)\}"
     r"|\\(?:url|href|nolinkurl|doi|path)(?:\[[^\[\]\n]{0,80}\])?\{(?P<address>[^{}\n]*)\}"

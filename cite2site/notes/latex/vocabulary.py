@@ -72,9 +72,7 @@ COMPUTED = {
 }
 """What they print is not in their argument."""
 HEADINGS = {"title", "part", "chapter", "section", "subsection", "subsubsection", "paragraph", "subparagraph"}
-QUOTING = re.compile(
-    r"enquote|say|(?P<language>foreign|hyphen|hybrid)?(?P<form>text|block|display|)(?P<keyed>c?)quote"
-)
+QUOTING = re.compile(r"enquote|say|(?P<language>foreign|hyphen|hybrid)?(?P<form>text|block|display|)(?P<keyed>c?)quote")
 """The commands and environments of csquotes and dirtytalk."""
 QUOTE_ENVIRONMENTS = {"quote", "quotation", "quoting", "verse"}
 CITING = re.compile(r"cite(?!text|reset|index|tracker|color|font|name?font|dash|punct|mid|left|right)\w*|\w+cite[spt]?")
