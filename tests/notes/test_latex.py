@@ -28,6 +28,7 @@ def cited(text):
         ("``It's `safe'\\,'' -- or---not", "“It’s ‘safe’ ” – or—not"),
         ("``a `b'''", "“a ‘b’”"),
         ('"`Gr"o"se"\' \\glqq ja\\grqq{} \\og oui \\fg{}', "“Größe” “ja” “oui”"),
+        (r"\S~4 \pounds5 20\textdegree", "§ 4 £5 20°"),
         ('a "sound" wall', 'a "sound" wall'),
         (r"caf\'e \c{c}a na\"{\i}ve \v Sk \ss{} Bj\o rn \'\i a", "café ça naïve Šk ß Bjørn ía"),
         (r"a~b \ldots{} c\dots d 5\% \& \$3", "a b … c… d 5% & $3"),

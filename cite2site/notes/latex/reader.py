@@ -459,7 +459,7 @@ class Reader:
                 self._text.entry = ""
 
     def _abandon(self, name: str | None) -> None:
-        """Ends what is still open within an environment. A block quote without an end keeps only its first paragraph."""
+        """Ends what is still open within an environment. A block quote with no end keeps only one paragraph."""
         outermost = None
         while self._environments and self._environments[-1].opening.text != name:
             outermost = self._environments.pop()

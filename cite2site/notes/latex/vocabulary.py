@@ -27,6 +27,7 @@ SYMBOLS = {
     **_each("grq frq rq textquoteright", "’"),
     **{name: name for name in ("TeX", "LaTeX", "BibTeX")},
     **{"textquotesingle": "'", "textquotedbl": '"', "slash": "/", "hyp": "-", "textbackslash": "\\"},
+    **{"S": "§", "P": "¶", "pounds": "£", "euro": "€", "dag": "†", "ddag": "‡", "copyright": "©"},
     **{"pno": "p.", "ppno": "pp.", "psq": " f.", "psqq": " ff.", "bibrangedash": "–"},
     **_each(
         "- / @ ! relax protect xspace noindent indent centering raggedright raggedleft em it bf sc rm sf tt sl itshape"
