@@ -8,6 +8,19 @@ SourceType = Literal["book", "chapter", "article", "report", "webpage", "recordi
 RetrievalStatus = Literal["full", "partial", "metadata", "unreachable", "none"]
 Origin = Literal["added", "imported", "registered"]
 
+UNTITLED = "[No title]"
+"""The title of a record whose library gave it none."""
+
+
+class Original(Struct, frozen=True, forbid_unknown_fields=True):
+    """A library's entry in the library's own terms, so that an export loses nothing."""
+
+    format: str
+    """`bibtex` or `csl`."""
+    type: str
+    fields: tuple[tuple[str, str], ...]
+    """Names and values, in order. A value is BibTeX with its braces, or JSON."""
+
 
 class SourceFields(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
     """Loosely typed, so that a bad record from elsewhere is a finding and does not lock the ledger."""
@@ -33,3 +46,6 @@ class SourceFields(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid
     artifacts: tuple[str, ...] = ()
     """The files that are copies of it."""
     replaces: str | None = None
+    citekey: str | None = None
+    """What the user's library and manuscripts call it."""
+    original: Original | None = None

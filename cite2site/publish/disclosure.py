@@ -178,7 +178,7 @@ def disclose_source(source: Source, sources: Sources) -> SourceRecord:
     from ..notes.bibliography import bibliography_line
 
     return SourceRecord(
-        **asdict(source.fields),
+        **asdict(replace(source.fields, original=None)),  # only the exports for other programs hold it
         key=source.key,
         origin=source.origin,
         withdrawn=source.withdrawn,

@@ -42,6 +42,7 @@ class PublishPolicy(Struct, frozen=True, forbid_unknown_fields=True):
     allow_labels: bool = False
     link_base: str = ""
     push_quotes: bool = False
+    push_private_fields: bool = False
     max_snippet: Length | None = None
     max_share: Share | None = None
     title: str = "Citations"

@@ -1,6 +1,8 @@
 """What the operations on source records return."""
 
-from ..operation import Answer
+from msgspec import Struct
+
+from ..operation import Answer, Rejected
 from ..publish.records import SourceRecord
 
 
@@ -16,12 +18,22 @@ class SourcesAnswer(Answer, kw_only=True):
     sources: list[SourceRecord]
 
 
+class Updated(Struct):
+    key: str
+    citekey: str | None
+    fields: list[str]
+    """The names of those that changed."""
+
+
 class SourceImportAnswer(Answer, kw_only=True):
     new: int
     known: int
     keys: list[str]
     """Of every record that was read, in its order."""
     warnings: list[str]
+    updated: list[Updated] = []
+    """Those of the known records that changed."""
+    rejected: list[Rejected] = []
 
 
 class RegisterAnswer(SourceImportAnswer, kw_only=True):

@@ -1,25 +1,23 @@
 """Add, amend, withdraw and list source records."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
-from urllib.parse import quote, unquote
 
 import msgspec
 from msgspec.structs import asdict, replace
 
 from ..errors import C2SError
 from ..ledger.events import SourceAdded, SourceAmended, SourceRestored, SourceWithdrawn
-from ..ledger.receipt import is_url
-from ..ledger.source import SourceFields
+from ..ledger.source import UNTITLED, SourceFields
 from ..ledger.subjects.sources import EMPTY, WITHDRAWN, Source
-from ..ledger.urls import public_url, work_url
+from ..ledger.urls import work_url
 from ..publish.disclosure import disclose_source
 from ..workspace.snapshot import Snapshot, Workspace
 from ..workspace.transaction import Transaction, begin
 from .answers import SourceAnswer, SourcesAnswer
-from .exchange.plain import one_line
+from .exchange.addresses import clean_doi, clean_url
+from .exchange.plain import one_line, words_of
 from .requests import AddSource, AmendSource, RestoreSource, Sources, WithdrawSource
 
 _LISTS = ("authors", "tags", "artifacts")
@@ -50,25 +48,19 @@ def _cleaned(transaction: Transaction, given: Mapping[str, Any], where: str) -> 
         if isinstance(fields.get(name), str):
             fields[name] = change(fields[name])
     try:
-        msgspec.convert(fields, SourceFields)
+        msgspec.convert(fields | {"original": None}, SourceFields)
     except msgspec.ValidationError as error:
         raise invalid(where, str(error)) from None
     return fields
 
 
-def _url(url: str) -> str:
-    if not is_url(url) or not work_url(url):
-        return url
-    _, mark, fragment = url.partition("#")
-    return re.sub(r"[<> ]", lambda match: quote(match[0]), public_url(url) + mark + fragment)
-
-
-def _doi(doi: str) -> str:
-    link = re.fullmatch(r"(?i)(?:https?://)?(?:dx\.)?doi\.org/(.+)", doi)
-    return unquote(link[1]) if link else re.sub(r"(?i)^doi:? ?", "", doi)
-
-
-_SPELLINGS = {"type": str.lower, "retrieval_status": str.lower, "replaces": str.upper, "url": _url, "doi": _doi}
+_SPELLINGS = {
+    "type": str.lower,
+    "retrieval_status": str.lower,
+    "replaces": str.upper,
+    "url": clean_url,
+    "doi": clean_doi,
+}
 
 
 def invalid(where: str, why: str) -> C2SError:
@@ -83,8 +75,7 @@ def require_valid(transaction: Transaction, source: Source, where: str) -> None:
 
 
 def _identifiers(fields: SourceFields) -> Iterator[tuple[str, str]]:
-    apart = "".join(unicodedata.normalize("NFKD", char) for char in fields.title or "")
-    title = "".join(filter(str.isalnum, apart.casefold()))
+    title = "" if fields.title == UNTITLED else "".join(words_of(fields.title or ""))
     found = {"DOI": (fields.doi or "").lower(), "URL": fields.url and work_url(fields.url), "title": title}
     return ((kind, value) for kind, value in found.items() if value)
 

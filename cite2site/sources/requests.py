@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import Annotated, Literal
 
-from ..operation import Reason, Request, StrPath, about
+from ..operation import BatchMode, Reason, Request, StrPath, about
 
 NotePaths = Annotated[StrPath | Sequence[StrPath], about("Notes, or folders of them.", argument=True)]
-_Key = Annotated[str, about("The source's key.", argument=True)]
+_Key = Annotated[str, about("The source's key or citation key.", argument=True)]
 
 
 class AddSource(Request, kw_only=True):
@@ -30,6 +30,7 @@ class AddSource(Request, kw_only=True):
     credibility: Annotated[str | None, about("Your rating, such as high.")] = None
     artifacts: Annotated[Sequence[str] | None, about("Files that are copies of it.", "PATH", "--artifact")] = None
     replaces: Annotated[str | None, about("The edition that it supersedes.", "KEY")] = None
+    citekey: Annotated[str | None, about("What your manuscripts call it, such as lund2001.", "NAME")] = None
 
 
 class AmendSource(AddSource):
@@ -52,9 +53,11 @@ class RestoreSource(Request):
 
 
 class ImportSources(Request):
-    """Add the records of a CSL JSON or BibTeX file: all of them, or none."""
+    """Add or update the records of a library: all of them, or none."""
 
-    data: Annotated[bytes, about("CSL JSON or BibTeX; - is standard input.", "FILE", argument=True)]
+    data: Annotated[bytes, about("BibTeX, CSL JSON or YAML, or RIS; - is standard input.", "FILE", argument=True)]
+    folder: Annotated[StrPath | None, about("Where its paths begin, if not beside it.", "FOLDER")] = None
+    mode: Annotated[BatchMode, about("With partial, take the entries that can be read.")] = "all_or_nothing"
 
 
 class AddSourcesFrom(Request):
@@ -71,6 +74,7 @@ class ExportSources(Request):
     """The records that are not withdrawn, for other programs."""
 
     format: Annotated[Literal["csl-json", "bibtex"], about("Print this, whatever --json says.")]
+    citekeys: Annotated[bool, about("Name each entry by its citation key, where it has one.")] = False
 
 
 class Register(Request):

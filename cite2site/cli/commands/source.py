@@ -4,11 +4,12 @@ Example:
   c2s source import library.bib
 """
 
+import os
 from typing import Annotated
 
 from msgspec.structs import replace
 
-from ...answers import SourceAnswer
+from ...answers import SourceAnswer, SourceImportAnswer
 from ...errors import C2SError
 from ...sources.requests import AddSource, AddSourcesFrom, AmendSource, ImportSources, RestoreSource, WithdrawSource
 from ..call import Writer, call
@@ -44,7 +45,16 @@ def _import(request: ImportSources, writer: Writer) -> None:
       c2s source import library.bib
     """
     data = input_bytes(str(request.data), "import_invalid", "import_invalid")
-    emit(call.ask(replace(request, data=data), writer), show_counted)
+    folder = os.path.abspath(request.folder or os.path.dirname(str(request.data)))
+    emit(call.ask(replace(request, data=data, folder=folder), writer), _imported)
+
+
+def _imported(answer: SourceImportAnswer) -> None:
+    for each in answer.updated:
+        say((each.citekey or each.key, "bold"), f" changed: {', '.join(each.fields)}")
+    for row in answer.rejected:
+        say(("Left out. ", "yellow"), row.message)
+    show_counted(answer)
 
 
 COMMANDS = {

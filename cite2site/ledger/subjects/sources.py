@@ -87,7 +87,7 @@ def faults(fields: SourceFields) -> Iterator[str]:
         yield f"retrieved_on, {fields.retrieved_on!r}, is not a date such as 2021-03-09"
     if fields.url and not re.fullmatch(r"(?i)(https?|ftp)://[^\s<>/][^\s<>]*", fields.url):
         yield "the URL does not begin with https://, http:// or ftp://"
-    if fields.doi and not re.fullmatch(r"10\.[\d.]+/\S+", fields.doi):
+    if fields.doi and not re.fullmatch(r"10(\.[\d.]+)?/\S+", fields.doi):
         yield f"the DOI {fields.doi!r} is not of the form 10.1000/abc"
 
 
@@ -116,7 +116,7 @@ class Sources:
         """Keys that events amend or withdraw, and that none added."""
 
     def apply(self, event: SourceEvent) -> None:
-        for index in ("replacements", "_copies", "_in_cycles"):
+        for index in ("replacements", "_copies", "_in_cycles", "_citekeys"):
             self.__dict__.pop(index, None)
         source = self.by_key.get(event.key)
         if isinstance(event, SourceAdded):
@@ -150,10 +150,29 @@ class Sources:
             source.withdrawn = source.withdrawn or self.disputed(key, WITHDRAWN)
 
     def find(self, key: str) -> Source:
-        key = key.strip().strip("[]").upper().removeprefix("SRC:")
-        if key not in self.by_key:
-            raise C2SError("source_not_found", f"No source has the key {key!r}.", "`c2s sources` lists them.")
-        return self.by_key[key]
+        """By its key or its citation key."""
+        if len(found := self.named(key)) > 1:
+            message = f"{key} is the citation key of {', '.join(each.key for each in found)}."
+            raise C2SError("source_not_found", message, "Give one of those keys.")
+        if not found:
+            raise C2SError("source_not_found", f"No source has the key {key.strip()!r}.", "`c2s sources` lists them.")
+        return found[0]
+
+    def named(self, name: str) -> list[Source]:
+        """Of records that share a citation key, those that are in use come alone."""
+        name = re.sub(r"(?i)^(src:|@)", "", name.strip().strip("[]"))
+        if name.upper() in self.by_key:
+            return [self.by_key[name.upper()]]
+        found = self._citekeys.get(name, [])
+        return [each for each in found if not each.withdrawn] or found
+
+    @cached_property
+    def _citekeys(self) -> dict[str, list[Source]]:
+        found = defaultdict(list)
+        for source in self.by_key.values():
+            if source.fields.citekey:
+                found[source.fields.citekey].append(source)
+        return found
 
     @cached_property
     def replacements(self) -> dict[str, str]:

@@ -5,17 +5,24 @@ bibtexparser splits it into fields. It leaves `#` and macros within macros as th
 
 import logging
 import re
-from collections.abc import Container, Iterator, Mapping
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING
 
+from ...ledger.source import Original
+from . import Broken, Parsed, Raw
 from .dates import read_month
 from .refusal import BadEntry, entry_name, naming
+
+if TYPE_CHECKING:
+    from bibtexparser.model import Entry
 
 _HINT = "Look for a missing comma, brace or quote."
 _COMMENT_LINE = re.compile(r"^[ \t]*%.*", re.MULTILINE)
 _KEY = re.compile(r"@\w*\s*[{(]?\s*([^\s,={}]*)")
 # The parser takes these for comments: an entry without its opening brace, and fields after one brace too many.
-_STRAY = re.compile(r"^[ \t,]*(@(?!comment\b)\w.*|[\w-]+[ \t]*=[ \t]*[{\"\d].*)", re.MULTILINE | re.IGNORECASE)
+_STRAY = re.compile(r"(?im)^[ \t,]*@(?!comment\b)\w+[ \t]+[^\s,]+,.*|\A[\s,]*[\w-]+[ \t]*=[ \t]*[{\"\d].*")
+_FOLDER = re.compile(r"jabref-meta:\s*fileDirectory(?!Latex)[^:]*:(.*);", re.DOTALL)
+_END_COMMENT = re.compile(r'(?<=[}"\w])\s+%[^\n{}"]{0,200}\Z')
 _WORD = re.compile(r"[^\s\"#%(),={}]+")
 _VALUE_MARK = re.compile(r'\\[{}"]|[{}"#]')
 _LONGEST = 1_000_000  # macros can double one another
@@ -24,62 +31,86 @@ MOST_ADDED = 20_000_000
 logging.getLogger("bibtexparser").addHandler(logging.NullHandler())
 
 
-class RawEntry(NamedTuple):
-    where: str
-    kind: str
-    key: str
-    values: dict[str, str]
-
-
 class Expansion:
     """Macros and cross-references copy text, so a small file could stand for any amount."""
 
     def __init__(self, text: str) -> None:
         self._left = len(text) + MOST_ADDED
 
-    def count(self, value: str) -> str:
-        self._left -= len(value)
+    def count(self, size: int) -> None:
+        self._left -= size
         if self._left < 0:
-            raise BadEntry(f"macros and cross-references add more than {MOST_ADDED:,} characters", "Split the file.")
-        return value
+            with naming("The file"):
+                cause = f"macros and cross-references add more than {MOST_ADDED:,} characters"
+                raise BadEntry(cause, "Split the file.")
 
 
-def entries(text: str, wanted: Container[str], expansion: Expansion) -> list[RawEntry]:
-    """Only `wanted` fields and our own are kept, so only those may not repeat: Zotero repeats `annote`."""
+def parse(text: str) -> Parsed:
     from bibtexparser import model
     from bibtexparser.splitter import Splitter
 
-    found: list[RawEntry] = []
+    found: list[Raw] = []
+    broken: list[Broken] = []
+    folders: list[str] = []
     macros: dict[str, str] = {}
+    number, expansion = 0, Expansion(text)
     for block in Splitter(_COMMENT_LINE.sub("", text)).split().blocks:
         while isinstance(block, model.ParsingFailedBlock) and block.ignore_error_block:
             block = block.ignore_error_block  # a repeated key or field
         raw, line = block.raw or "", (block.start_line or 0) + 1
-        if isinstance(block, model.Entry):
-            where = entry_name(len(found) + 1, block.key)
-            with naming(where):
-                fields = [(field.key.lower(), field.value) for field in block.fields]
-                values = _values(fields, macros, wanted, expansion)
-            found.append(RawEntry(where, block.entry_type.lower(), block.key, values))
-        elif isinstance(block, model.String):
-            with naming(f"Line {line}"):
-                macros[block.key.lower()] = expansion.count(_expand(block.key, block.value.rstrip(","), macros))
-        elif isinstance(block, model.ParsingFailedBlock):
-            key = _KEY.match(raw)
-            with naming(f"{entry_name(len(found) + 1, key and key[1])}, line {line}"):
+        where = f"Line {line}"
+        try:
+            if isinstance(block, model.Entry):
+                where = entry_name(number := number + 1, block.key)
+                found.append(_entry(where, line, block, macros, expansion))
+            elif isinstance(block, model.String):
+                macros[block.key.lower()] = value = _expand(block.key, block.value.rstrip(","), macros)
+                expansion.count(len(value))
+            elif isinstance(block, model.ParsingFailedBlock):
+                key = _KEY.match(raw)
+                where = f"{entry_name(number := number + 1, key and key[1])}, line {line}"
                 reason = getattr(block.error, "abort_reason", "").strip().rstrip(".")
                 raise BadEntry(f"it is not valid BibTeX. {reason}", _HINT)
-        elif isinstance(block, model.ImplicitComment) and (stray := _STRAY.search(raw)):
-            line += raw.count("\n", 0, stray.start())
-            with naming(f"{found[-1].where} ends before line {line}" if found else f"Line {line}"):
-                raise BadEntry(f"{stray[1][:60]!r} is in no entry", _HINT)
-    return found
+            elif isinstance(block, model.ExplicitComment) and (folder := _FOLDER.match(block.comment.strip())):
+                folders.append(re.sub(r"\\+(.)", lambda m: m[1] if m[1] in ":;" else f"/{m[1]}", folder[1]))
+            elif isinstance(block, model.ImplicitComment) and (stray := _STRAY.search(raw)):
+                line += raw.count("\n", 0, stray.end())
+                where = f"{found[-1].where} ends before line {line}" if found else f"Line {line}"
+                raise BadEntry(f"{stray[0].lstrip(',').strip()[:60]!r} is in no entry", _HINT)
+        except BadEntry as error:
+            broken.append(Broken(where, line, str(error), error.hint))
+    return Parsed(_with_parents(found, expansion), broken, tuple(folders))
+
+
+def text_of(value: str) -> str:
+    """A value without its braces. A macro that nothing defines stands as its name."""
+    if " # " not in value:
+        return value[1:-1] if value.startswith("{") else value
+    try:
+        return "".join(piece[1:-1] if piece.startswith("{") else piece for piece in _pieces("", value))
+    except BadEntry:
+        return value
+
+
+def crossref(original: Original) -> str:
+    return next((text_of(value).strip().lower() for name, value in original.fields if name == "crossref"), "")
+
+
+def _with_parents(entries: list[Raw], expansion: Expansion) -> list[Raw]:
+    by_key = {entry.citekey.lower(): entry.original for entry in entries if entry.citekey}
+    for index, entry in enumerate(entries):
+        if parent := by_key.get(crossref(entry.original)):
+            expansion.count(sum(len(value) + 1 for name, value in parent.fields if name != "abstract"))
+            entries[index] = entry._replace(parent=parent)
+    return entries
 
 
 def split(source: str, separator: str) -> list[str]:
     """Split at a pattern, except between braces."""
+    if "{" not in source and "\\" not in source:
+        return [part for part in map(str.strip, re.split(separator, source)) if part]
     parts, depth, start = [], 0, 0
-    for mark in re.finditer(rf"\\.|[{{}}]|(?P<separator>{separator})", source):
+    for mark in re.finditer(rf"\\[uvHckdr] |\\.|[{{}}]|(?P<separator>{separator})", source):
         depth += (mark[0] == "{") - (mark[0] == "}")
         if mark["separator"] and not depth:
             parts.append(source[start : mark.start()])
@@ -87,40 +118,45 @@ def split(source: str, separator: str) -> list[str]:
     return [part.strip() for part in (*parts, source[start:]) if part.strip()]
 
 
-def _values(
-    fields: list[tuple[str, str]], macros: Mapping[str, str], wanted: Container[str], expansion: Expansion
-) -> dict[str, str]:
-    values: dict[str, str] = {}
-    keywords = []
-    for name, source in fields:
-        name = re.sub(r"\A%.*\s*", "", name)  # a comment after the previous field
-        if not _WORD.fullmatch(name):
+def _entry(where: str, line: int, block: "Entry", macros: Mapping[str, str], expansion: Expansion) -> Raw:
+    fields, warnings = [], []
+    for field in block.fields:
+        name = field.key.lower()
+        if not name.isalpha() and not _WORD.fullmatch(name := re.sub(r"\A(%.*\s*)+", "", name)):  # after a comment
             raise BadEntry(f"{name[:40]!r} is not the name of a field", _HINT)
-        if name not in wanted and not name.startswith("c2s-"):
-            list(_pieces(name, source))  # a missing comma here would swallow the next field
-            continue
-        value = expansion.count(_expand(name, source, macros).strip())
-        if name == "keywords":
-            keywords.append(value)
-        elif values.setdefault(name, value) != value:
-            raise BadEntry(f"`{name}` is given twice", "Keep one.")
-    return values | {"keywords": ",".join(keywords)}
+        value = _expand(name, field.value, macros)
+        expansion.count(len(value))
+        if not value.startswith("{") and not value[0].isdigit() and not read_month(value.partition(" ")[0]):
+            warnings.append(f"`{name}` uses {value[:60]}, which no @string defines")
+        fields.append((name, value))
+    original = Original("bibtex", block.entry_type.lower(), tuple(fields))
+    return Raw(where, line, block.key or None, original, None, tuple(warnings))
 
 
 def _expand(name: str, source: str, macros: Mapping[str, str]) -> str:
-    value = ""
-    for piece in _pieces(name, source):
-        if piece.startswith(("{", '"')):
-            value += piece[1:-1]
-        elif piece.lower() in macros:
-            value += macros[piece.lower()]
-        elif not piece or piece[0].isdigit() or read_month(piece):
-            value += piece
-        else:
-            raise BadEntry(f"`{name}` uses {piece!r}, which no @string defines", "Define it, or put it in braces.")
-        if len(value) > _LONGEST:
-            raise BadEntry(f"`{name}` is longer than {_LONGEST:,} characters")
-    return re.sub(r"\s+", " ", value)
+    """A value in braces. Only months and macros from another file stay outside them, joined by `#`."""
+    if source[:1] + source[-1:] in ("{}", '""') and "#" not in source and "=" not in source:
+        value = f"{{{source[1:-1]}}}"  # most values: nothing is joined, and no missing comma has swallowed a field
+    else:
+        parts: list[str] = []
+        size = 0
+        for piece in _pieces(name, _END_COMMENT.sub("", source)):
+            if piece.startswith(("{", '"')):
+                piece = f"{{{piece[1:-1]}}}"
+            else:
+                piece = macros.get(piece.lower(), f"{{{piece}}}" if not piece or piece[0].isdigit() else piece)
+            size += len(piece) - 2
+            _limit(name, size)
+            joins = piece.startswith("{") and bool(parts) and parts[-1].endswith("}")
+            parts[-1:] = [parts[-1][:-1], piece[1:]] if joins else [*parts[-1:], " # " * bool(parts), piece]
+        value = "".join(parts)
+    _limit(name, len(value) - 2)
+    return " ".join(value.split()) if "\n" in value else value
+
+
+def _limit(name: str, size: int) -> None:
+    if size > _LONGEST:
+        raise BadEntry(f"`{name}` is longer than {_LONGEST:,} characters")
 
 
 def _pieces(name: str, source: str) -> Iterator[str]:

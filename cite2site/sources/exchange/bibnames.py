@@ -1,15 +1,15 @@
 """BibTeX's lists of names."""
 
+import functools
 import re
 from collections.abc import Sequence
 
 from . import latex, names
 from .bibfile import split
-from .refusal import BadEntry
 
 _OTHERS = "et al."
 _AND = r"(?i:\s+and\s+)"
-_LABELLED = re.compile(r"(family|given|prefix|suffix|useprefix|[a-z]+-i)\s*=\s*(.*)")
+_LABELLED = re.compile(r'"?([a-z-]+)\s*=\s*(.*)')
 
 
 def write(authors: Sequence[str]) -> str:
@@ -28,6 +28,7 @@ def _written(name: str) -> str:
     return ", ".join(f"{{{part}}}" if re.search(r"(?i)\band\b|=", part) else part for part in encoded)
 
 
+@functools.lru_cache(1 << 16)  # a library names the same people again and again
 def _name(source: str) -> str:
     if source == "others":
         return _OTHERS
@@ -37,19 +38,19 @@ def _name(source: str) -> str:
         part = {found[1]: latex.decode(found[2].strip('"')) for found in labelled}
         family = names.with_particle(part.get("prefix", ""), part.get("family", ""))
         return names.join(family, part.get("given", ""), part.get("suffix", ""))
-    if len(sections) > 3:
-        raise BadEntry(f"the name {source[:60]!r} has too many commas", "Put `and` between names.")
-    if len(sections) > 1:  # not for bibtexparser, which would end a word at the accent in `Mu\~noz`
+    if len(sections) > 3:  # several people without `and`, or a body's name
+        return names.whole(latex.decode(source))
+    if len(sections) > 1:
         family, *suffix, given = map(latex.decode, sections)
         return names.join(family, given, *suffix)
     return _given_first(sections[0]) if sections else ""
 
 
 def _given_first(source: str) -> str:
-    from bibtexparser.middlewares.names import parse_single_name_into_parts
-
     name = latex.decode(source)
     if name.lower() == name.upper():  # a script without capitals may put the family name first
         return names.whole(name)
-    parts = parse_single_name_into_parts(source, strict=False)
-    return names.join(latex.decode(" ".join(parts.von + parts.last)), latex.decode(" ".join(parts.first)))
+    # The family name begins at the first word in lower case, as in "van Gogh", or else it is the last word.
+    words = [latex.decode(word) for word in split(source, r"[\s~]+")]
+    at = next((at for at, word in enumerate(words) if word[:1].islower()), len(words) - 1)
+    return names.join(" ".join(words[at:]).strip(), " ".join(words[:at]).strip())

@@ -2,13 +2,13 @@
 
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from urllib.parse import quote
 
-from ...ledger.source import SourceFields
-from . import Entry, bibfile, bibnames, dates, latex, own
+from ...ledger.source import Original, SourceFields
+from . import Warn, bibfile, bibnames, dates, latex
 from .plain import one_line
-from .refusal import BadEntry, naming
+from .refusal import BadEntry
 
 Values = Mapping[str, str]
 
@@ -22,38 +22,84 @@ _TYPES = {
     "recording": "audio music video movie performance",
 }
 _OURS = {theirs: ours for ours, kinds in _TYPES.items() for theirs in kinds.split()}
-_READ = {
-    *("title", "subtitle", "author", "editor", "date", "year", "month", "pages", "abstract", "keywords"),
-    *("journaltitle", "journal", "booktitle", "eventtitle", "titleaddon", "crossref", "url", "doi", "urldate"),
-    *("publisher", "institution", "school", "organization", "howpublished"),
+_KINDS_OF_DATE = ("date", "year", "month", "day")
+NAMES = {
+    "title": ("title", "subtitle"),
+    "authors": ("author",),
+    "year": _KINDS_OF_DATE,
+    "date": _KINDS_OF_DATE,
+    "container": ("journaltitle", "journal", "booktitle"),
+    "pages": ("pages",),
+    "publisher": ("publisher", "institution", "school"),
+    "url": ("url",),
+    "doi": ("doi",),
+    "retrieved_on": ("urldate",),
+    "summary": ("abstract",),
+    "tags": ("keywords",),
 }
+"""Where an entry keeps each field of a record."""
+_SINGLE = {name for names in NAMES.values() for name in names} - {"keywords"}
+_OWN = "c2s-"
 _INHERITED = ("booktitle", "publisher", "organization", "editor")
 _DATED = ("date", "year", "month")
-_NOT_TEXT = ("authors", "year", "tags", "peer_reviewed", "artifacts")
+_NOT_TEXT = ("authors", "year", "tags", "peer_reviewed", "artifacts", "original")
 _URL = re.compile(r"(?:\\url\{)?(https?://[^\s{}]+)\}?")
 
 
-def write(records: Sequence[tuple[str, SourceFields]]) -> str:
-    return "\n".join(_written(key, fields) for key, fields in records)
+def write(entries: list[tuple[str, Original, dict[str, object]]]) -> str:
+    """Each comes with its key and our own fields."""
+    written = []
+    for key, original, ours in entries:
+        own = [(_OWN + name.replace("_", "-"), f"{{{_own_text(name, value)}}}") for name, value in ours.items()]
+        lines = "".join(f"  {name} = {value},\n" for name, value in (*original.fields, *own))
+        written.append(f"@{original.type}{{{key},\n{lines}}}\n")
+    return "\n".join(written)
 
 
-def read(text: str) -> list[Entry]:
-    entries = bibfile.entries(text, _READ, expansion := bibfile.Expansion(text))
-    by_key = {entry.key.lower(): entry.values for entry in entries}
-    parents = [by_key.get(entry.values.get("crossref", "").lower() or " ", {}) for entry in entries]
-    with naming("The file"):
-        for parent in filter(None, parents):
-            for name in ("title", *_INHERITED, *_DATED):
-                expansion.count(parent.get(name, ""))
-    return list(map(_entry, entries, parents))
-
-
-def _written(key: str, fields: SourceFields) -> str:
-    ours = {"key": key, **own.lost(fields, _round_trip)}
-    values = _values(fields) | {f"c2s-{name.replace('_', '-')}": _own_text(name, ours[name]) for name in ours}
+def plain(fields: SourceFields) -> Original:
+    """The entry for a record, whatever library it came from."""
     # A month in braces would be printed as it stands, in any style and language.
-    lines = (f"  {name} = {value if name == 'month' else f'{{{value}}}'},\n" for name, value in values.items())
-    return f"@{_kind(fields)}{{{key},\n{''.join(lines)}}}\n"
+    pairs = ((name, value if name == "month" else f"{{{value}}}") for name, value in _values(fields).items())
+    return Original("bibtex", _kind(fields), tuple(pairs))
+
+
+def own_fields(original: Original) -> tuple[Original, dict[str, object]]:
+    """An entry without Cite2Site's own fields, and those."""
+    ours = {name[len(_OWN) :].replace("-", "_"): value for name, value in original.fields if name.startswith(_OWN)}
+    if "key" not in ours:
+        return original, {}
+    rest = tuple(pair for pair in original.fields if not pair[0].startswith(_OWN))
+    own = {name: _own_value(name, bibfile.text_of(value)) for name, value in ours.items()}
+    return Original("bibtex", original.type, rest), own
+
+
+def values_of(original: Original, parent: Original | None, warn: Warn) -> dict[str, str]:
+    """In LaTeX, with those that a `crossref` hands down."""
+    values: dict[str, str] = {}
+    for name, source in original.fields:
+        value = bibfile.text_of(source).strip()
+        if values.setdefault(name, value) != value:
+            if name == "keywords":
+                values[name] += f",{value}"
+            elif name in _SINGLE:
+                warn(f"`{name}` is given twice")
+    if parent is None:
+        return values
+    above = values_of(parent, None, lambda _: None)
+    inherited = _INHERITED if values.keys() & {"date", "year"} else _INHERITED + _DATED
+    return {"booktitle": above.get("title", "")} | {name: above[name] for name in inherited if name in above} | values
+
+
+def fields_of(original: Original, parent: Original | None, warn: Warn) -> SourceFields:
+    return _fields(original.type, values_of(original, parent, warn), warn)
+
+
+def title_of(original: Original) -> str | None:
+    return _title({name: bibfile.text_of(value) for name, value in original.fields[::-1] if name in NAMES["title"]})
+
+
+def _title(values: Values) -> str | None:
+    return ": ".join(filter(None, (latex.decode(values[name]) for name in NAMES["title"] if name in values))) or None
 
 
 def _kind(fields: SourceFields) -> str:
@@ -109,25 +155,12 @@ def _own_value(name: str, source: str) -> object:
         raise BadEntry(f"`c2s-{name.replace('_', '-')}` is not valid JSON") from None
 
 
-def _round_trip(fields: SourceFields) -> SourceFields:
-    return _fields(_kind(fields), _values(fields))
-
-
-def _entry(entry: bibfile.RawEntry, parent: Values) -> Entry:
-    inherited = _INHERITED if entry.values.keys() & {"date", "year"} else _INHERITED + _DATED
-    values = {"booktitle": parent.get("title", "")} | {name: parent[name] for name in inherited if name in parent}
-    with naming(entry.where):
-        fields = _fields(entry.kind, values | entry.values)
-        if "c2s-key" not in entry.values:
-            return Entry(entry.where, fields)
-        sources = {name[4:].replace("-", "_"): entry.values[name] for name in entry.values if name.startswith("c2s-")}
-        ours = {name: _own_value(name, source) for name, source in sources.items()}
-        return Entry(entry.where, own.restore(fields, ours, _round_trip), latex.decode(sources["key"]) or None)
-
-
-def _fields(kind: str, values: Values) -> SourceFields:
+def _fields(kind: str, values: Values, warn: Warn) -> SourceFields:
     def first(*names: str) -> str | None:
-        return next(filter(None, (latex.decode(values.get(name, "")) for name in names)), None)
+        for name in names:
+            if name in values and (text := latex.decode(values[name])):
+                return text
+        return None
 
     linked = _URL.search(values.get("howpublished", ""))
     url = _address(values.get("url", "")) or (_address(linked[1]) if linked else None)
@@ -135,10 +168,10 @@ def _fields(kind: str, values: Values) -> SourceFields:
     # Zotero puts a web site's name in the first of these, and Better BibTeX in the second.
     site = ("titleaddon", "organization") if ours == "webpage" else ()
     others = (*(() if site else ("organization",)), *(() if linked else ("howpublished",)))
-    issued = _issued(values)
+    issued = _issued(values, warn)
     return SourceFields(
         type=ours,
-        title=": ".join(filter(None, (first("title"), first("subtitle")))) or None,
+        title=_title(values),
         authors=bibnames.read(values.get("author") or values.get("editor", "")),
         year=issued.year,
         date=issued.date,
@@ -147,7 +180,7 @@ def _fields(kind: str, values: Values) -> SourceFields:
         publisher=first("publisher", "institution", "school", *others),
         url=url,
         doi=_address(values.get("doi", "")),
-        retrieved_on=dates.read_date(first("urldate") or "").full_date,
+        retrieved_on=dates.lenient(read, warn).full_date if (read := first("urldate")) else None,
         summary=first("abstract"),
         tags=tuple(filter(None, map(latex.decode, bibfile.split(values.get("keywords", ""), "[,;]")))),
     )
@@ -155,14 +188,18 @@ def _fields(kind: str, values: Values) -> SourceFields:
 
 def _address(source: str) -> str | None:
     """Addresses are not LaTeX, though some programs escape them as if they were."""
+    if "\\" not in source and "{" not in source:
+        return one_line(source) or None
     source = re.sub(r"\A(?:\\url)?\{(.*)\}\Z", r"\1", source)
     return one_line(re.sub(r"\{\\([_%&#$~])\}|\\([_%&#$~])(?:\{\})?", r"\1\2", source)) or None
 
 
-def _issued(values: Values) -> dates.When:
-    date, year = (dates.read_date(latex.decode(values.get(name, ""))) for name in ("date", "year"))
+def _issued(values: Values, warn: Warn) -> dates.When:
+    date, year = (
+        dates.lenient(latex.decode(values[name]), warn) if name in values else dates.When() for name in ("date", "year")
+    )
     if date.year is not None and year.year not in (None, date.year):
-        raise BadEntry(f"its year is {year.year}, but its date is in {date.year}", "Correct one of them.")
+        warn(f"its year is {year.year}, but its date is in {date.year}")
     found = year if date.year is None else date
     if found.year is None or found.month:
         return found
@@ -170,4 +207,4 @@ def _issued(values: Values) -> dates.When:
     month = next(filter(None, map(dates.read_month, words)), None)
     if not month and words and re.fullmatch("0?[1-9]|1[0-2]", words[0]):
         month = int(words[0])
-    return dates.when(found.year, month)
+    return dates.When(found.year, month if 0 < found.year < 10_000 else None)

@@ -5,6 +5,7 @@ import re
 from typing import NamedTuple
 
 from ...ledger.source import SourceFields
+from . import Warn
 from .refusal import BadEntry
 
 # Not `calendar`'s, which follow the locale.
@@ -15,7 +16,7 @@ MONTHS = (
 _UNDATED = re.compile(r"|n\.? ?d\.?|no date|undated|in press|forthcoming|to appear", re.IGNORECASE)
 _NUMBER = re.compile(r"-?\d{1,9}")
 _ISO = re.compile(r"(-?\d{4})[-/.](\d\d?)(?:[-/.](\d\d?))?(?!\d)")
-_YEAR = re.compile(r"\b\d{4}\b")
+_YEAR = re.compile(r"(?<!\d)\d{4}(?!\d)")
 _DAY = re.compile(r"(?<![\d:])\b(\d\d?)(?:st|nd|rd|th)?\b(?!:)")
 _SEASONS = range(21, 25)
 
@@ -73,6 +74,15 @@ def read_date(text: str) -> When:
     month = next(filter(None, map(read_month, re.findall(r"[^\W\d]+", text))), None)
     days = _DAY.findall(text)
     return when(int(year[0]), month, int(days[0]) if len(days) == 1 else None)
+
+
+def lenient(text: str, warn: Warn) -> When:
+    """As much of an odd date as is certain."""
+    try:
+        return read_date(text)
+    except BadEntry as error:
+        warn(str(error))
+        return When(int(year[0]) if (year := _YEAR.search(text)) else None)
 
 
 def recorded(text: str | None) -> When:

@@ -3,12 +3,12 @@
 import functools
 import logging
 import re
+import unicodedata
 from typing import Any
 
 from cite2site_adapters.blocks import scripted
 
 from .plain import one_line
-from .refusal import BadEntry
 
 _ESCAPES = str.maketrans(
     {
@@ -33,6 +33,22 @@ _LOOSE = re.compile(
     r"|(?:\\text(?P<level>super|sub)script|\$(?P<sign>[_^]))(?:\{\\textrm)?\{*(?P<digits>[0-9+-]+)(?(sign)\}*\$|\})"
     r"|\\.|\$(?:[^$\\]|\\.)+\$(?!\d)|(?P<bare>[%&$~])"
 )
+_ACCENTS = {
+    command: unicodedata.lookup(f"COMBINING {name}")
+    for command, name in {
+        **{"`": "GRAVE ACCENT", "'": "ACUTE ACCENT", "^": "CIRCUMFLEX ACCENT", "~": "TILDE", "=": "MACRON"},
+        **{'"': "DIAERESIS", ".": "DOT ABOVE", "u": "BREVE", "v": "CARON", "H": "DOUBLE ACUTE ACCENT"},
+        **{"c": "CEDILLA", "k": "OGONEK", "d": "DOT BELOW", "r": "RING ABOVE", "ocirc": "RING ABOVE"},
+    }.items()
+}
+_LETTERS = dict(zip(("ss", "o", "O", "l", "L", "aa", "AA", "ae", "AE", "oe", "OE", "i"), "ßøØłŁåÅæÆœŒı", strict=True))
+# The commands that most libraries get by with. The parser is slow, and slow to load.
+_SIMPLE = re.compile(
+    r"""\\(?:(?:(?P<sign>[`'^~=".])|(?P<word>ocirc|[uvHckdr])(?![A-Za-z])) ?"""
+    r"(?:\{(?P<braced>[A-Za-z]|\\[ij])\}|(?P<bare>[A-Za-z]|\\[ij](?![A-Za-z])))"
+    rf"|(?P<escaped>[%&#_])|(?P<letter>{'|'.join(_LETTERS)})(?![A-Za-z]) ?"
+    r"|(?P<style>emph|text(?:it|bf|sc|tt|rm))(?=\{)|.)"
+)
 _SYMBOLS = {
     **{"textasciicircum": "^", "textbar": "|", "textless": "<", "textgreater": ">", "textunderscore": "_"},
     **{"textbraceleft": "{", "textbraceright": "}", "textquotedbl": '"', "slash": "/", "dots": "…"},
@@ -43,6 +59,7 @@ _SYMBOLS = {
 _WITH_ARGUMENT = {
     **dict.fromkeys(("vphantom", "noopsort"), ""),
     **dict.fromkeys(("enquote", "mkbibquote"), "“%s”"),
+    "ocirc": "%s\N{COMBINING RING ABOVE}",
     **dict.fromkeys(("mbox", "texttt", "textsf", "textup"), "%s"),
 }
 
@@ -53,9 +70,11 @@ def encode(text: str) -> str:
 
 
 def decode(source: str) -> str:
-    if "\\" not in source and "$" not in source:
+    """What cannot be read is kept as it is written."""
+    plain = _SIMPLE.sub(_simple, source) if "\\" in source else source
+    if "\\" not in plain and "$" not in plain:
         # Most values. A title takes 4 µs here, and 260 in the parser.
-        return one_line(_LIGATURE.sub(lambda found: _LIGATURES[found[0]], source))
+        return one_line(_LIGATURE.sub(lambda found: _LIGATURES[found[0]], plain))
     from pylatexenc.latexwalker import LatexWalkerError
 
     converter, syntax = _converter()
@@ -63,7 +82,13 @@ def decode(source: str) -> str:
         return one_line(converter.latex_to_text(_LOOSE.sub(_tighten, source), latex_context=syntax))
     # The library fails in all these ways on a command that lacks its arguments.
     except (LatexWalkerError, LookupError, AttributeError, TypeError, ValueError, RecursionError):
-        raise BadEntry(f"the LaTeX in {source[:60]!r} cannot be read", "Write it as plain text.") from None
+        return one_line(source)
+
+
+def _simple(found: re.Match[str]) -> str:
+    if accent := found["sign"] or found["word"]:
+        return (found["braced"] or found["bare"])[-1] + _ACCENTS[accent]
+    return found["escaped"] or _LETTERS.get(found["letter"], "" if found["style"] else found[0])
 
 
 def _tighten(found: re.Match[str]) -> str:

@@ -35,3 +35,8 @@ def join(family: str, given: str, suffix: str = "") -> str:
 
 def with_particle(particle: str, family: str) -> str:
     return particle + family if particle.endswith(("'", "’", "-")) else f"{particle} {family}".strip()
+
+
+def family_of(name: str) -> str:
+    parts = split(name)
+    return parts if isinstance(parts, str) else parts.family

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from ...ledger.source import SourceFields
 from .refusal import BadEntry
 
-FIELDS = SourceFields.__struct_fields__
+FIELDS = tuple(name for name in SourceFields.__struct_fields__ if name not in ("citekey", "original"))
 
 RoundTrip = Callable[[SourceFields], SourceFields]
 """Writes a record to a format's standard fields, and reads it back from those alone."""
@@ -19,14 +19,19 @@ def lost(fields: SourceFields, round_trip: RoundTrip) -> dict[str, object]:
     return {name: getattr(fields, name) for name in FIELDS if getattr(fields, name) != getattr(kept, name)}
 
 
-def restore(standard: SourceFields, own: Mapping[str, object], round_trip: RoundTrip) -> SourceFields:
-    """Put back what was lost, except where the standard field has been edited since: the edit is newer."""
-    values = {name: own[name] for name in FIELDS if name in own}
+def typed(own: Mapping[str, object]) -> SourceFields:
     try:
-        typed = msgspec.convert(values, SourceFields)
+        return msgspec.convert(
+            {name: own[name] for name in SourceFields.__struct_fields__ if name in own}, SourceFields
+        )
     except msgspec.ValidationError as error:
         raise BadEntry(f"one of Cite2Site's own fields is wrong: {error}") from None
-    exact = {name: getattr(typed, name) for name in values}
+
+
+def restore(standard: SourceFields, own: Mapping[str, object], round_trip: RoundTrip) -> SourceFields:
+    """Put back what was lost, except where the standard field has been edited since: the edit is newer."""
+    given = typed(own)
+    exact = {name: getattr(given, name) for name in FIELDS if name in own}
     written = round_trip(replace(standard, **exact))
     unedited = {name: value for name, value in exact.items() if getattr(written, name) == getattr(standard, name)}
     return replace(standard, **unedited)

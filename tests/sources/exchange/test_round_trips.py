@@ -12,11 +12,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cite2site.ledger.source import SourceFields, SourceType
-from cite2site.sources.exchange import bibtex, csl
-from cite2site.sources.exchange.reading import read_entries
+from cite2site.sources.exchange.reading import entry_of, parse
+from cite2site.sources.exchange.writing import write
 
 KEY = "7K2M9QX4TB"
-both = pytest.mark.parametrize("form", [csl, bibtex], ids=["csl", "bibtex"])
+both = pytest.mark.parametrize("form", ["csl", "bibtex"])
 
 AWKWARD = [
     *"{}\\%&~$#_^\"'`,;=@<>|!?- ",
@@ -47,7 +47,7 @@ records = st.builds(
     artifacts=st.lists(st.text(min_size=1), max_size=2).map(tuple),
     peer_reviewed=st.none() | st.booleans(),
     **dict.fromkeys(("title", "container", "pages", "publisher", "url", "doi", "summary"), optional),
-    **dict.fromkeys(("retrieval_status", "credibility", "replaces"), optional),
+    **dict.fromkeys(("retrieval_status", "credibility", "replaces", "citekey"), optional),
 )
 
 PAPER = SourceFields(
@@ -66,44 +66,44 @@ PAPER = SourceFields(
 
 
 def again(text):
-    (entry,) = read_entries(text.encode())
-    return entry
+    (raw,) = parse(text.encode()).entries
+    return entry_of(raw)
 
 
 @both
 @settings(max_examples=300)
 @given(fields=records)
 def test_any_record_survives_export_and_import(form, fields):
-    entry = again(form.write([(KEY, fields)]))
+    entry = again(write(form, [(KEY, fields)]))
     assert (entry.key, entry.fields) == (KEY, fields)
 
 
 @given(title=words)
 def test_any_title_survives_in_the_standard_bibtex_field(title):
-    assert "c2s-title" not in bibtex.write([(KEY, SourceFields(title=title))])
+    assert "c2s-title" not in write("bibtex", [(KEY, SourceFields(title=title))])
 
 
 @both
 @pytest.mark.parametrize("kind", get_args(SourceType))
 def test_each_type_is_read_back_without_our_own_fields(form, kind):
-    entry = again(form.write([(KEY, SourceFields(type=kind))]).replace("c2s", "other"))
+    entry = again(write(form, [(KEY, SourceFields(type=kind))]).replace("c2s", "other"))
     assert (entry.key, entry.fields.type) == (None, kind)
 
 
 @both
 def test_no_records_make_a_file_of_no_entries(form):
-    assert read_entries(form.write([]).encode()) == []
+    assert parse(write(form, []).encode()).entries == []
 
 
 @both
 def test_an_edit_to_an_export_wins_over_our_exact_copy(form):
-    text = form.write([(KEY, SourceFields(type="report", authors=("{UNESCO}",)))])
+    text = write(form, [(KEY, SourceFields(type="report", authors=("{UNESCO}",)))])
     assert again(text).fields.authors == ("{UNESCO}",)
     assert again(text.replace("UNESCO", "UNICEF", 1)).fields.authors == ("UNICEF",)
 
 
 def test_csl_keeps_only_our_own_fields_under_custom():
-    (item,) = json.loads(csl.write([(KEY, PAPER)]))
+    (item,) = json.loads(write("csl", [(KEY, PAPER)]))
     assert (item["id"], item["type"], item["issued"]) == (KEY, "article-journal", {"date-parts": [[1905, 9, 26]]})
     assert item["custom"] == {
         "c2s_key": KEY,
@@ -114,7 +114,7 @@ def test_csl_keeps_only_our_own_fields_under_custom():
 
 
 def test_bibtex_is_written_as_a_person_would_write_it():
-    assert bibtex.write([(KEY, PAPER)]).splitlines() == [
+    assert write("bibtex", [(KEY, PAPER)]).splitlines() == [
         "@article{7K2M9QX4TB,",
         "  title = {{Zur Elektrodynamik bewegter Körper}},",
         "  author = {Einstein, Albert},",
@@ -132,14 +132,14 @@ def test_bibtex_is_written_as_a_person_would_write_it():
     ]
 
 
-@pytest.mark.parametrize(("form", "reader"), [(csl, "csljson"), (bibtex, "bibtex"), (bibtex, "biblatex")])
+@pytest.mark.parametrize(("form", "reader"), [("csl", "csljson"), ("bibtex", "bibtex"), ("bibtex", "biblatex")])
 def test_pandoc_reads_the_titles_and_names(form, reader):
     need(shutil.which("pandoc"), "Pandoc")
     titles = ["DNA {and} RNA", "} Open { Brace {", r"50% & $5 ~ C:\dir #1 a_b^c <|>", "Use --force", "吾輩は猫である"]
     titles += ['The "Best" of `ls`', "Darwin's Finches"]
     authors = ("夏目, 漱石", "van Gogh, Vincent", "King, Jr., Martin Luther", "Food and Agriculture Organization")
     fields = [SourceFields(type="book", title=title, authors=authors, artifacts=("a_b.pdf",)) for title in titles]
-    text = form.write([(f"KEY{number}", record) for number, record in enumerate(fields)])
+    text = write(form, [(f"KEY{number}", record) for number, record in enumerate(fields)])
     done = subprocess.run(["pandoc", "-f", reader, "-t", "csljson"], input=text.encode(), capture_output=True)
     assert done.returncode == 0, done.stderr
     items = json.loads(done.stdout)

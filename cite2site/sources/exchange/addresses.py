@@ -1,0 +1,34 @@
+"""URLs and DOIs as a record spells them."""
+
+import re
+from urllib.parse import quote, unquote
+
+from ...ledger.receipt import is_url
+from ...ledger.urls import public_url, work_url
+
+_DOI = re.compile(r"\b10\.\d{4,9}/[^\s\"<>]+")
+_DOI_LINK = re.compile(r"(?i)(?:https?://)?(?:dx\.|www\.)?doi\.org/(.+)")
+_DOI_LABEL = re.compile(r"(?i)^doi:? ?")
+
+
+def clean_url(url: str) -> str:
+    if not is_url(url) or not work_url(url):
+        return url
+    _, mark, fragment = url.partition("#")
+    return re.sub(r"[<> ]", lambda match: quote(match[0]), public_url(url) + mark + fragment)
+
+
+def clean_doi(doi: str) -> str:
+    link = _DOI_LINK.fullmatch(doi)
+    return unquote(link[1]) if link else _DOI_LABEL.sub("", doi)
+
+
+def dois_in(text: str) -> list[str]:
+    """In lower case."""
+    return [trimmed(unquote(found)).lower() for found in _DOI.findall(text)]
+
+
+def trimmed(address: str) -> str:
+    """Without the punctuation of the sentence around it."""
+    address = address.rstrip(".,;:'”’]}")
+    return address[:-1].rstrip(".,;:") if address.endswith(")") and address.count(")") > address.count("(") else address
