@@ -41,7 +41,7 @@ def import_sources(workspace: Workspace, request: ImportSources) -> SourceImport
         for raw in parsed.entries:
             try:
                 entry = reading.entry_of(raw)
-                entries.append(files.tied(_checked(transaction, entry, "imported") if entry.key else entry, raw))
+                entries.append(files.tied(checked(transaction, entry, "imported") if entry.key else entry, raw))
             except BadEntry as error:
                 broken.append(Broken(raw.where, raw.line, str(error), error.hint))
             except C2SError as error:
@@ -55,7 +55,7 @@ def import_sources(workspace: Workspace, request: ImportSources) -> SourceImport
             hint = broken[0].hint + " Or take the other entries with --mode partial." * bool(entries)
             message = "\n".join(each.message for each in broken)
             raise C2SError("import_invalid", message, hint, rejected=[asdict(each) for each in rejected])
-        answer = _Intake(transaction, "imported").take(entries)
+        answer = Intake(transaction, "imported").take(entries)
     return replace(answer, rejected=rejected, warnings=answer.warnings + files.warnings())
 
 
@@ -67,8 +67,8 @@ def add_sources_from(workspace: Workspace, request: AddSourcesFrom) -> SourceImp
     if not files:
         raise C2SError("import_invalid", f"{request.folder} holds no KEY.txt file.", "Check the path.")
     with begin(workspace) as transaction:
-        entries = [_checked(transaction, read_record(path.name, path.read_bytes()), "added") for path in files]
-        return _Intake(transaction, "added").take(entries)
+        entries = [checked(transaction, read_record(path.name, path.read_bytes()), "added") for path in files]
+        return Intake(transaction, "added").take(entries)
 
 
 def export_sources(workspace: Workspace, request: ExportSources) -> str:
@@ -79,7 +79,7 @@ def export_sources(workspace: Workspace, request: ExportSources) -> str:
     return writing.write(request.format.removesuffix("-json"), records, request.citekeys)
 
 
-def _checked(transaction: Transaction, entry: Entry, origin: Origin) -> Entry:
+def checked(transaction: Transaction, entry: Entry, origin: Origin) -> Entry:
     """An entry in Cite2Site's own terms must be a valid record as it stands."""
     fields = new_fields(transaction, asdict(entry.fields), entry.where)
     if origin == "imported" and not fields.retrieval_status:
@@ -120,7 +120,7 @@ class _Attachments:
         ]
 
 
-class _Intake:
+class Intake:
     """Adds the entries that are new, and updates the records of the others."""
 
     def __init__(self, transaction: Transaction, origin: Origin) -> None:
@@ -151,7 +151,7 @@ class _Intake:
         for key, where in added.items():
             if self._sources.by_key[key].fields.replaces:
                 require_valid(transaction, self._sources.by_key[key], where)
-        if self._private != before:
+        if self._private != before and not transaction.dry_run:
             private.save(transaction.folder, self._private)
         transaction.commit()
         return replace(answer, new=len(added), known=len(entries) - len(added))

@@ -8,7 +8,7 @@ from functools import partial
 from targets import TARGETS, Target, adapter, attempt, pointers
 
 from cite2site.citations.batch import read_batch
-from cite2site.sources.exchange.reading import read_entries
+from cite2site.sources.exchange.reading import entry_of, parse
 
 SIZES = (1 << 12, 1 << 14, 1 << 16, 1 << 18, 1 << 20)
 MOST_SECONDS = 8
@@ -79,7 +79,7 @@ def shapes():
     ]
     yield (
         "library",
-        shaped(read_entries),
+        shaped(lambda data: list(map(entry_of, parse(data).entries))),
         [
             *(f"@misc{{a, title = {{{form}}}}}" for form in field),
             *("@misc{a, author = {«a and »b}}", "@misc{a, author = {«a »b}}", "@misc{a, title = «{a} # »{a}}", "«@»"),

@@ -28,9 +28,10 @@ from cite2site.ledger.urls import public_url, work_url
 from cite2site.notes.bibliography import bibliography_line
 from cite2site.notes.note import front_matter_keys, reading
 from cite2site.notes.syntax import parse_note
-from cite2site.sources.exchange import bibtex, csl, keyfile, metadata
-from cite2site.sources.exchange.reading import read_entries
-from cite2site.sources.libraries import take_in
+from cite2site.sources.exchange import keyfile, metadata, writing
+from cite2site.sources.exchange.reading import entry_of, parse
+from cite2site.sources.exchange.refusal import BadEntry
+from cite2site.sources.libraries import Intake, checked
 from cite2site.workspace.artifacts import Opened, open_bytes
 from cite2site.workspace.folder import Folder
 from cite2site.workspace.snapshot import Workspace
@@ -200,19 +201,26 @@ def library_seeds():
 
 
 def library(data):
-    records = [("23456789AB", entry.fields) for entry in read_entries(data)]
+    try:
+        entries = [entry_of(raw) for raw in parse(data).entries]
+    except BadEntry:
+        return
+    records = [("23456789AB", entry.fields) for entry in entries]
     for _, fields in records:
         bibliography_line("23456789AB", fields).encode()
-    for writer in (bibtex, csl):
-        writer.write(records).encode()
+    for form in ("bibtex", "csl"):
+        writing.write(form, records).encode()
     if records:
-        with begin(Workspace(Folder(project() / ".c2s")), dry_run=True) as transaction:
-            msgspec.json.encode(take_in(transaction, read_entries(data), "imported"))
+        take_in(entries, "imported")
+
+
+def take_in(entries, origin):
+    with begin(Workspace(Folder(project() / ".c2s")), dry_run=True) as transaction:
+        msgspec.json.encode(Intake(transaction, origin).take([checked(transaction, each, origin) for each in entries]))
 
 
 def key_file(data):
-    with begin(Workspace(Folder(project() / ".c2s")), dry_run=True) as transaction:
-        msgspec.json.encode(take_in(transaction, [keyfile.read_record("23456789AB.txt", data)], "added"))
+    take_in([keyfile.read_record("23456789AB.txt", data)], "added")
 
 
 KEY_FILE = b"""type = book

@@ -130,7 +130,7 @@ def test_an_export_imports_whole_elsewhere_and_twice_adds_nothing(project, add, 
 def test_imported_records_are_unread_and_need_no_use_and_one_broken_row_records_nothing(project):
     rows = [
         {"id": "a", "type": "book", "title": "One"},
-        {"id": "b", "type": "book", "title": "Two", "issued": {"date-parts": [[9999]]}},
+        "Two",
     ]
     assert "2" in project.refused("source", "import", "-", stdin=json.dumps(rows).encode())["message"]
     assert [project.ok("source", "import", "-", stdin=json.dumps(rows[:1]).encode())["known"] for _ in range(2)] == [
