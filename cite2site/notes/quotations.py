@@ -1,24 +1,19 @@
 """Find the words that a manuscript presents as someone's own, in quotation marks or as a block quote."""
 
-import html
 import re
 from array import array
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections.abc import Container, Iterator, Sequence
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from cite2site_adapters import Span
 
-from ..anchoring.stream import SPACELESS, loosen
+from ..anchoring.stream import SPACELESS
 from .mentions import IBID, Mention, mentions
-from .note import reading
 from .prose import MARK, OPAQUE, Paragraph, Reference, plain
 from .quotation_marks import paired
-
-Verdict = Literal["faithful", "doubtful", "absent"]
-"""Doubtful: faithful in form, but an ellipsis or a bracket hides or adds a negation, or replaces a figure."""
 
 
 class Quotation(NamedTuple):
@@ -301,111 +296,3 @@ def _block_piece(text: str, start: int, end: int) -> Quotation:
         if opening == 0 and closing > 2 and 2 * closing > last - first:
             first, last = first + 1, first + closing - 1
     return Quotation((first, last), outer, outer, False)
-
-
-# Pieces further apart than this are two quotations; a bracket stands for a few words at most.
-_LONGEST_ELLIPSIS, _LONGEST_BRACKET = 2000, 100
-_GAP = re.compile(r"([\[(] ?(?:\. ?\. ?\.|…+) ?[\])]|\.(?: ?\.){2,}|…+|⋯+|\[[^\[\]]*\])")
-_NEGATION = re.compile(
-    r"\b(?:not|no|never|neither|nor|none|nothing|cannot|without|hardly|nicht|kein\w*|nie|pas|jamais)\b|n't\b|[不没沒未無无]",
-    re.IGNORECASE,
-)
-_FIGURE = re.compile(
-    r"\d+(?:[.,]\d+)*|\b(?:two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|(?:thir|four|fif|six|seven|eigh|nine)"
-    r"teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred|thousand|million|billion)\b"
-)
-_TOKEN = re.compile(
-    rf"(?:(?<!\w)[-+±<>≤≥])?(?:(?<![\w.])\.)?(?:{_LETTER}|(?<=\d)[.,:/](?=\d)|(?<=\w)['/](?={_LETTER}))+%?|[^\s\"'«»‹›「」『』]"
-)
-_NOTE_MARK = re.compile(r"\[\d{1,3}(?:[,–-] ?\d{1,3})*\]|(?:(?<=[^\W\d_]{4})|(?<=[.,;]))[⁰¹²³⁴-⁹]+")
-_PUNCTUATION = " .,;:!?-。，、；：！？"
-
-
-def _tokens(text: str) -> str:
-    """The words, figures and punctuation that count, with one space between each."""
-    text = re.sub(r"(?<=[^\W\d_])[-\u2010\u2011\xad]\s*(?=[^\W\d_])", "", html.unescape(text))
-    text = re.sub(r"</?(?:br|p) ?/?>", " ", re.sub(r"==(\w(?:[^=]{0,200}\S)?)==", r"\1", text))
-    text = re.sub(r"</?(?:em|i|b|strong|u|mark|span|q|code|a)\b[^<>]*>|\\(?=\W)", "", _NOTE_MARK.sub("", text))
-    text = re.sub(r"[\u2010-\u2013\u2212]", "-", re.sub(r" ?(?:--+|[—―]+) ?", " - ", loosen(reading(text))))
-    return " ".join(_TOKEN.findall(text))
-
-
-class Source:
-    """A source's words, made ready once for all the quotations of them."""
-
-    def __init__(self, text: str, typeset: bool = False) -> None:
-        """Text that was extracted from a layout is `typeset`: it may have lost or gained spaces between letters."""
-        self._typeset = typeset
-        # The text may itself be a block quote, or a comment in code.
-        bare = re.sub(r"\n[ \t]*(?:>[> ]*|#+|//+|\*)(?=\s)", "\n", text)
-        self._forms = [f" {_tokens(form)} " for form in dict.fromkeys([text, bare])]
-
-    def compare(self, quotation: str) -> Verdict:
-        pieces = list(_pieces(quotation))
-        verdicts = {_compare(pieces, form, self._typeset) for form in self._forms}
-        return "faithful" if "faithful" in verdicts else "doubtful" if "doubtful" in verdicts else "absent"
-
-
-class _Piece(NamedTuple):
-    gap: int
-    """How much of the source may be left out before it."""
-    added: str
-    """The writer's own words before it."""
-    words: str
-    cut: bool
-    """Its last word goes on in a bracket, as in `lower[s]`."""
-
-
-def _pieces(quotation: str) -> Iterator[_Piece]:
-    quotation = re.sub(r"\[\[(?:[^\[\]|]*\|)?([^\[\]|]*)\]\]", r"\1", quotation)  # a wiki link
-    quotation = re.sub(r"\\(?=[\[\]])", "", quotation)
-    # A bracket that opens a word, as in `[T]he`, may change only its case.
-    parts = _GAP.split(re.sub(rf"(?<!\w)\[([^\W\d_]+)\](?={_LETTER})", r"\1", quotation))
-    gap, added = 0, ""
-    for part, mark in zip(parts[::2], [*parts[1::2], ""], strict=True):
-        bracket = mark.startswith("[") and not re.search(r"…|\. ?\.", mark)
-        if words := _tokens(part).strip(_PUNCTUATION.replace("-", "")).removesuffix(" -").removeprefix("- "):
-            yield _Piece(gap, added, words, bracket and part[-1].isalpha())
-            gap, added = 0, ""
-        gap, added = max(gap, _LONGEST_BRACKET if bracket else _LONGEST_ELLIPSIS), added + mark
-    if _NEGATION.search(added):
-        yield _Piece(0, added, "", False)
-
-
-def _compare(pieces: list[_Piece], source: str, typeset: bool) -> Verdict:
-    ends: dict[int, bool] = {}
-    """Where the pieces so far can end, and whether that reading is doubtful."""
-    for index, piece in enumerate(pieces):
-        if not piece.words:
-            return "doubtful"
-        earlier, before, ends = sorted(ends), ends, {}
-        for start, end in _places(piece, source, typeset):
-            doubtful, hidden = False, ""
-            if index:
-                at = bisect_right(earlier, start) - 1
-                if at < 0 or start - earlier[at] > piece.gap:
-                    continue
-                doubtful, hidden = before[earlier[at]], source[earlier[at] : start]
-            negated = bool(_NEGATION.search(hidden)) != bool(_NEGATION.search(piece.added))
-            was, put = set(_FIGURE.findall(hidden)), set(_FIGURE.findall(piece.added))
-            ends[end] = doubtful or negated or bool(was and put - was)
-        if not ends:
-            return "absent"
-    return "doubtful" if ends and all(ends.values()) else "faithful"
-
-
-def _places(piece: _Piece, source: str, typeset: bool) -> Iterator[Span]:
-    for words in {piece.words, piece.words[0].swapcase() + piece.words[1:]}:
-        needle, at = f" {words}" + " " * (not piece.cut), -1
-        while (at := source.find(needle, at + 1)) >= 0:
-            yield at, at + 1 + len(words)
-        if typeset and needle not in source:
-            pattern = " ?".join(map(re.escape, re.split(r"(?<=[^\W\d]) ?(?=[^\W\d])", words)))
-            yield from (match.span() for match in re.finditer(f" {pattern}" + "(?= )" * (not piece.cut), source))
-
-
-def spellings(quotation: str) -> set[str]:
-    """What a source's whole passage may be, as it is compared, if these words are a faithful copy of all of it."""
-    words = loosen(quotation)
-    bodies = {words.rstrip(_PUNCTUATION), (words[:1].swapcase() + words[1:]).rstrip(_PUNCTUATION)}
-    return {words, *(body + end for body in bodies for end in ("", *_PUNCTUATION.strip()))}

@@ -9,11 +9,12 @@ from functools import cached_property
 from itertools import chain, groupby
 from typing import Literal, NamedTuple
 
-from cite2site_adapters import Document, Span
+from cite2site_adapters import Span
 
+from ..anchoring.cited_words import CitedPassages, Source
 from ..anchoring.fingerprint import keyed_hash
 from ..anchoring.forms import digest
-from ..anchoring.page_breaks import passed_over
+from ..anchoring.pieces import spellings
 from ..ledger.receipt import is_url
 from ..replay.outcome import Evidence, Unreadable
 from ..replay.projection import resolve
@@ -22,7 +23,7 @@ from . import markdown
 from .claim import Claim, Doubt, Use
 from .note import Marker, Note
 from .prose import OPAQUE
-from .quotations import Block, Source, blocks_of, spellings, title_key
+from .quotations import Block, blocks_of, title_key
 from .syntax import syntax_of
 
 
@@ -146,7 +147,7 @@ def doubts(sentences: Sequence[_Sentence], evidence: Evidence) -> Iterable[tuple
             yield from ((claim, doubt) for claim in claims)
 
 
-def _verdict(words: str, claim: Claim, sources: Mapping[str, list[Source]]) -> Doubt | Literal["faithful"]:
+def _verdict(words: str, claim: Claim, sources: Mapping[str, Source]) -> Doubt | Literal["faithful"]:
     citation, link = claim.citation, claim.link
     assert citation
     if is_url(citation.artifact):
@@ -155,14 +156,12 @@ def _verdict(words: str, claim: Claim, sources: Mapping[str, list[Source]]) -> D
         return "faithful" if recorded or whole else "unrecorded"
     if citation.id not in sources:
         return "unread"
-    verdicts = {source.compare(words) for source in sources[citation.id]}
+    verdict = sources[citation.id].compare(words)
     judged = bool(link and link.judgement and not claim.outdated)
-    if "faithful" in verdicts or (judged and "doubtful" in verdicts):
-        return "faithful"
-    return "doubtful" if "doubtful" in verdicts else "absent"
+    return "faithful" if judged and verdict == "doubtful" else verdict
 
 
-def _read(citations: Mapping[str, Citation], evidence: Evidence) -> dict[str, list[Source]]:
+def _read(citations: Mapping[str, Citation], evidence: Evidence) -> dict[str, Source]:
     """The words of those that stand in a file, each file being read once."""
 
     def reading(citation: Citation) -> tuple[str, str, list[tuple[str, str]]]:
@@ -174,15 +173,8 @@ def _read(citations: Mapping[str, Citation], evidence: Evidence) -> dict[str, li
         group = list(members)
         with suppress(Unreadable):
             document = evidence.document(artifact, group[0].receipt)
+            passages = CitedPassages(document)
             for citation, outcome in zip(group, resolve(artifact, document, group, evidence), strict=True):
                 if (place := outcome.current) and outcome.text:
-                    texts = [outcome.text, *_across_pages(document, (place.start, place.end), outcome.text)]
-                    found[citation.id] = [Source(text, document.typeset) for text in dict.fromkeys(texts)]
+                    found[citation.id] = passages.source((place.start, place.end), outcome.text)
     return found
-
-
-def _across_pages(document: Document, span: Span, text: str) -> Iterable[str]:
-    """A passage without its running heads, and without its footnotes too."""
-    for notes in (False, True) if document.text[slice(*span)] == text else ():
-        cuts = [span[0], *(at for each in passed_over(document, span, notes, marks=notes) for at in each), span[1]]
-        yield "\n".join(document.text[start:end] for start, end in zip(cuts[::2], cuts[1::2], strict=True))

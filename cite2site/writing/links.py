@@ -10,6 +10,7 @@ from typing import Any, get_args
 import msgspec
 from msgspec.structs import asdict, replace
 
+from ..anchoring.cited_words import Source
 from ..citations.batch import Row, all_or_nothing, range_in, read_rows, rejection
 from ..citations.cite import Citing
 from ..citations.requests import CiteRequest
@@ -20,7 +21,6 @@ from ..ledger.receipt import is_url
 from ..notes.note import Definition
 from ..notes.placing import Placed
 from ..notes.pointing import sentence_hash
-from ..notes.quotations import Source
 from ..notes.quoting import quotation_hash
 from ..notes.works import naming
 from ..replay.outcome import Outcome, Unreadable

@@ -3,7 +3,7 @@ import json
 import pytest
 from pdf_maker import pdf
 
-from cite2site.notes.quotations import Source
+from cite2site.anchoring.cited_words import Source
 from cite2site.notes.quoting import Quoted
 from cite2site.notes.syntax import parse_note
 
