@@ -124,7 +124,9 @@ def presented(quoted: Quoted, uses: Sequence[Use], passages: Iterable[Claim]) ->
     for claim in passages:
         for quotation in quoted.around(claim.span) if claim.span and claim.citation else ():
             claims[quotation].append(claim)
-            if claim.span and not claim.marker and quotation.start < claim.span[1] and claim.span[0] < quotation.end:
+            # `verify` links a whole sentence, whose other quotations may be of other works.
+            by_hand = not claim.marker and not (claim.link and claim.link.verified)
+            if by_hand and claim.span and quotation.start < claim.span[1] and claim.span[0] < quotation.end:
                 chosen.add(quotation)
     return [(each, own, each in chosen or _is_cited(each, markers[each])) for each, own in claims.items() if own]
 

@@ -1,10 +1,10 @@
 """What a syntax of notes promises, and which one reads which file."""
 
+from importlib import import_module
 from posixpath import splitext
-from typing import Protocol
+from typing import Protocol, cast
 
 from ..replay.outcome import Unreadable
-from . import markdown
 from .note import Note
 from .prose import Manuscript
 
@@ -27,16 +27,31 @@ class Syntax(Protocol):
         ...
 
 
-_BY_SUFFIX: dict[str, Syntax] = {".md": markdown, ".mdx": markdown, ".markdown": markdown}
+_BY_SUFFIX = {
+    **dict.fromkeys((".md", ".mdx", ".markdown", ".qmd", ".rmd"), "markdown"),
+    **dict.fromkeys((".tex", ".ltx", ".bbl"), "latex"),
+    ".docx": "word",
+}
+SUFFIXES = tuple(suffix for suffix in _BY_SUFFIX if suffix != ".bbl")
+"""Of the files that people write. LaTeX writes the .bbl."""
 
 
 def syntax_of(path: str) -> Syntax:
     """Plain text reads well as Markdown, so that takes any file which no other does."""
-    return _BY_SUFFIX.get(splitext(path)[1].lower(), markdown)
+    return cast(Syntax, import_module(f".{_BY_SUFFIX.get(splitext(path)[1].lower(), 'markdown')}", __package__))
 
 
 def parse_note(path: str, text: str) -> Note:
+    _require_small(path, text)
+    return syntax_of(path).parse(path, text)
+
+
+def read_manuscript(path: str, text: str, data: bytes) -> Manuscript:
+    _require_small(path, text)
+    return syntax_of(path).read(path, text, data)
+
+
+def _require_small(path: str, text: str) -> None:
     if len(text) > MOST_CHARACTERS:
         message = f"The note {path} is longer than the limit of {MOST_CHARACTERS:,} characters."
         raise Unreadable("unsupported", "artifact_too_large", message, "Split it.")
-    return syntax_of(path).parse(path, text)

@@ -42,6 +42,8 @@ class Copy(NamedTuple):
     file: File | None
     how: str
     """How it was found, for people."""
+    matched: bool = False
+    """It is a loose file, which nothing names outright."""
 
 
 class Work(Struct):
@@ -294,7 +296,7 @@ class Library:
         copies, refusals = self._named_files(known, source)
         if not copies and self._loose.files:
             stem = self._loose.by_stem.get(name_key(known.name), [])
-            copies = [Copy(file.name, file, "its citation key is the file's name") for file in stem]
+            copies = [Copy(file.name, file, "its citation key is the file's name", True) for file in stem]
             copies = copies or (self._by_first_page(known) if may_read else [])
         fields = known.fields
         for url in (fields.url, source and source.fields.url, fields.doi and f"https://doi.org/{fields.doi}"):
@@ -317,7 +319,7 @@ class Library:
             except C2SError as error:
                 refusals.append(error)
                 if file := self._moved(paths[0], known):
-                    found.setdefault(file.name, Copy(file.name, file, f"{how} names a file of this name"))
+                    found.setdefault(file.name, Copy(file.name, file, f"{how} names a file of this name", True))
         return sorted(found.values(), key=lambda copy: not copy.file), refusals
 
     def _recorded(self, artifact: str) -> File | None:
@@ -364,7 +366,7 @@ class Library:
             by_doi |= {known} if doi in page.dois else set()
             if ((by_title & by_doi) or (by_title | by_doi)) == {known}:
                 copies.append(
-                    Copy(file.name, file, f"its {'DOI' if known in by_doi else 'title'} is on the first page")
+                    Copy(file.name, file, f"its {'DOI' if known in by_doi else 'title'} is on the first page", True)
                 )
         return copies
 

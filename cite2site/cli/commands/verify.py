@@ -68,7 +68,7 @@ def _show(answer: VerifyAnswer, claims: bool) -> None:
         if item.verdict or item.unsupported_figures:
             code = f"quotation_{item.verdict}" if item.verdict else "figure_unsupported"
             items[item.note, item.line, item.source, code].append(item)
-    hinted = set()
+    hinted: set[str] = set()
     for finding in answer.findings:
         if finding.code == "quotation_unchecked":
             continue

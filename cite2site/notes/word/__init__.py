@@ -1,13 +1,16 @@
-"""Word manuscripts."""
+"""Word manuscripts. Pointers are typed in them as in Markdown."""
 
 import re
 
 from cite2site_adapters import AdapterError
 from cite2site_adapters.office.docx_markup import Field, MarkedParagraph, marked_paragraphs
 
+from ..markdown import may_hold_markers, parse
 from ..prose import MARK, Manuscript, Named, Paragraph, ParagraphKind
 from .fields import Meaning, meaning
 from .inline import build, is_code
+
+__all__ = ["may_hold_markers", "parse", "read"]
 
 _QUOTE_STYLE = re.compile(r"quot(?:e|ation)|block ?text|\bextract\b|zitat")
 _LIST_STYLE = re.compile(r"bibliography|^references?$")
