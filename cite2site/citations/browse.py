@@ -23,7 +23,7 @@ def file_snapshot(workspace: Workspace, path: StrPath, fetch: bool = False) -> S
 
 def reading_of(snapshot: Snapshot, path: StrPath, selection: Selection) -> Reading:
     """Read a file as its citations do, unless the selection says otherwise."""
-    artifact = snapshot.files.roots.name_of(path)
+    artifact = snapshot.artifact_of(path)
     citations = snapshot.state.by_artifact({artifact}).get(artifact, [])
     like = citations[-1].receipt if citations and artifact not in snapshot.files.pages else None
     options = ((like and like.options) or {}) | options_of(selection)

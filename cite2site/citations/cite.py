@@ -44,7 +44,7 @@ class Citing:
         for index, request in enumerate(requests):
             try:
                 if request.artifact not in artifacts:
-                    artifacts[request.artifact] = transaction.files.roots.name_of(request.artifact)
+                    artifacts[request.artifact] = transaction.artifact_of(request.artifact)
                 key = (artifacts[request.artifact], request.adapter, frozenset(options_of(request).items()))
                 readings[key][index] = request
             except C2SError as error:

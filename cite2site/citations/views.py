@@ -44,7 +44,7 @@ def citations(workspace: Workspace, request: Citations) -> StatusAnswer:
 def _matching(snapshot: Snapshot, request: Citations) -> list[Citation]:
     found = list(snapshot.state.citations.values())
     if request.artifact is not None:
-        covered = snapshot.files.roots.covers(request.artifact)
+        covered = snapshot.files.roots.covers(request.artifact, snapshot.artifact_of(request.artifact))
         found = [citation for citation in found if covered(citation.artifact)]
     if request.handle is not None:
         owners = snapshot.state.owners(request.handle.strip())

@@ -1,4 +1,4 @@
-"""The findings of `check` or `verify` in the formats that CI systems read. Findings hold no source text, so neither do these."""
+"""Findings in the formats that CI systems read. Findings hold no source text, so neither do these."""
 
 import json
 import re

@@ -73,7 +73,8 @@ def search(workspace: Workspace, request: Search) -> SearchAnswer:
 def _filter(snapshot: Snapshot, request: Search) -> Callable[[str], bool]:
     if request.artifact is None:
         return lambda _: True
-    name, within = snapshot.files.roots.name_of(request.artifact), snapshot.files.roots.covers(request.artifact)
+    name = snapshot.artifact_of(request.artifact)
+    within = snapshot.files.roots.covers(request.artifact, name)
     if not (any(map(within, snapshot.state.by_artifact())) or name.endswith(":.") or snapshot.files.exists(name)):
         raise C2SError("artifact_missing", f"{name} does not exist.", "Check the path.")
     return within

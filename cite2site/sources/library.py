@@ -432,13 +432,3 @@ def record_works(transaction: Transaction, works: Sequence[Work]) -> dict[str, s
     return keys
 
 
-def copy_named(snapshot: Snapshot, name: str) -> str | None:
-    """The artifact of a citation key or a source's key: the first of its files that is here, or else its URL."""
-    if len(found := snapshot.state.sources.named(name)) != 1:
-        return None
-    fields = found[0].fields
-    for artifact in fields.artifacts:
-        with suppress(C2SError):
-            if is_url(artifact) or os.path.isfile(snapshot.files.roots.path_of(artifact)):
-                return artifact
-    return next(iter(fields.artifacts), fields.url if fields.url and is_url(fields.url) else None)

@@ -161,7 +161,7 @@ class Folder:
         return text.lower().replace(",", " ").split()
 
     def config(self) -> Config:
-        table = self._table("config") if self.exists else {"format": FORMAT}
+        table: dict[str, object] = self._table("config") if self.exists else {"format": FORMAT}
         if isinstance(version := table.get("format"), int) and version > FORMAT:
             message = f"This repository has format {version}, and this release reads {FORMAT}."
             raise C2SError("format_newer", message, "Upgrade Cite2Site.")

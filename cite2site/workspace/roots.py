@@ -107,9 +107,9 @@ class Roots:
             return self.spelled(typed)
         return Path(os.path.abspath((self._cwd or self._folder.project) / os.path.expanduser(typed)))
 
-    def covers(self, typed: str | os.PathLike[str]) -> Callable[[str], bool]:
+    def covers(self, typed: str | os.PathLike[str], name: str | None = None) -> Callable[[str], bool]:
         """Tells whether an artifact is this file, or lies in this folder."""
-        name = self.name_of(typed)
+        name = name or self.name_of(typed)
         if is_url(name):
             return lambda artifact: artifact == name
         prefix = name.removesuffix(".") if name == "." or name.endswith((":.", ":")) else f"{name}/"

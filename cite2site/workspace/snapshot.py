@@ -1,5 +1,8 @@
 """The ledger, the policy and the files as one operation sees them. A snapshot only reads."""
 
+import os
+from ..ledger.receipt import is_url
+from ..operation import StrPath
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
@@ -87,7 +90,9 @@ class Snapshot:
         keys = [index.name_key(name) for name in (ref, *names) if name]
         for path in set(filter(None, paths)):
             with suppress(C2SError):
-                keys.append(index.artifact_key(self.files.roots.name_of(path)))
+                keys.append(index.artifact_key(name := self.files.roots.name_of(path)))
+                if self._may_be_key(name):
+                    return None
         # The whole ledger gives the better refusal, and serves where a segment goes meanwhile.
         with suppress(C2SError, OSError, ValueError):
             if index.is_large(stamps := self.folder.store.stamps()):
@@ -97,6 +102,26 @@ class Snapshot:
                     State(part.events).find(ref)
                 return part
         return None
+
+    def artifact_of(self, typed: StrPath) -> str:
+        """The ledger's name for a path, or for the copy of the work that has this citation key or source key."""
+        name = self.files.roots.name_of(typed)
+        if not self._may_be_key(name) or len(works := self.state.sources.named(os.fspath(typed))) != 1:
+            return name
+        files, url = works[0].fields.artifacts, works[0].fields.url
+        copies = [*(each for each in files if is_url(each) or self._is_here(each)), *files]
+        if not copies and not (url and is_url(url)):
+            hint = f"Name its file with `c2s source amend {works[0].key} --artifact PATH`."
+            raise C2SError("artifact_missing", f"The source {typed} has no copy.", hint)
+        return copies[0] if copies else self.files.roots.name_of(url or "")
+
+    def _may_be_key(self, name: str) -> bool:
+        return not is_url(name) and not self._is_here(name)
+
+    def _is_here(self, name: str) -> bool:
+        with suppress(C2SError):
+            return os.path.lexists(self.files.roots.path_of(name))
+        return False
 
     def outcomes(self, artifacts: Iterable[str] | None = None, explaining: bool = True) -> dict[str, Outcome]:
         groups = self.state.by_artifact(None if artifacts is None else set(artifacts))

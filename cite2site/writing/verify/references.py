@@ -96,9 +96,7 @@ class References:
 
     def _work_of(self, citation: Citation) -> Work:
         name, source = citation.artifact, next(iter(self._snapshot.state.sources_of(citation)), None)
-        work = Work(
-            source.key if source else name, source.fields if source else SourceFields(), source and source.key, []
-        )
+        work = Work(source.key, source.fields, source.key, []) if source else Work(name, SourceFields(), None, [])
         try:
             file = None if is_url(name) else File(name, self._snapshot.files.roots.path_of(name), True)
             work.copies = [Copy(name, file, f"the citation {citation.name}")]

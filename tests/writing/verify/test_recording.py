@@ -85,7 +85,8 @@ def test_recording_needs_a_repository(desk):
 
 def test_one_key_takes_a_passage_and_a_judgement_and_a_judged_claim_is_not_asked_again(ledger, monkeypatch):
     ledger.paper(
-        "The wall moved by 12 mm [@lund2001]. The mole is the oldest part [@berg1990]. It is unsafe for traffic [@lund2001]."
+        "The wall moved by 12 mm [@lund2001]. The mole is the oldest part [@berg1990]. "
+        "It is unsafe for traffic [@lund2001]."
     )
     monkeypatch.setattr("cite2site.cli.call.Call.interactive", True)
     monkeypatch.setattr("typer.getchar", iter("1ps").__next__)

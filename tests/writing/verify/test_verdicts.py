@@ -135,7 +135,8 @@ def test_a_page_is_fetched_only_when_asked(desk, site):
 
 def test_the_terminal_shows_faults_first_with_a_diff_and_then_the_counts(desk):
     desk.paper(
-        f'{SAFE} [@lund2001].\n\nIt says "no one has a copy of this" [@shelf].\n\n"the wall is quite safe for heavy traffic" [@lund2001].'
+        f'{SAFE} [@lund2001].\n\nIt says "no one has a copy of this" [@shelf].\n\n'
+        '"the wall is quite safe for heavy traffic" [@lund2001].'
     )
     lines = desk.run("verify", "p.md").out.splitlines()
     assert lines[0].startswith("p.md:9: error [quotation_altered]")
