@@ -4,7 +4,6 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Container, Iterator, Sequence
-from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -430,5 +429,3 @@ def record_works(transaction: Transaction, works: Sequence[Work]) -> dict[str, s
         if not any(faults(fields)) and (files or work.fields.original or fields.url):
             transaction.add(SourceAdded(keys.setdefault(work.name, transaction.fresh_key()), fields, "imported"))
     return keys
-
-

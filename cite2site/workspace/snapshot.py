@@ -1,8 +1,6 @@
 """The ledger, the policy and the files as one operation sees them. A snapshot only reads."""
 
 import os
-from ..ledger.receipt import is_url
-from ..operation import StrPath
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
@@ -13,6 +11,7 @@ from ..errors import C2SError
 from ..ledger import index
 from ..ledger.events import Actor
 from ..ledger.ledger import Ledger
+from ..ledger.receipt import is_url
 from ..operation import StrPath
 from ..replay.outcome import Outcome, Unreadable
 from ..replay.projection import Progress, Settled, project

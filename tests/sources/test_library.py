@@ -6,7 +6,7 @@ import pytest
 
 from cite2site.notes.prose import Reference
 from cite2site.sources import copies
-from cite2site.sources.library import Library, copy_named, record_works
+from cite2site.sources.library import Library, record_works
 from cite2site.workspace.folder import Folder
 from cite2site.workspace.reach import Reach
 from cite2site.workspace.snapshot import Snapshot, Workspace
@@ -182,5 +182,5 @@ def test_an_entry_and_a_record_with_one_doi_are_one_work_and_recording_completes
     assert (counts, keys["wall"], list(keys)) == ([2, 0], key, ["wall", "port"])
     assert not any(b"secret" in segment.read_bytes() for segment in project.segments())
     snapshot = Snapshot(workspace(project))
-    artifacts = [copy_named(snapshot, name) for name in ("wall", key, "port", "nobody")]
+    artifacts = [snapshot.artifact_of(name) for name in ("wall", key, "port", "nobody")]
     assert artifacts == ["wall.txt", "wall.txt", "https://example.org/port", None]
