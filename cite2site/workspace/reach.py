@@ -33,7 +33,7 @@ class Reach:
                 name = self._roots.name_of(os.path.abspath(base / written))
                 return File(name, self._roots.path_of(name), True)
             path = Path(os.path.realpath(base / written))
-            if not self._named.isdisjoint(path.parents) and SEALED.isdisjoint(map(str.lower, path.parts)):
+            if not self._named.isdisjoint((path, *path.parents)) and SEALED.isdisjoint(map(str.lower, path.parts)):
                 return File(str(path), path, False)
         message = f"{written} lies outside the project, its roots and the folders that were named, so it was not read."
         hint = "Allow its folder with --sources FOLDER, or for good with `c2s root add NAME FOLDER`."

@@ -183,4 +183,4 @@ def test_an_entry_and_a_record_with_one_doi_are_one_work_and_recording_completes
     assert not any(b"secret" in segment.read_bytes() for segment in project.segments())
     snapshot = Snapshot(workspace(project))
     artifacts = [snapshot.artifact_of(name) for name in ("wall", key, "port", "nobody")]
-    assert artifacts == ["wall.txt", "wall.txt", "https://example.org/port", None]
+    assert artifacts == ["wall.txt", "wall.txt", "https://example.org/port", "nobody"]
