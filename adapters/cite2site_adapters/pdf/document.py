@@ -15,7 +15,7 @@ from ..parts.signatures import not_a
 from ..protocol import AdapterError, Document, Heading, Inactive, Options, Region, Span, touched
 from .bookmarks import find_headings
 from .margins import find_margins, place_margins, printed_number
-from .page import Footnotes, Page
+from .page import Drawing, Footnotes, Page
 
 # An address is published, and a label could be any words.
 _LABEL = re.compile(r"(?:[A-Z]{1,2}[-.]?)?\d{1,5}|[ivxlcdm]{1,9}|[IVXLCDM]{1,9}|[A-Za-z]")
@@ -98,7 +98,7 @@ class PdfDocument(Document):
     def inactive(self, start: int, end: int) -> Sequence[Inactive]:
         return [
             Inactive(self.breaks[page] + first, self.breaks[page] + last, kind)
-            for page in self._pages(start, end)
+            for page in self.pages_of(start, end)
             for first, last, kind in touched(
                 self._inactive_on(page), start - self.breaks[page], end - self.breaks[page]
             )
@@ -108,7 +108,7 @@ class PdfDocument(Document):
         """Those of `footnotes` that overlap a range. Only its pages are examined."""
         return [
             (at + first, at + last)
-            for page in self._pages(start, end)
+            for page in self.pages_of(start, end)
             for at in [self.breaks[page]]
             for first, last in touched(self._footnotes.on(page), start - at, end - at)
         ]
@@ -125,7 +125,8 @@ class PdfDocument(Document):
     def _page(self, offset: int) -> int:
         return max(0, bisect_right(self.breaks, min(offset, len(self.text) - 1)) - 1)
 
-    def _pages(self, start: int, end: int) -> range:
+    def pages_of(self, start: int, end: int) -> range:
+        """Those that a range touches, counted from 0."""
         return range(self._page(start), self._page(max(start, end - 1)) + 1) if self.breaks else range(0)
 
     def _span(self, first: int, last: int) -> Span:
@@ -153,7 +154,18 @@ class PdfDocument(Document):
         return f"page{'s' * (len(pages) - 1)} {numbers}{printed}{', whole image' * pictured}"
 
     def parts(self, start: int, end: int) -> Iterable[Span]:
-        return [self._span(page, page) for page in self._pages(start, end)]
+        return [self._span(page, page) for page in self.pages_of(start, end)]
+
+    def draw(self, page: int, passages: Sequence[Span]) -> Drawing:
+        """A picture of a page, and where passages stand in it, without the running heads that they read across."""
+        first, last = self._span(page, page)
+        asked = []
+        for start, end in passages:
+            start, end = start - first, end - first
+            skipped = [at for margin in self._margins[page] if start < margin[0] and margin[1] < end for at in margin]
+            edges = [max(start, 0), *skipped, min(end, last - first)]
+            asked.append([span for span in zip(edges[::2], edges[1::2], strict=True) if span[0] < span[1]])
+        return Drawing(*self._ask(page, "drawing", asked))
 
     def region(self, kind: str, value: str) -> Region:
         if kind != "page":

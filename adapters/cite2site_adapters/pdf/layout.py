@@ -107,6 +107,13 @@ class Layout:
         raw.FPDFText_GetCharBox(self._textpage, self._index(at), left, right, bottom, top)
         return self.upright(left.value, bottom.value, right.value, top.value)
 
+    def corners(self, start: int, end: int) -> Iterator[tuple[float, float]]:
+        """Two opposite ones of each character in a range, on the page as it is stored."""
+        left, right, bottom, top = self._sides
+        for found in _INK.finditer(self.text, start, end):
+            if raw.FPDFText_GetCharBox(self._textpage, self._index(found.start()), left, right, bottom, top):
+                yield from ((left.value, bottom.value), (right.value, top.value))
+
     def is_invisible(self, at: int) -> bool:
         each = raw.FPDFText_GetTextObject(self._textpage, self._index(at))
         return bool(raw.FPDFTextObj_GetTextRenderMode(each) == raw.FPDF_TEXTRENDERMODE_INVISIBLE)

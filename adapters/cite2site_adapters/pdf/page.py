@@ -34,6 +34,20 @@ class Page(NamedTuple):
     """That of its body text."""
 
 
+Rectangle = tuple[int, int, int, int]
+"""Left, top, right and bottom, in pixels from a picture's upper left corner."""
+
+
+class Drawing(NamedTuple):
+    """A picture of a page."""
+
+    png: bytes
+    width: int
+    height: int
+    boxes: list[list[Rectangle]]
+    """For each passage that was asked for, the parts of lines that it covers."""
+
+
 class _PageNotes(NamedTuple):
     """A page's notes and marks, and what the next page needs to know of them."""
 

@@ -4,6 +4,7 @@ Text and baselines are read for every page. Footnotes and inactive text are look
 """
 
 import ctypes
+from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from hashlib import sha256
@@ -14,6 +15,7 @@ from pypdfium2 import raw
 
 from ..blocks import clean
 from ..protocol import Span, damaged, encrypted
+from .drawing import draw
 from .inactive import find_inactive
 from .layout import Layout
 from .notes import find_notes
@@ -136,7 +138,18 @@ def _notes(layout: Layout, unfinished: bool) -> tuple[list[tuple[Any, ...]], lis
     ], [(moved[start], moved[end]) for start, end in marks]
 
 
-_QUESTIONS: dict[str, Callable[..., object]] = {"inactive": _inactive, "notes": _notes}
+def _drawing(layout: Layout, passages: list[list[Span]]) -> tuple[Any, ...]:
+    whole = _canonical(layout.text)
+    stripped = len(whole) - len(whole.lstrip())
+
+    def own(offset: int) -> int:
+        """Where an offset of the page's canonical text falls in PDFium's."""
+        return bisect_left(range(len(layout.text)), offset + stripped, key=lambda at: len(_canonical(layout.text[:at])))
+
+    return draw(layout, [[(own(start), own(end)) for start, end in spans] for spans in passages])
+
+
+_QUESTIONS: dict[str, Callable[..., object]] = {"inactive": _inactive, "notes": _notes, "drawing": _drawing}
 
 
 def _bookmarks(document: Any) -> Iterator[tuple[int, int, str]]:
