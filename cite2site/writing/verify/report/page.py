@@ -54,7 +54,9 @@ def write_report(
         findings=[each for each in answer.findings if not each.code.startswith(("quotation_", "figure_"))],
         works=answer.works,
         readings=[each for each in readings if each.body or each.footnotes or each.listed] or readings[:1],
-        pictures=Pictures((each for entry in entries for each in entry.item.passages[:1]), copies, snapshot.workspace.progress),
+        pictures=Pictures(
+            (each for entry in entries for each in entry.item.passages[:1]), copies, snapshot.workspace.progress
+        ),
     )
     write_whole(target, page)
 

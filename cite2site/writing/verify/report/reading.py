@@ -116,7 +116,9 @@ class Reading:
                 rest = ", ".join(filter(None, named[0][1:]))
                 text = f"{named[0][0]} ({rest})" if rest else named[0][0]
             else:
-                text = "; ".join(f"{who} {year}".strip() + (f", {where}" if where else "") for who, year, where in named)
+                text = "; ".join(
+                    f"{who} {year}".strip() + (f", {where}" if where else "") for who, year, where in named
+                )
                 text = f"[{text}]" if kind == "number" else f"({text})"
             yield Piece("reference", " " * touching + text)
 

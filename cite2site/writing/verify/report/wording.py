@@ -105,5 +105,7 @@ def difference(source: str, quoted: str) -> list[tuple[str, str]]:
         _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), each).translate(_STRAIGHT)
         for each in (source, quoted)
     )
-    source = _BROKEN.sub(lambda found: kept if (kept := f"{found[1]}-{found[2]}") in quoted else found[1] + found[2], source)
+    source = _BROKEN.sub(
+        lambda found: kept if (kept := f"{found[1]}-{found[2]}") in quoted else found[1] + found[2], source
+    )
     return list(changes(" ".join(source.split()), " ".join(quoted.split())))
