@@ -35,7 +35,8 @@ def _boxes(layout: Layout, span: Span, size: tuple[int, int]) -> Iterator[Rectan
     x, y = ctypes.c_int(), ctypes.c_int()
     for line in layout.lines:
         across, down = [], []
-        for corner in layout.corners(max(span[0], line.start), min(span[1], line.end)):
+        # The character that ends a line may be its hyphen.
+        for corner in layout.corners(max(span[0], line.start), min(span[1], line.end + 1)):
             raw.FPDF_PageToDevice(layout.page.raw, 0, 0, *size, 0, *corner, x, y)
             across.append(min(max(x.value, 0), size[0]))
             down.append(min(max(y.value, 0), size[1]))

@@ -110,8 +110,8 @@ class Layout:
     def corners(self, start: int, end: int) -> Iterator[tuple[float, float]]:
         """Two opposite ones of each character in a range, on the page as it is stored."""
         left, right, bottom, top = self._sides
-        for found in _INK.finditer(self.text, start, end):
-            if raw.FPDFText_GetCharBox(self._textpage, self._index(found.start()), left, right, bottom, top):
+        for index in (self._index(at) for at in range(start, end) if self.text[at : at + 1].strip()):
+            if raw.FPDFText_GetCharBox(self._textpage, index, left, right, bottom, top):
                 yield from ((left.value, bottom.value), (right.value, top.value))
 
     def is_invisible(self, at: int) -> bool:

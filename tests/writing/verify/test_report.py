@@ -155,7 +155,7 @@ def test_the_filter_leaves_only_faults_or_only_the_unchecked(written, show):
     page.get_by_label("Faults and doubts").check()
     expect(page.locator(".card:visible .number")).to_have_text(["2", "3", "4", "5", "6", "8"])
     page.get_by_role("radio", name="Not checked").check()
-    expect(page.locator(".card:visible .number")).to_have_text(["7", "9"])
+    expect(page.locator(".card:visible .number")).to_have_text(["7", "10"])
     page.locator(".index").get_by_role("link", name="Wrong page").click()
     expect(page.locator("#item-4")).to_be_visible()
 
@@ -215,7 +215,7 @@ def test_only_the_folders_of_absolute_paths_are_dropped(message, shown):
 
 
 def test_the_difference_leaves_out_what_the_typesetter_did():
-    found = difference("the ﬁrst re-\nport’s well-\nknown\nwall", "the first report's well-known gate")
+    found = difference("Inall, the ﬁrst re-\nport’s well-\nknown\nwall", "In all, the first report's well-known gate")
     assert [each for each in found if each[0] != "same"] == [("gone", "wall"), ("come", "gate")]
 
 

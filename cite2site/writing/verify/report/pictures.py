@@ -15,10 +15,11 @@ from ....errors import C2SError
 from ....replay.projection import Progress
 from ....workspace.artifacts import read_bytes
 from ...answers import Passage
+from .wording import is_paged
 
 _MOST_PAGES = 3
 # In pixels: the room that a highlight leaves around its letters, and an excerpt around its highlights.
-_PADDING, _BESIDE, _ABOVE = 3, 24, 70
+_PADDING, _BESIDE, _ABOVE = 3, 14, 70
 
 
 class Sheet(NamedTuple):
@@ -45,7 +46,7 @@ class Pictures:
         self._views: dict[tuple[str, Span], list[View]] = defaultdict(list)
         wanted: dict[str, dict[Span, str]] = defaultdict(dict)
         for passage in passages:
-            if passage.artifact in paths and passage.address.startswith("page"):
+            if passage.artifact in paths and is_paged(passage):
                 wanted[passage.artifact][passage.start, passage.end] = passage.text
         for done, (artifact, texts) in enumerate(wanted.items()):
             if progress:
@@ -75,8 +76,8 @@ class Pictures:
 def _excerpt(boxes: list[Rectangle], sheet: Sheet) -> Rectangle:
     """The half of the page that has the words, as a column does, or else its full width."""
     middle, top = sheet.width // 2, boxes[0][1]
-    left = middle if all(box[0] > middle - _BESIDE for box in boxes) else sheet.width // 12
-    right = middle if all(box[2] < middle + _BESIDE for box in boxes) else sheet.width * 11 // 12
+    left = middle + _BESIDE if all(box[0] > middle - _BESIDE for box in boxes) else sheet.width // 10
+    right = middle - _BESIDE if all(box[2] < middle + _BESIDE for box in boxes) else sheet.width * 9 // 10
     return _around([*boxes, (left, top, right, top)], _BESIDE, _ABOVE, sheet)
 
 

@@ -12,6 +12,8 @@ from ...answers import Item
 from ..manuscripts import Part
 from .wording import Term, author_and_year, place, without_folders
 
+_CLOSING = set("\"'”’“‘»«›‹」』")
+
 
 class Entry(NamedTuple):
     """A quotation or claim, numbered through the report."""
@@ -76,7 +78,8 @@ class Reading:
                     row.entries += begun
                 tones.append(_tone(within) if within else "")
                 if within and (done := [each for each in within if after is None or after >= each.item.end]):
-                    ended[at] = done
+                    closed = paragraph.text[at + 1 : at + 2] in _CLOSING  # the number follows a quotation's mark
+                    ended.setdefault(at + closed, []).extend(done)
                     within = [each for each in within if after is not None and after < each.item.end]
             row.paragraphs.append((paragraph.kind, list(self._runs(paragraph, tones, ended))))
             if not within:

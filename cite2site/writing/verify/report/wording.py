@@ -28,11 +28,11 @@ TERMS = {
     "wrong_page": Term("fault", "¶", "Wrong page", "The words are in the cited work, but not on the page given."),
     "doubtful": Term("warning", "!", "May mislead", "An ellipsis or bracket may change what the source means."),
     "figures": Term("warning", "#", "Figure not found", "A claim has a number that was not found in the cited work."),
-    "unchecked": Term("unchecked", "?", "Not checked", "The quotation could not be compared. It may be right or wrong."),
+    "unchecked": Term("unchecked", "?", "Not checked", "The quotation was not compared. It may be right or wrong."),
     "unread": Term("unchecked", "?", "Claim, source not read", "The work that a claim cites could not be read."),
     "verbatim": Term("sound", "✓", "Word for word", "The cited work has these words."),
-    "faithful": Term("sound", "✓", "Fairly quoted", "It has them, but for usual edits such as an ellipsis or brackets."),
-    "claim": Term("claim", "§", "Claim to read", "A sentence that cites a work without quoting it. A reader must judge it."),
+    "faithful": Term("sound", "✓", "Quoted with edits", "The words match, but for usual edits such as an ellipsis."),
+    "claim": Term("claim", "§", "Claim to read", "It cites a work without quoting it. A reader must judge it."),
 }
 # fmt: on
 
@@ -41,7 +41,7 @@ _AROUND = 130
 _FOLDERS = re.compile(
     r"""(?:(?<![^\s("'`\[=])(?:~?/|[A-Za-z]:[\\/]|\\\\)|\bfile:/+)(?=\S)(?:[^/\\\n]*[^/\\\s("'`\[=:][/\\]+)*"""
 )
-_BROKEN = re.compile(r"(\w{1,40})-\n(\w{1,40})")
+_BROKEN = re.compile(r"([^\W\d]{1,40})-\n([^\W\d]{1,40})")
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 _STRAIGHT = str.maketrans("“”‘’", "\"\"''")
 
@@ -85,27 +85,41 @@ def place(locator: str) -> str:
     return f"p. {locator}" if locator[:1].isdigit() else locator
 
 
-def flowing(text: str) -> str:
-    return re.sub(r"\s+", " ", text.replace("-\n", "-"))
+def _flowing(text: str, written: str) -> str:
+    """A word that was broken at a line end is joined, unless the manuscript writes it with a hyphen."""
+    return _BROKEN.sub(
+        lambda found: kept if (kept := found[0].replace("\n", "")) in written else found[1] + found[2], text
+    )
 
 
-def context(passage: Passage) -> tuple[str, str]:
-    """What stands before and after it, cut between words."""
-    before, after = flowing(passage.before), flowing(passage.after)
+def in_context(passage: Passage, written: str) -> tuple[str, str, str]:
+    """What stands before it, itself, and what follows, cut between words."""
+    before, text, after = (
+        re.sub(r"\s+", " ", _flowing(each, written) if is_paged(passage) else each)
+        for each in (passage.before, passage.text, passage.after)
+    )
     if len(before) > _AROUND:
         before = "… " + re.sub(r"^\S{0,30} ", "", before[-_AROUND:])
     if len(after) > _AROUND:
         after = re.sub(r" \S{0,30}$", "", after[:_AROUND]) + " …"
-    return before, after
+    return before, text, after
+
+
+def is_paged(passage: Passage) -> bool:
+    return passage.address.startswith("page")
 
 
 def difference(source: str, quoted: str) -> list[tuple[str, str]]:
-    """Without what only the typesetter did: line ends and their hyphens, ligatures and curly marks."""
+    """Without what only the typesetter did: spacing, hyphens at line ends, ligatures and curly marks."""
     source, quoted = (
         _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), each).translate(_STRAIGHT)
         for each in (source, quoted)
     )
-    source = _BROKEN.sub(
-        lambda found: kept if (kept := f"{found[1]}-{found[2]}") in quoted else found[1] + found[2], source
-    )
-    return list(changes(" ".join(source.split()), " ".join(quoted.split())))
+    every: list[tuple[str, str]] = list(changes(" ".join(_flowing(source, quoted).split()), " ".join(quoted.split())))
+    shown: list[tuple[str, str]] = []
+    for kind, words in every:
+        if kind == "come" and shown and shown[-1] == ("gone", words.replace(" ", "")):
+            shown[-1] = "same", words  # a PDF's text often lacks a space
+        else:
+            shown.append((kind, words))
+    return shown if any(kind != "same" for kind, _ in shown) else every
