@@ -64,7 +64,7 @@ _NAMES = re.compile(
 _ARTICLE = re.compile(r"\b(?:the|an?|this|these|its|their|his|her|such)$", re.IGNORECASE)
 _BEFORE_TITLE = re.compile(
     r"(?:\b(?:in|see|per)|according to|(?<!\bwe )(?<!they )(?<!authors )\breport"
-    r"|\b(?:paper|article|book|essay|chapter|section|study|post|page|poem|song|film|talk|heading),?)$",
+    r"|\b(?:paper|article|book|essay|chapter|section|study|post|page|poem|song|album|film|talk|heading),?)$",
     re.IGNORECASE,
 )
 # A sentence that has only opened with "In the paper," still lacks its main clause, which no title can be.
@@ -80,7 +80,7 @@ _SAID_AFTER = re.compile(
 )
 _AFTER_TITLE = re.compile(r" (?:(?:say|report|argue|find|show|state|claim)s that|gives|lists|describes|covers)\b")
 _SMALL_WORDS = re.compile(
-    r"a|an|and|as|at|but|by|for|from|in|into|of|on|or|the|to|vs|with"
+    r"a|an|and|as|at|but|by|for|from|in|into|of|on|or|the|to|vs?|with"
     r"|about|across|after|against|among|between|over|than|through|towards?|under|via|within|without"
 )
 

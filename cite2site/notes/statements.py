@@ -38,6 +38,8 @@ _AFTER_QUOTATION = re.compile(r"[\s.,;:!?(\[。，]{0,6}")
 _LONGEST_CONTEXT = 2000
 """On either side of a quotation, where no sentence ends sooner."""
 _LEAST_WORDS_OF_CLAIM = 3
+_LEAST_OWN_WORDS = 12
+"""Fewer, beside a quotation, mostly only introduce it."""
 _LONGEST_IDIOM = 5
 """So few words may be a stock phrase, unless a verb or a reference beside them says whose they are."""
 _UNBALANCED = "A quotation mark has no partner, so a quotation here may go unchecked."
@@ -85,19 +87,23 @@ class _Attribution:
         quotations, index = self._block.quotations, 0
         for number, sentence in enumerate(self._sentences):
             first, index = index, bisect_left(quotations, sentence[1], key=lambda each: each.extent[0])
-            runs, quoted = self._runs[number], False
+            runs, quoted = self._runs[number], 0
             for quotation in quotations[first:index]:
                 references, certain = self._attributed(quotation, runs)
                 short = self._is_short(quotation)
                 if not references and (quotation.said or not short):
                     references, certain = self._guessed(quotation, number)
                 if references or (quotation.said and not short):
-                    quoted = True
+                    quoted += word_count(self._block.words(quotation.words))
                     start, end = quotation.extent
                     around = max(sentence[0], start - _LONGEST_CONTEXT), min(sentence[1], end + _LONGEST_CONTEXT)
                     yield self._statement("quotation", quotation.words, around, references, certain)
-            if not quoted and (references := self._claimed(sentence, runs)):
+            if (not quoted or self._says_more(sentence, quoted)) and (references := self._claimed(sentence, runs)):
                 yield self._statement("claim", sentence, sentence, references, True)
+
+    def _says_more(self, sentence: Span, quoted: int) -> bool:
+        """Whether it asserts much in its own words, which a right quotation does nothing to support."""
+        return word_count(self._block.words(sentence)) - quoted >= _LEAST_OWN_WORDS
 
     def _statement(
         self,
