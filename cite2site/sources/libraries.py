@@ -127,7 +127,7 @@ class Intake:
         self._transaction, self._origin, self._sources = transaction, origin, transaction.state.sources
         known = list(self._sources.by_key.values())
         self._records, self._duplicates = Records(known), Duplicates(known)
-        self._parents = writing.Parents(each.fields for each in known)
+        self._parents = writing.Parents((each.key, each.fields) for each in known)
         self._private = private.load(transaction.folder)
         self._answer = SourceImportAnswer(new=0, known=0, keys=[], warnings=[])
 
@@ -194,7 +194,14 @@ class Intake:
         changes = {name: getattr(new, name) for name in self._changed(whole, entry.fields)}
         changes |= {"citekey": new.citekey or old.citekey, "original": new.original}
         changes["artifacts"] = tuple(dict.fromkeys((*old.artifacts, *new.artifacts)))
-        if changes := {name: value for name, value in changes.items() if value != getattr(old, name)}:
+        if _is_reordered(old.original, new.original):
+            changes["original"] = old.original
+        # Where two branches imported different versions, this import settles it.
+        disputed = {
+            name for name in (*_FROM_LIBRARIES, "citekey", "original") if self._sources.disputed(source.key, name)
+        }
+        changes = {name: value for name, value in changes.items() if value != getattr(old, name)}
+        if changes := {name: getattr(new, name) for name in sorted(disputed)} | changes:
             cleared = tuple(name for name, value in changes.items() if value == getattr(EMPTY, name))
             self._transaction.add(SourceAmended(source.key, replace(EMPTY, **changes), cleared))
             self._answer.warnings += self._odd(entry)
@@ -212,7 +219,13 @@ class Intake:
             names = [name for name in _FROM_LIBRARIES if getattr(new, name)]
             if old.date and not new.date and old.year == new.year:
                 names.remove("year")
-        return [*names, "year", "date"] if {"year", "date"} & set(names) else names
+        return [*names, "year", "date"] if {"year", "date"} & set(names) else names  # they must agree
+
+
+def _is_reordered(old: Original | None, new: Original | None) -> bool:
+    return bool(
+        old and new and (old.format, old.type, sorted(old.fields)) == (new.format, new.type, sorted(new.fields))
+    )
 
 
 def _differing(old: Original | None, new: Original | None, told: Iterable[str]) -> list[str]:

@@ -164,12 +164,13 @@ class Library:
 
     @cached_property
     def _entries_by_key(self) -> dict[str, _Known]:
-        """Gives each entry its record. An entry of which the ledger has neither key, DOI nor title stays unread."""
+        """Gives each entry its record. Most need only their key and title read for it."""
         found: dict[str, _Known] = {}
-        records = [each.fields for each in self._sources.by_key.values()]
-        citekeys = {each.citekey for each in records}
-        for entry in self._entries if records else ():
-            if entry.citekey in citekeys and (source := self._records.by_citekey(entry.fields, found)):
+        for entry in self._entries if self._sources.by_key else ():
+            same = [each for each in self._sources.named(entry.citekey or "") if each.key not in found]
+            if len(same) == 1 and same[0].fields.title == entry.title:
+                entry.source, found[same[0].key] = same[0], entry
+            elif same and (source := self._records.by_citekey(entry.fields, found)):
                 entry.source, found[source.key] = source, entry
         others = [each.fields for key, each in self._sources.by_key.items() if key not in found]
         titles, any_doi = {each.title for each in others}, any(each.doi for each in others)

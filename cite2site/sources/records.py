@@ -44,6 +44,8 @@ def _cleaned(transaction: Transaction, given: Mapping[str, Any], where: str) -> 
         if not _YEAR.fullmatch(year):
             raise invalid(where, f"the year {year!r} is not a year")
         fields["year"] = int(year)
+    if len(replaced := transaction.state.sources.named(fields.get("replaces") or "")) == 1:
+        fields["replaces"] = replaced[0].key
     for name, change in _SPELLINGS.items():
         if isinstance(fields.get(name), str):
             fields[name] = change(fields[name])

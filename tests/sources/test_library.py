@@ -133,9 +133,7 @@ def test_loose_files_are_matched_by_key_doi_or_title_and_each_is_read_once(proje
     project.write("in/gogh.txt", "Dear Theo")
     project.write("in/1.txt", "Harbour Letters 4 (2001)\nhttps://doi.org/10.1000/wall\nWords.")
     project.write("in/2.txt", "Quay Press\nOslo\nSeries 4\nHarbour Pilots and the\nLaw of the Sea\nJose Muñoz1")
-    project.write(
-        "in/3.txt", "A review\n\nAs we read in The Port, and in 10.1000/wall, it moved.\nReferences\nThe Port\nBerg"
-    )
+    project.write("in/3.txt", "A review\n\nas we read in 10.1000/wall, it moved\nReferences\nThe Port\nBerg")
     project.write("in/4.txt", "Ropes under load\ndoi:10.1000/wall")
     read, real = [], copies.read_bytes
     monkeypatch.setattr(copies, "read_bytes", lambda name, path: read.append(path.name) or real(name, path))

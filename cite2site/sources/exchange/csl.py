@@ -38,6 +38,7 @@ NAMES: dict[str, tuple[str, ...]] = {
 _JSON = json.JSONEncoder(ensure_ascii=False, default=str, skipkeys=True)
 # The CSL writes a season as one of these months.
 _SEASONS = range(13, 17)
+_PARTS = ("year", "month", "day")
 
 
 def write(entries: list[tuple[str, Original, dict[str, object]]]) -> str:
@@ -59,7 +60,7 @@ def parse(text: str) -> Parsed:
     return parse_items(found)
 
 
-def parse_items(found: object) -> Parsed:
+def parse_items(found: object, from_yaml: bool = False) -> Parsed:
     if isinstance(found, dict):
         # Zotero's and Crossref's web APIs wrap the list, and a DOI resolver gives one item alone.
         found = found["message"] if isinstance(found.get("message"), dict) else found
@@ -73,8 +74,23 @@ def parse_items(found: object) -> Parsed:
         if not isinstance(item, dict) or "itemType" in item or not item.keys() & {"id", "type", "title"}:
             parsed.broken.append(Broken(where, None, "it is not a CSL item", hint))
         else:
-            parsed.entries.append(Raw(where, None, _citekey(item), original_of(item)))
+            parsed.entries.append(Raw(where, None, _citekey(item), original_of(_as_json(item) if from_yaml else item)))
     return parsed
+
+
+def _as_json(item: Item) -> Item:
+    """CSL YAML may give a date as a list of one or two `{year, month, day}`, which CSL JSON does not allow."""
+    changed = {}
+    for name, value in item.items():
+        ends = value if isinstance(value, list) else [value]
+        if ends and all(isinstance(end, dict) and "year" in end for end in ends):
+            parts = [[end[part] for part in _PARTS if part in end] for end in ends]
+            for end, numbers in zip(ends, parts, strict=True):
+                if end.get("season") in ("1", "2", "3", "4") and len(numbers) == 1:
+                    numbers.append(_SEASONS[int(end["season"]) - 1])
+            rest = {key: each for key, each in ends[0].items() if key not in (*_PARTS, "season")}
+            changed[name] = {"date-parts": parts, **rest}
+    return item | changed
 
 
 def _citekey(item: Item) -> str | None:
@@ -203,11 +219,9 @@ def _name(person: Item, warn: Warn) -> str:
 
 def _date(item: Item, name: str, warn: Warn) -> dates.When:
     value = item.get(name)
-    if isinstance(value, list) and value and isinstance(value[0], dict):  # as older CSL YAML has it
-        value = value[0]
     if not isinstance(value, dict):
         return dates.lenient(text_of(item, name, warn), warn)
-    match value.get("date-parts") or [[value.get(part) for part in ("year", "month", "day")]]:
+    match value.get("date-parts") or [[]]:
         case [[] | [None | "", *_]]:
             return dates.lenient(text_of(value, "raw", warn) or text_of(value, "literal", warn), warn)
         case [[year, *rest], *_] if all(re.fullmatch(r"\d{0,2}", str(part or "")) for part in rest):

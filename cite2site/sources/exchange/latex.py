@@ -47,7 +47,8 @@ _SIMPLE = re.compile(
     r"""\\(?:(?:(?P<sign>[`'^~=".])|(?P<word>ocirc|[uvHckdr])(?![A-Za-z])) ?"""
     r"(?:\{(?P<braced>[A-Za-z]|\\[ij])\}|(?P<bare>[A-Za-z]|\\[ij](?![A-Za-z])))"
     rf"|(?P<escaped>[%&#_])|(?P<letter>{'|'.join(_LETTERS)})(?![A-Za-z]) ?"
-    r"|(?P<style>emph|text(?:it|bf|sc|tt|rm))(?=\{)|.)"
+    r"|(?P<style>emph|text(?:it|bf|sc|tt|rm))(?=\{)"
+    r"|(?P<symbol>text[a-z]{3,20}|ldots)(?![A-Za-z]|\{[^}]) ?|.)"
 )
 _SYMBOLS = {
     **{"textasciicircum": "^", "textbar": "|", "textless": "<", "textgreater": ">", "textunderscore": "_"},
@@ -75,6 +76,10 @@ def decode(source: str) -> str:
     if "\\" not in plain and "$" not in plain:
         # Most values. A title takes 4 µs here, and 260 in the parser.
         return one_line(_LIGATURE.sub(lambda found: _LIGATURES[found[0]], plain))
+    return _parsed(source)
+
+
+def _parsed(source: str) -> str:
     from pylatexenc.latexwalker import LatexWalkerError
 
     converter, syntax = _converter()
@@ -88,7 +93,16 @@ def decode(source: str) -> str:
 def _simple(found: re.Match[str]) -> str:
     if accent := found["sign"] or found["word"]:
         return (found["braced"] or found["bare"])[-1] + _ACCENTS[accent]
+    if found["symbol"]:
+        return _symbol(found["symbol"]) or found[0]
     return found["escaped"] or _LETTERS.get(found["letter"], "" if found["style"] else found[0])
+
+
+@functools.lru_cache(1024)
+def _symbol(command: str) -> str | None:
+    """The sign that a command such as `textendash` stands for."""
+    sign = _parsed(f"\\{command}")
+    return sign if len(sign) == 1 and not sign.isascii() else None
 
 
 def _tighten(found: re.Match[str]) -> str:

@@ -8,8 +8,7 @@ from ...ledger.source import UNTITLED, Original, SourceFields
 from ...ledger.subjects.sources import faults
 from . import Warn, bibtex, csl
 from .addresses import clean_doi, clean_url
-
-DEEPEST = 50
+from .privacy import is_private_address
 
 
 class Format(Protocol):
@@ -37,6 +36,8 @@ def read(original: Original, parent: Original | None, warn: Warn) -> SourceField
         warn("it has no title")
     url, doi = fields.url and clean_url(fields.url), fields.doi and clean_doi(fields.doi)
     fields = replace(fields, title=fields.title or UNTITLED, url=url, doi=doi or None, retrieval_status="none")
+    if fields.publisher and "/" in fields.publisher and is_private_address(fields.publisher):  # from `howpublished`
+        fields = replace(fields, publisher=None)
     if any(faults(fields)):
         for name in ("year", "date", "retrieved_on", "url", "doi"):
             if fault := next(faults(replace(_VALID, **{name: getattr(fields, name)})), None):

@@ -29,7 +29,7 @@ _CSL = """abstract accessed archive archive-place archive_collection archive_loc
     URL version volume volume-title year-suffix"""
 _PUBLIC = {"bibtex": frozenset(_BIBTEX.split()), "csl": frozenset(_CSL.split())}
 _ADDRESSES = ("url", "URL", "howpublished", "eprint", "doi", "DOI", "source", "archive_location")
-_LOCAL = re.compile(r"(?i)(?:^|[{\"\s])(?:file:|zotero:|~?/\w|[a-z]\\?:[\\/]|\\\\\\\\)")
+_LOCAL = re.compile(r"(?i)(?:^|[{\"\s])(?:file:|zotero:|~?/[\w.-]+/|[a-z]\\?:[\\/]|\\\\\\\\)")
 _URL = re.compile(r"(?i)https?://[^\s{}\"]+")
 
 
@@ -39,12 +39,12 @@ def split(original: Original) -> tuple[Original, Pairs]:
     public: list[tuple[str, str]] = []
     private: list[tuple[str, str]] = []
     for pair in original.fields:
-        hidden = pair[0] not in known or (pair[0] in _ADDRESSES and _is_private_address(pair[1]))
+        hidden = pair[0] not in known or (pair[0] in _ADDRESSES and is_private_address(pair[1]))
         (private if hidden else public).append(pair)
     return Original(original.format, original.type, tuple(public)) if private else original, tuple(private)
 
 
-def _is_private_address(value: str) -> bool:
+def is_private_address(value: str) -> bool:
     """A path on someone's disk, or a URL with a password or a token."""
     if _LOCAL.search(value):
         return True

@@ -10,6 +10,7 @@ from . import Entry, Parsed, Raw, bibfile, csl, originals, own, ris
 from .refusal import BadEntry, naming, text_of
 
 _BIBTEX = re.compile(r"^[ \t]*@\w+\s*[{(]", re.MULTILINE)
+_DEEPEST = 50
 _YAML = re.compile(r"^(references:|- +[\w-]+:\s)", re.MULTILINE)
 
 
@@ -22,7 +23,7 @@ def parse(data: bytes) -> Parsed:
     if ris.START.search(text, 0, bibtex.start() if bibtex else len(text)):
         return ris.parse(text)
     if not bibtex and _YAML.search(text):
-        return csl.parse_items(_yaml(text))
+        return csl.parse_items(_yaml(text), from_yaml=True)
     parsed = bibfile.parse(text)
     # An empty library is exported as nothing, or as comments.
     if not (parsed.entries or parsed.broken or bibtex) and re.sub("%.*|\\s", "", text):
@@ -41,7 +42,7 @@ def _yaml(text: str) -> object:
             depth = 0
             for event in yaml.parse(text, loader):
                 depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
-                if isinstance(event, yaml.AliasEvent) or depth > originals.DEEPEST:
+                if isinstance(event, yaml.AliasEvent) or depth > _DEEPEST:
                     raise BadEntry("it uses YAML's aliases, or is nested too deeply", "Export it as CSL JSON.")
             return next(yaml.load_all(text, loader), None)
         except yaml.YAMLError as error:

@@ -14,8 +14,8 @@ _LINKS = ("crossref", "xref", "xdata", "related", "entryset")
 class Parents:
     """The entries that records' `crossref` fields name."""
 
-    def __init__(self, records: Iterable[SourceFields]) -> None:
-        self._by_key = {each.citekey.lower(): each.original for each in records if each.citekey}
+    def __init__(self, records: Iterable[tuple[str, SourceFields]]) -> None:
+        self._by_key = {name.lower(): each.original for key, each in records for name in (key, each.citekey) if name}
 
     def of(self, fields: SourceFields) -> Original | None:
         if not fields.original or fields.original.format != "bibtex":
@@ -25,22 +25,22 @@ class Parents:
 
 
 def write(format: str, records: Sequence[tuple[str, SourceFields]], citekeys: bool = False) -> str:
-    """Where records share a citation key, the first has it, and the others go by their own keys."""
-    parents = Parents(fields for _, fields in records)
-    holders = {fields.citekey: key for key, fields in reversed(records) if fields.citekey}
+    """Where records share a citation key, the newest has it, as in Pandoc. The others go by their own keys."""
+    parents = Parents(records)
+    holders = {each.citekey: key for key, each in records if each.citekey}
+    names = {key: name for name, key in holders.items() if _can_name(format, name)} if citekeys else {}
     entries = []
     for key, fields in records:
-        named = citekeys and holders.get(fields.citekey or "") == key and _can_name(format, fields.citekey or "")
         parent = parents.of(fields)
         entry = originals.written(fields, format, parent)
         ours = {"key": key, **own.lost(fields, partial(_read_back, entry, parent))}
-        if fields.citekey and not named:
+        if fields.citekey and key not in names:
             ours["citekey"] = fields.citekey
         if fields.original and fields.original.format != format:
             ours["original"] = msgspec.to_builtins(fields.original)
-        if format == "bibtex" and not citekeys:
-            entry = _relinked(entry, holders)
-        entries.append((fields.citekey if named and fields.citekey else key, entry, ours))
+        if format == "bibtex":
+            entry = _relinked(entry, names if citekeys else holders)
+        entries.append((names.get(key, key), entry, ours))
     return originals.FORMATS[format].write(entries)
 
 

@@ -287,6 +287,10 @@ def test_a_damaged_file_is_read_or_refused(text, data):
 
 
 COMMANDS = [
+    r"\textendash ",
+    r"\ldots{}",
+    r"\textless ",
+    r"\textsuperscript{2}",
     r"\"o",
     r"\'{e}",
     r"\'\i{}",
