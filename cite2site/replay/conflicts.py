@@ -46,6 +46,9 @@ def conflict_findings(
             hint = _hint([["source", "withdraw", key], ["source", "restore", key]])
         elif source.withdrawn or source.fault:
             continue  # nothing may use it, or E09 says that all of it is in doubt
+        elif name == "original":
+            message = f"The source {key} was imported from different versions of its library on two branches."
+            hint = "Settle it with `c2s source import FILE`."
         else:
             values = (written(subject, event) for event in changes)
             told = ("cleared" if value in (None, ()) else f"set to {value!r}" for value in values)

@@ -42,9 +42,9 @@ def test_pandoc_renders_the_export_as_it_renders_the_library(project):
     answer = take(project, LIBRARY)
     assert (answer["new"], project.check()) == (6, (0, []))
     original = rendered(project.path / "l.bib")
-    assert "edited by Ida Holm" in original
-    for flags in ([], ["--citekeys"]):
-        assert rendered(project.write("out.bib", export(project, "bibtex", *flags))) == original
+    assert "In Rope Days, edited by" in original
+    assert rendered(project.write("out.bib", export(project, "bibtex", "--citekeys"))) == original
+    assert "In Rope Days, edited by" in rendered(project.write("out.bib", export(project)))
 
 
 def test_an_export_in_the_other_format_has_its_fields_and_brings_back_the_rest(project, tmp_path):

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 _HINT = "Look for a missing comma, brace or quote."
 _COMMENT_LINE = re.compile(r"^[ \t]*%.*", re.MULTILINE)
+# EndNote writes entries without a key.
+_KEYLESS = re.compile(r"(?im)^(@(?!string|comment|preamble)\w+ ?\{)(?=\s*[a-z-]+ *= *[{\"])")
 _KEY = re.compile(r"@\w*\s*[{(]?\s*([^\s,={}]*)")
 # The parser takes these for comments: an entry without its opening brace, and fields after one brace too many.
 _STRAY = re.compile(r"(?im)^[ \t,]*@(?!comment\b)\w+[ \t]+[^\s,]+,.*|\A[\s,]*[\w-]+[ \t]*=[ \t]*[{\"\d].*")
@@ -54,7 +56,7 @@ def parse(text: str) -> Parsed:
     folders: list[str] = []
     macros: dict[str, str] = {}
     number, expansion = 0, Expansion(text)
-    for block in Splitter(_COMMENT_LINE.sub("", text)).split().blocks:
+    for block in Splitter(_KEYLESS.sub(r"\1,", _COMMENT_LINE.sub("", text))).split().blocks:
         while isinstance(block, model.ParsingFailedBlock) and block.ignore_error_block:
             block = block.ignore_error_block  # a repeated key or field
         raw, line = block.raw or "", (block.start_line or 0) + 1

@@ -8,6 +8,7 @@ from ...errors import C2SError
 from ...ledger.source import SourceFields
 from . import Entry, Parsed, Raw, bibfile, csl, originals, own, ris
 from .refusal import BadEntry, naming, text_of
+from .writing import Parents
 
 _BIBTEX = re.compile(r"^[ \t]*@\w+\s*[{(]", re.MULTILINE)
 _DEEPEST = 50
@@ -19,7 +20,7 @@ def parse(data: bytes) -> Parsed:
     text = text_of(data, "The file")
     bibtex = _BIBTEX.search(text)
     if text.lstrip().startswith(("[", "{")) and not bibtex:
-        return csl.parse(text)
+        return _with_own_parents(csl.parse(text)) if "crossref" in text else csl.parse(text)
     if ris.START.search(text, 0, bibtex.start() if bibtex else len(text)):
         return ris.parse(text)
     if not bibtex and _YAML.search(text):
@@ -30,6 +31,22 @@ def parse(data: bytes) -> Parsed:
         hint = "Export it as BibTeX, BibLaTeX, CSL JSON or RIS."
         raise C2SError("import_invalid", "The file is not BibTeX, CSL JSON, CSL YAML or RIS.", hint)
     return parsed
+
+
+def _with_own_parents(parsed: Parsed) -> Parsed:
+    """Our CSL export carries the BibTeX entries that its records came from, and those may name each other."""
+    records = []
+    for raw in parsed.entries:
+        ours = csl.own_fields(raw.original)[1]
+        try:
+            records.append(
+                (str(ours.get("key")), replace(own.typed(ours), citekey=str(ours.get("citekey", raw.citekey))))
+            )
+        except BadEntry:  # `entry_of` names it
+            records.append(("", SourceFields()))
+    parents = Parents(records)
+    linked = [raw._replace(parent=parents.of(fields)) for raw, (_, fields) in zip(parsed.entries, records, strict=True)]
+    return parsed._replace(entries=linked)
 
 
 def _yaml(text: str) -> object:

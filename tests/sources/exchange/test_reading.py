@@ -334,6 +334,15 @@ def test_file_fields_are_read_as_each_program_writes_them(field, paths):
     assert [spellings[0] for spellings in attachments.paths(raw.original)] == paths
 
 
+def test_endnotes_entries_without_a_key_are_read():
+    assert [each.title for each in read("@book{\n title = {A}\n}\n@book{\n title = {B}}")] == ["A", "B"]
+
+
+def test_a_yaml_date_range_is_kept_as_csl_json_writes_it():
+    (raw,) = parse(b"references:\n- id: a\n  issued:\n  - {year: 1938, season: 2}\n  - {year: 1961}").entries
+    assert json.loads(dict(raw.original.fields)["issued"]) == {"date-parts": [["1938", 14], ["1961"]]}
+
+
 def test_no_break_spaces_are_read_as_spaces():
     assert bib("author = {Charles\xa0Darwin\xa0and\xa0Plato}").authors == ("Darwin, Charles", "Plato")
     assert item(title="On\xa0Liberty").title == "On Liberty"
