@@ -1,6 +1,8 @@
 """Put questions to the copies of works. Each copy is read once for all of its questions, or not at all if cached."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
@@ -12,7 +14,9 @@ from cite2site_adapters import Document, Span
 from ...anchoring.forms import content_hash
 from ...errors import C2SError
 from ...replay.outcome import Unreadable
+from ...replay.state import Citation
 from ...sources.library import Copy
+from ...workspace.ahead import ReadAhead
 from ...workspace.artifacts import open_bytes, read_bytes
 from ...workspace.cache import Cache
 from ...workspace.snapshot import Snapshot
@@ -43,13 +47,14 @@ class Reply(Struct, omit_defaults=True):
 
 
 class _Reader:
-    def __init__(self, artifact: str, document: Document) -> None:
+    def __init__(self, artifact: str, document: Document, size: int) -> None:
         from ...anchoring.quoted import QuotedDocument
         from ...anchoring.select import is_pictures
 
         if not document.text.strip() or is_pictures(document, 0, len(document.text)):
             raise Unreadable("unsupported", "artifact_image_only", f"{artifact} has no text. It may need OCR.")
         self._artifact, self._document, self._quoted = artifact, document, QuotedDocument(document)
+        self.size = size
 
     @cached_property
     def _proposer(self) -> "Proposer":
@@ -76,47 +81,93 @@ class _Reader:
         return Passage(self._artifact, start, end, address, text, line, content_hash(text), before, after)
 
 
+class _Asking(NamedTuple):
+    """What is asked of one copy."""
+
+    wanted: dict[str, Question]
+    adapter: str | None
+    options: dict[str, str]
+    content: bytes
+    """Names the bytes, and how they are read."""
+    known: dict[str, Reply]
+
+
 class Asker:
     def __init__(self, snapshot: Snapshot, cached: bool) -> None:
         self._snapshot = snapshot
         self._cache = Cache(snapshot.folder, "verify") if cached and snapshot.folder.exists else None
         self._readers: dict[str, _Reader] = {}
-        self._held = 0
         self.replies: dict[tuple[str, Question], Reply] = {}
         self.unread: dict[str, C2SError] = {}
         """By artifact."""
 
-    def ask(self, copy: Copy, questions: Iterable[Question]) -> None:
-        artifact = copy.artifact
-        wanted = {_key(each): each for each in questions if (artifact, each) not in self.replies}
-        if not wanted or artifact in self.unread:
-            return
+    def ask(self, asked: Mapping[Copy, Sequence[Question]], label: str) -> None:
+        copies, questions = {copy.artifact: copy for copy in asked}, defaultdict[str, list[Question]](list)
+        for copy, each in asked.items():
+            questions[copy.artifact] += each
+        askings: dict[Copy, _Asking] = {}
+        for artifact, copy in copies.items():
+            if artifact not in self.unread:
+                with self._noting_unread(artifact):
+                    askings[copy] = self._asking(copy, questions[artifact])
+        open_ones = [copy for copy, each in askings.items() if each.wanted.keys() - each.known.keys()]
+        # PDFs and workbooks are read in processes of their own, so threads can wait for several.
+        ahead = ReadAhead[Copy, _Reader](lambda copy: self._answer(copy, askings[copy]))
+        ahead.expect([copy for copy in open_ones if copy.file])
+        held = sum(reader.size for reader in self._readers.values())
+        for done, copy in enumerate(open_ones):
+            if self._snapshot.progress:
+                self._snapshot.progress(label, done, len(open_ones))
+            with self._noting_unread(copy.artifact):
+                reader, asking = ahead.get(copy), askings[copy]
+                if copy.artifact not in self._readers and (held := held + reader.size) < _MOST_HELD:
+                    self._readers[copy.artifact] = reader
+                if self._cache and copy.file:
+                    newest = list(asking.known.items())[-max(_MOST_CACHED, len(asking.wanted)) :]
+                    self._cache.put(copy.artifact, asking.content, dict(newest))
+        for copy, (wanted, *_, known) in askings.items():
+            if copy.artifact not in self.unread:
+                self.replies.update(((copy.artifact, each), known[key]) for key, each in wanted.items())
+
+    @contextmanager
+    def _noting_unread(self, artifact: str) -> Iterator[None]:
         try:
-            data = read_bytes(artifact, copy.file.path) if copy.file else b""
-            # Its citations may have named an encoding or an adapter.
-            cited = self._snapshot.state.by_artifact().get(artifact, ())
-            adapter, options = (cited[-1].receipt.adapter, cited[-1].receipt.options or {}) if cited else (None, {})
-            cache, content = self._cache if copy.file else None, xxh3_128_digest(data) + f"{adapter}{options}".encode()
-            known = (cache and cache.get(artifact, content, dict[str, Reply])) or {}
-            if fresh := {key: question for key, question in wanted.items() if key not in known}:
-                reader = self._readers.get(artifact) or self._open(copy, data, adapter, options)
-                known |= {key: reader.reply(question) for key, question in fresh.items()}
-                if cache:
-                    cache.put(artifact, content, dict(list(known.items())[-max(_MOST_CACHED, len(wanted)) :]))
+            yield
         except C2SError as error:
             self.unread[artifact] = error
-        else:
-            self.replies.update(((artifact, question), known[key]) for key, question in wanted.items())
 
-    def _open(self, copy: Copy, data: bytes, adapter: str | None, options: dict[str, str]) -> _Reader:
-        if copy.file:
-            opened = open_bytes(copy.artifact, data, adapter, options)
-        else:
-            opened = self._snapshot.files.read(copy.artifact, None, {})
-        reader = _Reader(copy.artifact, opened.document)
-        if (held := self._held + len(data)) < _MOST_HELD:
-            self._readers[copy.artifact], self._held = reader, held
+    def _asking(self, copy: Copy, questions: Sequence[Question]) -> _Asking:
+        # Its citations may have named an encoding or an adapter.
+        cited = self._cited.get(copy.artifact, ())
+        adapter, options = (cited[-1].receipt.adapter, cited[-1].receipt.options or {}) if cited else (None, {})
+        content, known = b"", None
+        if self._cache and copy.file:
+            content = _content(read_bytes(copy.artifact, copy.file.path), adapter, options)
+            known = self._cache.get(copy.artifact, content, dict[str, Reply])
+        return _Asking({_key(each): each for each in questions}, adapter, options, content, known or {})
+
+    @cached_property
+    def _cited(self) -> Mapping[str, Sequence[Citation]]:
+        return self._snapshot.state.by_artifact()
+
+    def _answer(self, copy: Copy, asking: _Asking) -> _Reader:
+        """Adds the replies that `asking` lacks."""
+        reader = self._readers.get(copy.artifact) or self._open(copy, asking)
+        asking.known.update({key: reader.reply(each) for key, each in asking.wanted.items() if key not in asking.known})
         return reader
+
+    def _open(self, copy: Copy, asking: _Asking) -> _Reader:
+        if not copy.file:
+            return _Reader(copy.artifact, self._snapshot.files.read(copy.artifact, None, {}).document, 0)
+        data = read_bytes(copy.artifact, copy.file.path)
+        if asking.content not in (b"", _content(data, asking.adapter, asking.options)):
+            raise C2SError("artifact_unstable", f"{copy.artifact} changed while it was read.", "Try again.")
+        opened = open_bytes(copy.artifact, data, asking.adapter, asking.options)
+        return _Reader(copy.artifact, opened.document, len(data))
+
+
+def _content(data: bytes, adapter: str | None, options: dict[str, str]) -> bytes:
+    return xxh3_128_digest(data) + f"{adapter}{options}".encode()
 
 
 def _key(question: Question) -> str:

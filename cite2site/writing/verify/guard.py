@@ -26,6 +26,6 @@ def misquotations(
     part.manuscript.includes = []
     found = Verifier(snapshot, Reach(roots, ())).read([part])
     quotations = [each for each in found if each.statement.kind == "quotation" and chosen(each)]
-    for judged in Judge(Asker(snapshot, cached), None).judge(quotations):
+    for judged in Judge(Asker(snapshot, cached)).judge(quotations):
         if judged.item.verdict in (*FAILING, "doubtful"):
             yield from ((finding, judged.item) for finding in findings_of([judged]))

@@ -71,7 +71,7 @@ def verify(workspace: Workspace, request: Verify) -> VerifyAnswer:
         urls = [copy.artifact for work in works for copy in work.copies[:1] if not copy.file]
         pages |= fetch_named(workspace, urls)
     asker = Asker(snapshot, cached=not request.record)
-    judge = Judge(asker, workspace.progress)
+    judge = Judge(asker)
     judged = judge.judge(found)
     findings = [*verifier.findings, *_unread(asker)]
     judge.look_elsewhere(judged)
@@ -99,6 +99,10 @@ def _refuse_wrong_use(
         raise C2SError("usage", "No manuscript is named.", "Give its path, or - for standard input.")
     if request.record:
         workspace.folder.private("local")  # refuses before the work, where there is no repository
+    if request.html is not None:
+        from .report.target import real_target
+
+        real_target(workspace.path(request.html), ())
     if request.outside:  # otherwise nothing may be told of a path before it is known to be within reach
         for path, kind in [*((path, "file") for path in given), *((path, "folder") for path in folders)]:
             if not (path.is_file() if kind == "file" else path.is_dir()):

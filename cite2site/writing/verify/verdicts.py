@@ -7,7 +7,6 @@ from typing import NamedTuple, get_args
 from ...anchoring.forms import content_hash
 from ...anchoring.twins import DISTINCTIVE
 from ...findings import Finding, new_finding
-from ...replay.projection import Progress
 from ...sources.library import Copy, Work
 from ..answers import Item, Verdict
 from .asking import Asker, Question, Reply
@@ -32,8 +31,8 @@ def _question(referring: Referring, cited: Cited) -> Question:
 
 
 class Judge:
-    def __init__(self, asker: Asker, progress: Progress | None) -> None:
-        self._asker, self._progress = asker, progress
+    def __init__(self, asker: Asker) -> None:
+        self._asker = asker
 
     def judge(self, found: Sequence[Referring]) -> list[Judged]:
         asked: dict[Copy, list[Question]] = defaultdict(list)
@@ -41,16 +40,10 @@ class Judge:
             for cited in referring.cited:
                 for copy in _copies(cited.work):
                     asked[copy].append(_question(referring, cited))
-        self._ask("Reading sources", asked)
+        self._asker.ask(asked, "Reading sources")
         return [
             each for one in found for each in (self._claims if one.statement.kind == "claim" else self._quoted)(one)
         ]
-
-    def _ask(self, label: str, asked: dict[Copy, list[Question]]) -> None:
-        for done, (copy, questions) in enumerate(asked.items()):
-            if self._progress:
-                self._progress(label, done, len(asked))
-            self._asker.ask(copy, questions)
 
     def _replies(self, referring: Referring, cited: Cited) -> tuple[list[Reply], str]:
         """Those of the work's copies, or why there are none."""
@@ -80,7 +73,8 @@ class Judge:
 
     def _claims(self, referring: Referring) -> Iterator[Judged]:
         """One item for each work. A figure is unsupported only if none of them has it."""
-        answered = [(cited, *self._replies(referring, cited)) for cited in referring.cited]
+        once = {cited.work.name if cited.work else cited.problem: cited for cited in reversed(referring.cited)}
+        answered = [(cited, *self._replies(referring, cited)) for cited in reversed(once.values())]
         lacking = [set(reply.unsupported_figures) for _, replies, _ in answered for reply in replies]
         for cited, replies, why in answered:
             item = _item(referring, cited, replies[0] if replies else Reply(), why or None)
@@ -103,7 +97,7 @@ class Judge:
                 works.setdefault(work.name, work)
         owners = {copy: work for work in reversed(works.values()) for copy in _copies(work)}
         questions = [Question("elsewhere", each.item.text) for each in lost]
-        self._ask("Searching other works", dict.fromkeys(owners, questions))
+        self._asker.ask(dict.fromkeys(owners, questions), "Searching other works")
         for (item, _, _), question in zip(lost, questions, strict=True):
             for copy, work in reversed(owners.items()):
                 reply = self._asker.replies.get((copy.artifact, question))
