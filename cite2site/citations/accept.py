@@ -280,8 +280,11 @@ def _commit(
     kept = ("place", "document_hash", "fingerprint", "adapter", "adapter_version", "normaliser", "options")
     repeat = all(getattr(old, name) == getattr(receipt, name) for name in kept) and not acceptances_disagree(citation)
     repeat = repeat and (citation.recheck is None or citation.recheck.result == "resolved")
+    reason = (selection.reason or "").strip() if isinstance(selection, AcceptCurrent) else ""
     if not repeat:
-        transaction.add(acceptance(transaction, citation, receipt, action))
+        transaction.add(replace(acceptance(transaction, citation, receipt, action), reason=reason or None))
+    elif reason and reason != citation.acceptances[-1].reason:
+        reading.warnings.append("These words are accepted already, so the reason was not recorded. Use `c2s note`.")
     transaction.commit()
     return AcceptAnswer(
         **asdict(changed(transaction, citation)),

@@ -139,6 +139,7 @@ class AcceptCurrent(Relocate):
     """
 
     token: Annotated[str | None, about("A candidate's token, from show or review.")] = None
+    reason: Reason = None
 
 
 class RelocateMoved(Request):

@@ -21,6 +21,8 @@ from .git import NO_ANSWER_HINT, Git
 
 NAME = ".c2s"
 _Settings = TypeVar("_Settings")
+# GitHub and GitLab fold generated files in a pull request. `c2s diff` tells what they hold.
+_ATTRIBUTES = b"* -text\nevents/** linguist-generated=true gitlab-generated=true\n"
 _CONFIG = f"""\
 # The format of this repository. Do not edit it.
 format = {FORMAT}
@@ -111,7 +113,7 @@ class Folder:
             return False
         self._refuse_links()
         self._refuse_old()
-        files = {".gitattributes": b"* -text\n", "policy.toml": shipped_policy(policy), "config.toml": _CONFIG.encode()}
+        files = {".gitattributes": _ATTRIBUTES, "policy.toml": shipped_policy(policy), "config.toml": _CONFIG.encode()}
         self.store.events.mkdir(parents=True, exist_ok=True)
         temporary = self.private("local") / f"init-{os.urandom(8).hex()}"
         for name, data in files.items():

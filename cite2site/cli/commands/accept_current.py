@@ -23,7 +23,7 @@ def run(request: AcceptCurrent, writer: Writer) -> None:
     except C2SError as error:
         if error.code != "confirmation_required" or call.json:
             raise
-        answer = call.ask(AcceptCurrent(request.ref, token=_confirm(error)), writer)
+        answer = call.ask(AcceptCurrent(request.ref, token=_confirm(error), reason=request.reason), writer)
     emit(answer, show_accepted)
 
 

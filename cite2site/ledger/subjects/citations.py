@@ -30,9 +30,10 @@ class CitationAccepted(_OfCitation, tag="citation-accepted"):
     """The citation's ID in Cite2Site 1.0."""
     outdates: tuple[str, ...] = ()
     """Hashes of the sentences that pointed at the citation when it got these other words."""
+    reason: str | None = None
 
     def summary(self) -> Summary:
-        return self.action, self.receipt.place
+        return self.action, self.receipt.place, *filter(None, [self.reason])
 
     def apply(self, citation: "Citation") -> None:
         citation.acceptances += (self,)
