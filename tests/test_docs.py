@@ -12,6 +12,7 @@ from harness import ROOT, Project
 from pdf_maker import pdf
 
 from cite2site import Repository
+from cite2site.answers import Verdict
 from cite2site.cli.app import COMMANDS
 from cite2site.findings import KINDS
 from cite2site.ledger.events import AnyEvent
@@ -33,6 +34,7 @@ CODE_AT = {
     "_about": 2,
     "about": 0,
     "new_finding": 0,
+    "_unread": 0,
 }
 
 
@@ -96,6 +98,7 @@ def literals(node):
 def codes_and_flags():
     # These are put together at run time.
     found = {"config_invalid", *(f"citation_{name}" for name in STATUSES if name not in ("resolved", "retracted"))}
+    found |= {f"quotation_{name}" for name in get_args(Verdict) if name not in ("verbatim", "faithful")}
     for node in source_nodes():
         if isinstance(node, ast.Call):
             at = CODE_AT.get(
@@ -161,6 +164,7 @@ def test_every_event_and_field_is_specified():
     [
         "../README.md",
         "tutorial.md",
+        "verify.md",
         "citing.md",
         "anchoring.md",
         "documents.md",
