@@ -36,6 +36,8 @@ class Created(Struct):
     existing: bool
     current: Place
     skipped: Sequence[str] = ()
+    text: str = ""
+    """The source's own words."""
 
 
 class BatchAnswer(Answer, kw_only=True):

@@ -2,7 +2,7 @@
 
 import re
 
-from cite2site_adapters import Region, Span
+from cite2site_adapters import Document, Region, Span
 
 from ..anchoring.select import QuoteNotFound, occurrences
 from ..anchoring.stream import loosen
@@ -15,6 +15,8 @@ from .reading import Reading, options_of
 from .requests import Find, Read, Selection
 
 _AROUND = 80
+# Beside a part of this length, such as a page, its address costs little.
+_LONG_PART = 1000
 
 
 def file_snapshot(workspace: Workspace, path: StrPath, fetch: bool = False) -> Snapshot:
@@ -52,10 +54,27 @@ def read(workspace: Workspace, request: Read) -> ReadAnswer:
     return ReadAnswer(
         artifact=reading.artifact,
         adapter=reading.opened.adapter.name,
-        parts=parts,
+        parts=_joined(document, parts) if request.brief and reading.opened.adapter.family != "conversation" else parts,
         next_skip=skip + shown if more else None,
         warnings=reading.warnings,
     )
+
+
+def _joined(document: Document, parts: list[Excerpt]) -> list[Excerpt]:
+    """One part for each run of short parts of one sheet that only white space separates."""
+    runs: list[Span] = []
+    for before, part in zip([None, *parts], parts, strict=False):
+        if (
+            before
+            and before.end <= part.start
+            and not document.text[before.end : part.start].strip()
+            and min(len(before.text), len(part.text)) < _LONG_PART
+            and before.address.rpartition("!")[0] == part.address.rpartition("!")[0]
+        ):
+            runs[-1] = runs[-1][0], part.end
+        else:
+            runs.append((part.start, part.end))
+    return [Excerpt(document.address(*run), *run, document.text[slice(*run)]) for run in runs]
 
 
 def find(workspace: Workspace, request: Find) -> FindAnswer:

@@ -164,7 +164,7 @@ def cite_batch(workspace: Workspace, request: CiteBatch) -> BatchAnswer:
                 rejected.append(rejection(row, error))
             else:
                 key = citation.id if recorded is None or citation.id in recorded else None
-                created.append(Created(row.id, key, existing, found.receipt.place, found.skipped))
+                created.append(Created(row.id, key, existing, found.receipt.place, found.skipped, found.text))
         all_or_nothing(rejected, len(rows), mode)
         batch_id = transaction.commit_batch()
     return BatchAnswer(batch_id=batch_id, created=created, rejected=rejected, dry_run=dry_run, warnings=citing.warnings)

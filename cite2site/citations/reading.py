@@ -7,6 +7,7 @@ from cite2site_adapters import Options, Region
 from cite2site_adapters.decoding import FORCED
 
 from ..anchoring.forms import content_hash, fills_lines
+from ..anchoring.offsets import by_quote_at, cut_ends
 from ..anchoring.passages import Passages
 from ..anchoring.record import Keys, fingerprints
 from ..anchoring.select import (
@@ -57,7 +58,7 @@ class Reading:
         """What a selection names, which may be empty or have white space at its ends."""
         offsets = selection.start is not None or selection.end is not None
         addresses = selection.addresses
-        if offsets + len(addresses) > 1 or (offsets and selection.quote is not None) or not selection.is_given:
+        if offsets + len(addresses) > 1 or not selection.is_given:
             hint = "Give --quote TEXT, an address such as --lines A-B or --cell B2, or --start N with --end N."
             what = "more than one selection" if selection.is_given else "no selection"
             raise C2SError("selection_invalid", f"There is {what}.", hint)
@@ -68,11 +69,15 @@ class Reading:
         if offsets:
             if selection.start is None or selection.end is None:
                 raise C2SError("selection_invalid", "A range needs both of its ends.", "Give --start and --end.")
-            return by_offsets(self.document, selection.start, selection.end)
+            if selection.quote is None:
+                return by_offsets(self.document, selection.start, selection.end)
         within = next((by_address(self.document, *address) for address in addresses.items()), None)
         if within and selection.quote is None:
             return within
         try:
+            if selection.start is not None and selection.end is not None:
+                quote = selection.quote or ""
+                return by_quote_at(self.passages, quote, selection.occurrence, selection.start, selection.end)
             return by_quote(self.passages, selection.quote or "", selection.occurrence, within)
         except QuoteNotFound as error:
             for span in self._suggester.suggest(Lost(error.words), _NEAR_ENOUGH)[:1]:
@@ -94,7 +99,19 @@ class Reading:
                     "The file may have changed since you read it. Look again.",
                     content_hash=content_hash(self.text(region)),
                 )
+        if selection.start is not None and selection.end is not None:
+            self._warn_of_offsets(region, selection.start, selection.end, selection.quote is not None)
         return region
+
+    def _warn_of_offsets(self, region: Region, start: int, end: int, quoted: bool) -> None:
+        asked, text = f"{self.artifact}: the range {start}-{end}", self.document.text
+        if quoted and not (0 <= start < end <= len(text) and self.passages.with_margins.bare(start, end) == region[:2]):
+            self.warnings.append(f"{asked} does not hold the quote, which was taken from {region.start}-{region.end}.")
+        elif cut := cut_ends(self.passages, region):
+            self.warnings.append(
+                f"{asked} {' and '.join(cut)} inside a word or a number. Offsets count code points, with LF line "
+                "ends. Read the text that came back, or give a quote with the offsets."
+            )
 
     def skipped(self, region: Region, selection: Selection) -> list[str]:
         """What a quote passed over at a page break. Each is also a warning."""

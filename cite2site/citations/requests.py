@@ -33,7 +33,7 @@ _Fetch = Annotated[bool, about("Get a URL afresh, in place of its snapshot.")]
 
 
 class Selection(Request, kw_only=True):
-    """A passage: a quote, an address, both, or `start` with `end`."""
+    """A passage: a quote, an address, or `start` with `end`. A quote may go with either of the others."""
 
     quote: Annotated[str | None, about("The source's exact words. Wrapping and curly quotes may differ.")] = None
     occurrence: Annotated[int | None, about("Which of several equal quotes, from 1.")] = None
@@ -245,6 +245,7 @@ class Read(Selection):
     skip: Annotated[int, about("Leave out so many characters: the last answer's next_skip.", within=(0, _MOST))] = 0
     limit: Annotated[int | None, about("Stop at about so many characters.", within=(1, _MOST))] = None
     fetch: _Fetch = False
+    brief: Annotated[bool, about("Join neighbouring lines, paragraphs or cells under one address.")] = False
 
 
 class Find(Selection):

@@ -20,7 +20,7 @@ from .outcome import Evidence, Outcome, Unreadable, anchor_of
 from .state import Citation
 
 Progress = Callable[[str, int, int], None]
-"""Called with a label, the work done and the total."""
+"""Called with a label, the work done and the total. It may raise, to stop the operation."""
 
 Settled = dict[str, tuple[str, dict[str, Outcome]]]
 """For one state: the text files whose citations all passed, each with its hash then and their outcomes.

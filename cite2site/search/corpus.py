@@ -40,6 +40,7 @@ class Corpus:
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot, self._roots = snapshot, snapshot.files.roots
         self._most_megabytes = snapshot.folder.config().search.max_megabytes
+        self.progress = snapshot.progress
         self.problems: dict[str, str] = {}
         """Why each artifact or root is left out."""
         self._fetches = _latest_fetches(snapshot)

@@ -69,7 +69,9 @@ class Index:
         # PDFs are extracted in other processes, so several files are read at once.
         ahead = ReadAhead(self._extract)
         ahead.expect(new := [artifact for artifact in entries if artifact not in kept])
-        for artifact in new:
+        for done, artifact in enumerate(new):
+            if self._corpus.progress:
+                self._corpus.progress("Indexing", done, len(new))
             if (extract := ahead.get(artifact)).lasting:
                 self._add(artifact, entries[artifact].key if self._corpus.is_unchanged(artifact) else "", extract)
             else:

@@ -78,6 +78,8 @@ class Transaction(Snapshot):
     def commit(self) -> None:
         if self.dry_run:
             return
+        if self.progress:
+            self.progress("Recording", 0, 1)  # the last moment at which a caller can cancel
         with self.files.quotes.adding(self.texts, self.policy.publish.push_quotes):
             if self.events:
                 read = self._part or self.ledger

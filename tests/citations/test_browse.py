@@ -37,3 +37,17 @@ def test_find_ignores_case_and_wrapping_and_numbers_what_can_be_quoted(project):
     assert project.ok("find", "a.md", "the gatehouse")["total"] == 1
     assert project.ok("find", "a.md", "gate", "--lines", "1")["total"] == 1
     assert project.ok("find", "a.md", "tower")["matches"] == []
+
+
+def test_a_brief_reading_joins_parts_and_pages_as_the_full_one(project):
+    project.write("a.txt", text := "One.\n\nTwo.\nThree.\nFour.\n")
+    first = project.ok("read", "a.txt", "--brief", "--limit", 9)
+    assert first["parts"] == [{"address": "lines 1-3", "start": 0, "end": 10, "text": text[:10]}]
+    (rest,) = project.ok("read", "a.txt", "--brief", "--skip", first["next_skip"])["parts"]
+    assert rest["text"] == "Three.\nFour."
+
+
+def test_a_brief_reading_of_some_cells_shows_no_others(project):
+    project.write("t.csv", "a,b,c\nd,e,f\n")
+    parts = project.ok("read", "t.csv", "--brief", "--cell", "B1:C2")["parts"]
+    assert [(part["address"], part["text"]) for part in parts] == [("B1:C1", "b\tc"), ("B2:C2", "e\tf")]

@@ -5,11 +5,13 @@ import re
 import subprocess
 import sys
 
+import anyio
 import jsonschema
 import pytest
 from harness import C2S, ROOT
 from mcp_agent import connected
 
+from cite2site.integrations.mcp import progress
 from cite2site.integrations.mcp.server import MOST_BYTES
 
 GATE = "The gate closes at six in the evening, all year."
@@ -126,12 +128,113 @@ def test_read_only_withholds_the_writers_and_fetching(project, site):
     before = project.segments(), len(site.requests)
     with connected("mcp", "--repo", project.path, "--read-only") as agent:
         offered = agent.tools()
-        assert offered.keys().isdisjoint(writers) and "fetch" not in offered["read"].input_schema["properties"]
+        assert offered.keys() & set(writers) == {"cite_selection", "cite_batch", "export"}
+        assert all(tool.annotations.read_only_hint for tool in offered.values())
+        assert "fetch" not in offered["read"].input_schema["properties"]
+        assert agent.refused("cite_selection", artifact=f" {url}", quote=GATE, dry_run=True)["code"] == "read_only"
+        assert (
+            agent.refused("cite_batch", items=[{"artifact": url, "quote": GATE}], dry_run=True)["code"] == "read_only"
+        )
         for name in writers:
             assert agent.refused(name, citation="gate")["code"] == "read_only"
         assert agent.refused("read", artifact=url, fetch=True)["code"] == "read_only"
         assert agent.ok("read", artifact=url)["parts"][0]["text"] == GATE
     assert (project.segments(), len(site.requests)) == before
+
+
+def test_read_only_allows_dry_runs_and_they_leave_no_trace(project):
+    project.write("rules.md", f"{GATE}\n")
+    row, before = {"artifact": "rules.md", "quote": GATE}, sorted(project.path.rglob("*"))
+    with connected("mcp", "--repo", project.path, "--read-only") as agent:
+        assert agent.ok("cite_selection", **row, dry_run=True)["text"] == GATE
+        assert agent.ok("cite_batch", items=[row], dry_run=True)["created"][0]["text"] == GATE
+        assert agent.ok("export", dry_run=True)["dry_run"]
+        for dry_run in ({}, {"dry_run": False}, {"dry_run": "yes"}):
+            assert agent.refused("cite_selection", **row, **dry_run)["code"] == "read_only"
+    assert sorted(project.path.rglob("*")) == before
+
+
+def properties(schema):
+    for field in schema.get("properties", {}).values():
+        yield field
+        if "items" in field:
+            yield field["items"]
+            yield from properties(field["items"])
+
+
+def test_every_argument_has_one_type_and_numbers_are_still_taken(project, agent):
+    for tool in agent.tools().values():
+        assert all(isinstance(field["type"], str) and "anyOf" not in field for field in properties(tool.input_schema))
+    project.write("page.html", f"<p>Welcome.</p><p>{GATE}</p>")
+    for number in (2, "2"):
+        assert agent.ok("cite_selection", artifact="page.html", paragraph=number)["text"] == GATE
+
+
+def test_a_brief_server_lists_less_and_takes_the_same(project, agent):
+    project.write("two.txt", "One.\nTwo.\n")
+    with connected("mcp", "--repo", project.path, "--brief") as brief:
+        full, short = (json.dumps([tool.input_schema for tool in each.tools().values()]) for each in (agent, brief))
+        assert brief.tools().keys() == agent.tools().keys() and len(short) < 0.6 * len(full)
+        _, answer = brief.call("read", {"artifact": "two.txt", "encoding": "utf-8"})
+        assert [(part["address"], part["text"]) for part in answer["parts"]] == [("lines 1-2", "One.\nTwo.")]
+        assert len(brief.call("read", {"artifact": "two.txt", "brief": False})[1]["parts"]) == 2
+
+
+def test_a_slow_call_reports_progress_blocks_no_reader_and_records_nothing_once_cancelled(project):
+    # The file slow.txt cannot be opened until the test says so.
+    held = """
+import os, time, cite2site.cli, cite2site.workspace.evidence as evidence
+real = evidence.open_file
+def open_file(artifact, *rest):
+    while artifact == "slow.txt" and not os.path.exists("go"):
+        time.sleep(0.01)
+    return real(artifact, *rest)
+evidence.open_file = open_file
+cite2site.cli.main()
+"""
+    project.write("slow.txt", GATE).with_name("quick.txt").write_text(LATER)
+    hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}}
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True, "bufsize": 1}
+    with subprocess.Popen([sys.executable, "-c", held, "mcp"], cwd=project.path, **pipes) as server:
+
+        def send(method, params, **more):
+            print(json.dumps({"jsonrpc": "2.0", "method": method, "params": params, **more}), file=server.stdin)
+
+        def call(number, name, arguments, **more):
+            send("tools/call", {"name": name, "arguments": arguments, **more}, id=number)
+
+        def received():
+            return json.loads(server.stdout.readline())
+
+        try:
+            send("initialize", hello, id=1)
+            received()
+            send("notifications/initialized", {})
+            call(2, "cite_selection", {"artifact": "slow.txt", "lines": "1"}, _meta={"progressToken": "p"})
+            assert received()["params"] == {"progressToken": "p", "progress": 0, "total": 1, "message": "Citing"}
+            call(3, "cite_selection", {"artifact": "quick.txt", "lines": "1"})
+            send("notifications/cancelled", {"requestId": 2})
+            call(4, "read", {"artifact": "quick.txt"})
+            assert received()["id"] == 4
+        finally:
+            project.write("go", "")
+        assert received()["id"] == 3
+    assert [record["artifact"] for record in project.records().values()] == ["quick.txt"]
+
+
+def test_progress_only_rises_across_stages(monkeypatch):
+    monkeypatch.setattr(progress, "_PAUSE", 0)
+    sent = []
+
+    async def send(done, total, label):
+        sent.append((done, total))
+
+    def work():
+        for step in (("Reading", 0, 2), ("Reading", 1, 2), ("Reading", 0, 1), ("Recording", 0, 1)):
+            progress.report(*step)
+
+    anyio.run(progress.run_reporting, work, send, None)
+    assert sent == [(0, 2), (1, 2), (2, 3), (3, 4)]
 
 
 def test_a_bad_message_gets_an_error_and_only_the_protocol_is_printed(project):

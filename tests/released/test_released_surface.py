@@ -13,6 +13,7 @@ from released import describe
 from released.promises import breaks, parsed, written
 
 from cite2site import C2SError, LedgerDamaged, Repository
+from cite2site.integrations.mcp.tools import TOOLS
 from cite2site_adapters import AdapterError, adapter_named
 
 RELEASED = parsed((Path(__file__).parent / "surface.txt").read_text("utf-8"))
@@ -21,7 +22,18 @@ RELEASED = parsed((Path(__file__).parent / "surface.txt").read_text("utf-8"))
 def test_everything_that_the_release_offered_is_still_offered():
     # In a process of its own, since the entry point changes the interpreter's settings.
     printed = subprocess.check_output([sys.executable, "-m", "released.survey", ROOT], cwd=ROOT / "tests", text=True)
-    assert breaks(RELEASED, parsed(printed)) == []
+    assert breaks(RELEASED, with_unlisted_types(parsed(printed))) == []
+
+
+def with_unlisted_types(surface):
+    """An MCP tool lists one type for an argument, and takes those of the class that it converts its arguments to."""
+    for tool in TOOLS:
+        taken = describe.fields(f"mcp {tool.name}", msgspec.json.schema(tool.arguments()), sent=True)
+        for subject in taken.keys() & surface.keys():
+            for name in taken[subject].keys() & surface[subject].keys():
+                more = taken[subject][name] & {"takes integer", "takes number"}
+                surface[subject] = surface[subject] | {name: surface[subject][name] | more}
+    return surface
 
 
 def test_errors_keep_their_attributes(project):

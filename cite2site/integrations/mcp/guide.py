@@ -3,7 +3,7 @@
 GUIDE = """\
 Cite2Site records that a passage of a file was cited, and later tells whether its words are still there.
 
-1. Take words from `read` or `find`, never from memory. Cite them with `cite_selection`, or many with `cite_batch`.
+1. Take words from `read` (with `brief`) or `find`, never from memory. Cite them with `cite_selection` or `cite_batch`.
 2. Cite a whole sentence, cell or definition, and read the `text` that comes back. A retry is safe.
 3. Point at a citation in Markdown with `[cite:HANDLE]`, or `link` the claim to it.
 4. Run `check` before you finish, and `review` what fails.

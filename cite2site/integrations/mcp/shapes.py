@@ -4,6 +4,7 @@ from typing import Any
 
 import msgspec
 
+from ...citations.requests import CiteSelection, Selection
 from ...repository import OPERATIONS
 from .tools import Tool
 
@@ -13,8 +14,16 @@ Json = dict[str, Any]
 
 _UNTOLD = {"fingerprint", "request_hash", "document_hash", "normaliser"}
 """A receipt's workings, which no tool takes."""
-_OBVIOUS = {"slide", "chapter", "paragraph", "sheet", "conversation", "message", "end", "encoding", "adapter", "reason"}
+_OBVIOUS = {"slide", "chapter", "paragraph", "footnote", "sheet", "conversation", "message", "end", "encoding"}
+_OBVIOUS |= {"adapter", "reason", "citation", "offset", "tag", "tags", "label", "year", "peer_reviewed", "batch"}
 """Their help is not worth its words."""
+_USUAL = {"quote", "lines", "symbol", "page"}
+"""The ways to select that a brief list names for every tool. It names the others once."""
+_RARE = {"encoding", "adapter", "handle_from_first_line", "privacy", "batch", "previous_handle", "reuse", "since"}
+_RARE |= {"date", "pages", "retrieved_on", "peer_reviewed", "credibility", "replaces", "judged_by", "client_item_id"}
+_RARE |= {"brief", "strict", "older_than", "key_column", "summary", "label", "confidence", "publisher", "container"}
+"""A brief list leaves these out. They are still taken."""
+_BOUNDS = ("minimum", "maximum", "minItems")
 _NULL = {"type": "null"}
 _CUT = {
     "type": "object",
@@ -23,8 +32,34 @@ _CUT = {
 }
 
 
-def input_schema(tool: Tool) -> Json:
-    return _schema(tool.arguments(), answer=False)
+def input_schema(tool: Tool, brief: bool) -> Json:
+    """Only `cite_selection` explains how to select. A refusal tells of a bound or an unknown argument."""
+    schema = _schema(tool.arguments(), answer=False)
+    selects = issubclass(tool.request, Selection) and tool.request is not CiteSelection
+    rows = schema["properties"].get("items", {}).get("items")
+    for node in filter(None, [schema, rows]):
+        repeats = (
+            set(Selection.__struct_fields__) if selects or ("symbol" in node["properties"] and node is rows) else set()
+        )
+        unlisted = _RARE | (repeats - _USUAL) if brief else set()
+        node["properties"] = {
+            name: _plain_input(name, field, explained=name not in repeats and not brief)
+            for name, field in node["properties"].items()
+            if name not in unlisted
+        }
+        del node["additionalProperties"]
+        if not node["required"]:
+            del node["required"]
+    return schema
+
+
+def _plain_input(name: str, field: Json, explained: bool) -> Json:
+    """Gemini is reported to refuse a property without one `type`. A number is still taken where text is listed."""
+    if field.pop("anyOf", None):
+        field["type"] = "integer" if name == "year" else "string"
+    if not explained or "enum" in field:
+        field.pop("description", None)
+    return {key: value for key, value in field.items() if key not in _BOUNDS}
 
 
 def output_schema(tool: Tool) -> Json:

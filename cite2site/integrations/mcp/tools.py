@@ -38,6 +38,11 @@ class Tool(NamedTuple):
     renamed: Mapping[str, str] = {"ref": "citation"}
     called: str = ""
     """Its name, where that is not its operation's."""
+    queue: str = "ledger"
+    """Tools that write wait for the earlier calls of their queue. A slow one that no other depends on has its own."""
+
+    def has(self, field: str) -> bool:
+        return field in self.request.__struct_fields__ and field not in self.fixed
 
     @property
     def name(self) -> str:
@@ -97,7 +102,7 @@ TOOLS = (
     Tool(
         "reads",
         citing.Read,
-        "The text of a file or stored page, with its addresses. Take quotes from here. An address narrows it.",
+        "The text of a file or stored page, with its addresses. Take quotes from here.",
         whole=("parts",),
         fetches=True,
         own={"limit": (Annotated[int, Meta(ge=1, le=40_000, description="In characters.")], 6000)},
@@ -120,8 +125,8 @@ TOOLS = (
     Tool(
         "writes",
         citing.CiteSelection,
-        "Cite a passage: by quote, by an address such as lines, page or cell, by both, or by start and end. "
-        "Returns the source's own words. A passage that is cited already returns its citation.",
+        "Cite a passage by quote, by an address such as lines, page or cell, or by start and end. Add the quote to "
+        "either, to confirm it. Returns the source's own words. Other tools select in the same way.",
         fetches=True,
     ),
     _batch(
@@ -165,6 +170,7 @@ TOOLS = (
         Export,
         "Write the JSON and the MkDocs site to .c2s/site/, with what the policy allows.",
         fixed={"out": None},
+        queue="export",
     ),
     Tool(
         "writes",
@@ -224,5 +230,6 @@ TOOLS = (
         "Fetch cited web pages again, and record what each has now. With no argument, all of them.",
         fetches=True,
         renamed={"refs": "citations"},
+        queue="recheck",
     ),
 )
