@@ -30,6 +30,7 @@ _LINES_OF_A_TITLE = 5
 _LEADING = 2
 """A title that begins within so many lines needs no author beside it."""
 _LIST_OF_WORKS = re.compile(r"(?im)^\W*(?:\d\W*)?(?:references|bibliography|works cited|sources|further reading)\W*$")
+_BODY = re.compile(r"[1i]?(?:abstract|introduction|contents)")
 _CITING = re.compile(
     r"(?i)^\W*(?:\[\^?\w+\]|\d{1,2}[.)] )|\b(?:see|cf|cites?|cited|reply|comment|erratum|correction)\b"
 )
@@ -85,10 +86,11 @@ def title_mark(title: str | None) -> str:
 
 
 def first_page(text: str) -> FirstPage:
-    """A title fills whole lines near the top. A DOI stands apart from sentences, notes and lists of works."""
+    """A title fills whole lines, before the text begins. A DOI stands apart from sentences, notes and lists of works."""
     text = _LIST_OF_WORKS.split(text, maxsplit=1)[0]
     lines = [line for line in text.split("\n") if any(map(str.isalnum, line))]
     marks = [title_mark(re.sub(r"(?i)^\W*title\s*:|[*†‡¹²³]+\s*$", "", line)) for line in lines[:_TITLE_WITHIN]]
+    marks = marks[:1] + list(takewhile(lambda mark: not _BODY.fullmatch(mark), marks[1:]))
     titles: dict[str, bool] = {}
     for start in range(len(marks)):
         for end in range(start + 1, min(start + _LINES_OF_A_TITLE, len(marks)) + 1):

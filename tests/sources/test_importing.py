@@ -60,6 +60,12 @@ def test_an_export_in_the_other_format_has_its_fields_and_brings_back_the_rest(p
     assert export(other, "bibtex", "--citekeys") == export(project, "bibtex", "--citekeys")
 
 
+def test_csl_gets_an_entrys_language_and_arxiv_address(project):
+    take(project, "@article{a, title={Der Hafen}, langid={german}, eprinttype={arXiv}, eprint={2101.00001}}")
+    (item,) = json.loads(export(project, "csl-json"))
+    assert (item["language"], item["URL"]) == ("de", "https://arxiv.org/abs/2101.00001")
+
+
 def test_an_export_under_our_keys_keeps_the_users_keys_and_links(project, tmp_path):
     take(project, LIBRARY)
     other = Project(tmp_path / "other")

@@ -145,6 +145,11 @@ def test_loose_files_are_matched_by_key_doi_or_title_and_each_is_read_once(proje
     assert read == ["1.txt", "2.txt", "3.txt", "4.txt"]
 
 
+def test_a_heading_or_a_part_of_a_title_is_not_a_files_title(project):
+    project.write("in/1.txt", "Old Letters of Painters\nVincent van Gogh\n1 Introduction\nLetters\nWords.")
+    assert files(library(project, folders=[project.path / "in"]), "gogh") == []
+
+
 def test_a_link_is_its_records_work_or_a_work_of_its_own(project):
     project.write("wall.txt", "words")
     project.write("my notes.txt", "words")

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 _HINT = "Look for a missing comma, brace or quote."
 _COMMENT_LINE = re.compile(r"^[ \t]*%.*", re.MULTILINE)
 # EndNote writes entries without a key.
-_KEYLESS = re.compile(r"(?im)^(@(?!string|comment|preamble)\w+ ?\{)(?=\s*[a-z-]+ *= *[{\"])")
+_KEYLESS = re.compile(r"(?im)^([ \t]*@(?!string|comment|preamble)\w+ ?\{)(?=\s*[a-z-]+ *= *[{\"])")
 _KEY = re.compile(r"@\w*\s*[{(]?\s*([^\s,={}]*)")
 # The parser takes these for comments: an entry without its opening brace, and fields after one brace too many.
 _STRAY = re.compile(r"(?im)^[ \t,]*@(?!comment\b)\w+[ \t]+[^\s,]+,.*|\A[\s,]*[\w-]+[ \t]*=[ \t]*[{\"\d].*")

@@ -24,6 +24,11 @@ _TEXTS = {
     **{"version": "version", "event-place": "venue", "status": "pubstate", "PMID": "pmid", "PMCID": "pmcid"},
     **{"note": "note", "annote": "annote annotation"},
 }
+_LANGUAGES = {
+    **{"english": "en", "american": "en-US", "british": "en-GB", "german": "de", "ngerman": "de-DE", "french": "fr"},
+    **{"spanish": "es", "italian": "it", "portuguese": "pt", "dutch": "nl", "swedish": "sv", "danish": "da"},
+    **{"norsk": "nb", "finnish": "fi", "polish": "pl", "czech": "cs", "russian": "ru", "greek": "el", "latin": "la"},
+}
 _PEOPLE = {"editor": "editor", "translator": "translator", "container-author": "bookauthor"}
 
 
@@ -46,6 +51,11 @@ def _to_csl(original: Original, parent: Original | None, plain: Original, same_t
     if same_type:
         subtypes = (kind for kind, name in _SUBTYPES.items() if values.get("entrysubtype") == name)
         item["type"] = next(subtypes, _CSL_TYPES.get(original.type, item["type"]))
+    # A style puts only English titles in title case.
+    if language := _LANGUAGES.get(values.get("langid") or values.get("hyphenation", "")):
+        item["language"] = language
+    if values.get("eprint") and (values.get("eprinttype") or values.get("archiveprefix", "")).lower() == "arxiv":
+        item.setdefault("URL", f"https://arxiv.org/abs/{latex.decode(values['eprint'])}")
     if original.type in _GENRES:
         item["genre"] = _GENRES[original.type]
     for name, theirs in (_TEXTS | {_number(item["type"]): "number issue"}).items():

@@ -84,12 +84,14 @@ def _as_json(item: Item) -> Item:
     for name, value in item.items():
         ends = value if isinstance(value, list) else [value]
         if ends and all(isinstance(end, dict) and "year" in end for end in ends):
-            parts = [[end[part] for part in _PARTS if part in end] for end in ends]
+            parts = [[_whole(end[part]) for part in _PARTS if part in end] for end in ends]
             for end, numbers in zip(ends, parts, strict=True):
                 if end.get("season") in ("1", "2", "3", "4") and len(numbers) == 1:
                     numbers.append(_SEASONS[int(end["season"]) - 1])
             rest = {key: each for key, each in ends[0].items() if key not in (*_PARTS, "season")}
             changed[name] = {"date-parts": parts, **rest}
+        elif (name in ("issued", "accessed") or name.endswith("-date")) and len(ends) == 1:
+            changed[name] = ends[0]
     return item | changed
 
 
@@ -217,11 +219,17 @@ def _name(person: Item, warn: Warn) -> str:
     return names.join(family, f"{part('given')} {part('dropping-particle')}".strip(), part("suffix"))
 
 
+def _whole(part: Any) -> Any:
+    """YAML gives a date's parts as text, and spreadsheets as `2001.0`."""
+    return int(float(part)) if re.fullmatch(r"-?[0-9]{1,9}(\.0)?", str(part)) else part
+
+
 def _date(item: Item, name: str, warn: Warn) -> dates.When:
     value = item.get(name)
     if not isinstance(value, dict):
         return dates.lenient(text_of(item, name, warn), warn)
-    match value.get("date-parts") or [[]]:
+    ends = value.get("date-parts") or [[]]
+    match [list(map(_whole, ends[0]))] if isinstance(ends, list) and isinstance(ends[0], list) else None:
         case [[] | [None | "", *_]]:
             return dates.lenient(text_of(value, "raw", warn) or text_of(value, "literal", warn), warn)
         case [[year, *rest], *_] if all(re.fullmatch(r"\d{0,2}", str(part or "")) for part in rest):

@@ -7,8 +7,8 @@ from . import Broken, Parsed, Raw, csl, dates
 from .plain import one_line
 from .refusal import entry_name
 
-START = re.compile(r"^[ \t]*TY {1,2}-", re.MULTILINE)
-_TAGGED = re.compile(r"\s*([A-Z][A-Z0-9]) {1,2}-(?: (.*)|$)")
+START = re.compile(r"^[ \t]*TY\s{1,2}[-–]", re.MULTILINE)
+_TAGGED = re.compile(r"\s*([A-Z][A-Z0-9])\s{1,2}[-–](?:\s(.*)|$)")
 _TYPES = {
     **{"JOUR": "article-journal", "EJOUR": "article-journal", "JFULL": "periodical", "INPR": "article-journal"},
     **{"MGZN": "article-magazine", "NEWS": "article-newspaper", "CONF": "paper-conference"},

@@ -340,7 +340,12 @@ def test_endnotes_entries_without_a_key_are_read():
 
 def test_a_yaml_date_range_is_kept_as_csl_json_writes_it():
     (raw,) = parse(b"references:\n- id: a\n  issued:\n  - {year: 1938, season: 2}\n  - {year: 1961}").entries
-    assert json.loads(dict(raw.original.fields)["issued"]) == {"date-parts": [["1938", 14], ["1961"]]}
+    assert json.loads(dict(raw.original.fields)["issued"]) == {"date-parts": [[1938, 14], [1961]]}
+
+
+def test_numbers_and_dashes_are_read_as_office_programs_save_them():
+    assert item(issued={"date-parts": [[2001.0, 3.0]]}).date == "2001-03"
+    assert read("TY\xa0 – JOUR\nTI  -\xa0Knots\nER  -\n") == [SourceFields(type="article", title="Knots")]
 
 
 def test_no_break_spaces_are_read_as_spaces():
