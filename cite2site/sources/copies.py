@@ -29,7 +29,9 @@ _TITLE_WITHIN = 25
 _LINES_OF_A_TITLE = 5
 _LEADING = 2
 """A title that begins within so many lines needs no author beside it."""
-_LIST_OF_WORKS = re.compile(r"(?im)^\W*(?:\d\W*)?(?:references|bibliography|works cited|sources|further reading)\W*$")
+_LIST_OF_WORKS = re.compile(
+    r"(?im)^[#*_\d. \t]{0,12}(?:references|bibliography|works cited|sources|further reading)[*_:. \t]*$"
+)
 _BODY = re.compile(r"[1i]?(?:abstract|introduction|contents)")
 _CITING = re.compile(
     r"(?i)^\W*(?:\[\^?\w+\]|\d{1,2}[.)] )|\b(?:see|cf|cites?|cited|reply|comment|erratum|correction)\b"
@@ -86,7 +88,7 @@ def title_mark(title: str | None) -> str:
 
 
 def first_page(text: str) -> FirstPage:
-    """A title fills whole lines, before the text begins. A DOI stands apart from sentences, notes and lists of works."""
+    """A title fills whole lines above the text. A DOI stands apart from sentences, notes and lists of works."""
     text = _LIST_OF_WORKS.split(text, maxsplit=1)[0]
     lines = [line for line in text.split("\n") if any(map(str.isalnum, line))]
     marks = [title_mark(re.sub(r"(?i)^\W*title\s*:|[*†‡¹²³]+\s*$", "", line)) for line in lines[:_TITLE_WITHIN]]

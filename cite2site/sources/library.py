@@ -28,11 +28,9 @@ from ..workspace.transaction import Transaction
 from .copies import FirstPage, LooseFiles, attached, bases_of, name_key, shared_ending, title_mark
 from .descriptions import Descriptions, Titles
 from .exchange import Raw, attachments, csl, originals, privacy, reading
-from .exchange.addresses import clean_doi, clean_url, dois_in, trimmed
+from .exchange.addresses import DOI, URL, clean_doi, clean_url, dois_in, trimmed
 from .exchange.refusal import BadEntry
 from .identity import Records
-
-_URL = re.compile(r"https?://[^\s<>\"]+")
 
 
 class Copy(NamedTuple):
@@ -248,11 +246,11 @@ class Library:
         return Work(file.name, SourceFields(type="report", title=file.path.name), None, [copy])
 
     def _described(self, text: str) -> list[Work]:
-        urls, dois = [trimmed(url) for url in _URL.findall(text)], dois_in(text)
+        urls, dois = [trimmed(url) for url in URL.findall(text)], dois_in(text)
         addresses = [*dois, *map(_address, urls)]
         found = list(dict.fromkeys(each for address in addresses for each in self._by_address.get(address, [])))
         if not found:
-            words = re.sub(r"(?i)\b(?:doi:? ?)?10\.\d{4,9}/\S+", "", _URL.sub("", text))
+            words = DOI.sub("", URL.sub("", text))
             found = [each for each in self._descriptions.described(words) if not (dois and each.fields.doi)]
         if not found:
             return [self._linked(url) for url in dict.fromkeys(urls or [f"https://doi.org/{doi}" for doi in dois])]

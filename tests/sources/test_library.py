@@ -92,6 +92,12 @@ def test_a_sentence_names_a_work_by_its_title(project, sentence, keys):
     assert "the wall" in found.titles
 
 
+def test_a_doi_with_angle_brackets_is_read_whole(project):
+    doi = "10.1002/(SICI)1521(200002)12:4<298::AID-A298>3.0.CO;2-Y"
+    found = library(project, f"@article{{a, title={{T}}, doi={{{doi}}}}}")
+    assert [work.name for work in named(found, "description", f"A paper, <https://doi.org/{doi}>.")] == ["a"]
+
+
 def test_a_broken_entry_is_named_and_spoils_nothing_else(project):
     found = library(project, "@book{a, title={Open}\n@book{b, title={Whole}, year={19XX}}")
     assert [(path, line) for path, line, _ in found.problems] == [("refs.bib", 1)]

@@ -6,7 +6,10 @@ from urllib.parse import quote, unquote
 from ...ledger.receipt import is_url
 from ...ledger.urls import public_url, work_url
 
-_DOI = re.compile(r"\b10\.\d{4,9}/[^\s\"<>]+")
+# Older DOIs have a part in angle brackets.
+_ADDRESS = r"(?:[^\s\"<>]|<\d[^\s<>]{0,80}>)+"
+DOI = re.compile(rf"(?i)\b(?:doi:? ?)?(10\.\d{{4,9}}/{_ADDRESS})")
+URL = re.compile(rf"https?://{_ADDRESS}")
 _DOI_LINK = re.compile(r"(?i)(?:https?://)?(?:dx\.|www\.)?doi\.org/(.+)")
 _DOI_LABEL = re.compile(r"(?i)^doi:? ?")
 
@@ -25,7 +28,7 @@ def clean_doi(doi: str) -> str:
 
 def dois_in(text: str) -> list[str]:
     """In lower case."""
-    return [trimmed(unquote(found)).lower() for found in _DOI.findall(text)]
+    return [trimmed(unquote(found)).lower() for found in DOI.findall(text)]
 
 
 def trimmed(address: str) -> str:
