@@ -352,7 +352,8 @@ def is_doubtful(gap: Gap, hidden: str, stem: str = "") -> bool:
     if was - put or (was and put - was):
         return True
     if OPAQUE in gap.marks:
-        return not gap.elides and len(re.findall(r"[^\W\d_]{4,}", hidden)) > 1
+        # Where the source has nothing, the formula or command is the writer's addition.
+        return not gap.elides and (not hidden.strip() or len(re.findall(r"[^\W\d_]{4,}", hidden)) > 1)
     # An empty bracket, or one with a remark, leaves words out as an ellipsis does.
     return bool(added) and not gap.elides and not _may_replace(_WORD.findall(added), _WORD.findall(hidden))
 
@@ -376,6 +377,12 @@ def beside(gap: Gap, text: str, before: bool) -> str:
     if nearest[0].lower() in _REPLACEABLE:
         words = [nearest]
     return clause[words[0].start() :] if before else clause[: words[-1].end()]
+
+
+def negation_cut_off(source: str, writer: str) -> str:
+    """The "not" that ends the source's words before a quotation, unless the writer's words before it deny too."""
+    last = re.search(r"\b(?:not|never|no|cannot|\w+n['’]t)(?=\s+$)", source[-30:], re.IGNORECASE)
+    return last[0] if last and not _negations(writer.lower().replace("’", "'")) else ""
 
 
 def _negations(text: str) -> Counter[str]:

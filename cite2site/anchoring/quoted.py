@@ -15,7 +15,7 @@ from .letters import Letters, occurrences
 from .locators import is_elsewhere, page_name
 from .omissions import beside, copies_bracket, is_doubtful
 from .page_breaks import passed_over
-from .pieces import Gap, Piece, Split, splits
+from .pieces import OPAQUE, Gap, Piece, Split, splits
 from .readable import BLANK, Syntax, blanked, latex_notes, readable, syntax_of, without_worded_marks
 from .stream import loosen
 from .wording import Excerpt, Match
@@ -31,6 +31,7 @@ _LONGEST_BREAK = 6000
 _MOST_NEIGHBOURS = 20
 # Scripts without spaces have no edges of words, and this is their "un-".
 _NEGATING_PREFIXES = tuple("不没沒未無无非")
+_UNREAD = "[a formula, image or command, which was not compared]"
 
 _Failed = set[tuple[int, Match]]
 """The matches that the remaining pieces cannot follow, each with its place in the chain."""
@@ -241,7 +242,7 @@ class QuotedDocument:
             if (copied := copies_bracket(gap, hidden)) is False:
                 return None
             if not copied and is_doubtful(gap, hidden, stem):
-                doubts.append((stem + hidden).strip(" ,") or " ".join(gap.marks))
+                doubts.append((stem + hidden).strip(" ,") or " ".join(gap.marks).replace(OPAQUE, _UNREAD))
         return doubts
 
     def _words(self, start: int, end: int) -> str:

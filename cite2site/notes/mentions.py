@@ -5,10 +5,12 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Container, Iterator, Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from cite2site_adapters import Span
 
-from .locators import LABELLED, LOCATOR, leading_locator
-from .prose import Paragraph, Reference
+from .locators import LABELLED, LOCATOR, PAGES, leading_locator
+from .prose import COMPARING, Paragraph, Reference
 
 IBID = "ibid."
 """The description of the work that was last referred to."""
@@ -30,7 +32,9 @@ _SURNAME = rf"(?:(?:van|von|de[nr]?|d[aiu]|l[ae])\s){{0,2}}(?!(?:{_NOT_NAMES})\b
 _OTHERS = r"(?:,?\set\.?\sal\.?|\sand\scolleagues)?"
 _AUTHORS = rf"{_SURNAME}(?:(?:,?\s(?:and|&|und|of|for)|,)?\s{_SURNAME}){{0,5}}{_OTHERS}"
 _YEAR = r"(?:1[5-9]|20)\d\d[a-z]?(?![\w–-])"
-_LEAD = r"\s*(?:(?i:see(?:\salso)?|cf\.|e\.g\.|quoted\sin|qtd\.\sin|as\scited\sin|also|vgl\.),?\s){0,2}"
+_LEAD = (
+    r"\s*(?:(?i:(?:but\s)?see(?:\salso)?|compare|cf\.|e\.g\.|quoted\sin|qtd\.\sin|as\scited\sin|also|vgl\.),?\s){0,2}"
+)
 _ASIDE = r"(?:,\s(?:emphasis|italics|my|original)\b.*)?\s*"
 _AUTHOR_YEAR = re.compile(rf"{_LEAD}({_AUTHORS}),?\s({_YEAR}(?:,\s{_YEAR})*)(?:[,:]\s?({LOCATOR}))?{_ASIDE}", re.DOTALL)
 _AUTHOR_PAGE = re.compile(rf"{_LEAD}({_AUTHORS}),?\s({LOCATOR}){_ASIDE}")
@@ -47,11 +51,14 @@ _CANDIDATE = re.compile(
 )
 _LOWERED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻˒", "0123456789-,")
 _LONGEST_RANGE = 50
+# A bare number is a page only where a bracket closes after it.
+_PAGES_AFTER = re.compile(rf",?\s?({PAGES})|[,:]\s?(?!{_YEAR})({_RANGE})(?=[);])")
+_PAGES_BEFORE = re.compile(rf"\b{PAGES}$")
 
 
 def mentions(paragraph: Paragraph, quoted: Sequence[Span], entries: Container[str]) -> list[Mention]:
     """In order. Plain words inside the `quoted` stretches are the source's own references, and do not count."""
-    found = [Mention(at, at + 1, references) for at, references in paragraph.marks.items()]
+    found = [_marked(paragraph.text, at, references, quoted) for at, references in paragraph.marks.items()]
     ends = [end for _, end in quoted]
     for match in _CANDIDATE.finditer(paragraph.text):
         start, end = match.span()
@@ -61,7 +68,25 @@ def mentions(paragraph: Paragraph, quoted: Sequence[Span], entries: Container[st
         beside = bool(earlier) and start - ends[earlier - 1] <= 2
         if references := _read(match, beside, entries):
             found.append(Mention(start, end, references))
-    return sorted(found, key=lambda each: each.start)
+    return sorted((_compared(paragraph.text, each) for each in found), key=lambda each: each.start)
+
+
+def _marked(text: str, at: int, references: list[Reference], quoted: Sequence[Span]) -> Mention:
+    """With a page that is typed after it, or that ends a link's text. That goes before the link's own `#page=`."""
+    if references and not _within(quoted, at):
+        *others, last = references
+        is_link = last.kind == "url"
+        if (is_link or not last.locator) and (after := _PAGES_AFTER.match(text, at + 1)):
+            return Mention(at, after.end(), [*others, replace(last, locator=after[1] or after[2])])
+        if is_link and last.in_text and (before := _PAGES_BEFORE.search(text, max(0, at - 30), at)):
+            return Mention(at, at + 1, [*others, replace(last, locator=before[0])])
+    return Mention(at, at + 1, references)
+
+
+def _compared(text: str, mention: Mention) -> Mention:
+    if not COMPARING.search(text, max(0, mention.start - 25), mention.start):
+        return mention
+    return mention._replace(references=[replace(each, aside=True) for each in mention.references])
 
 
 def _within(spans: Sequence[Span], at: int) -> bool:
@@ -80,11 +105,12 @@ def _read(match: re.Match[str], beside_quotation: bool, entries: Container[str])
         return [Reference("description", IBID, page[1])]
     if (dated := _YEAR_PAGE.fullmatch(inner)) and (name := _name_before(match.string, match.start())):
         return [Reference("description", f"{name} {dated[1]}", dated[2] or "", in_text=True)]
-    found = []
+    found, aside = [], False
     for part in inner.split(";"):
         if work := _AUTHOR_YEAR.fullmatch(part):
-            name = " ".join(work[1].split())
-            found += [Reference("description", f"{name} {year.strip()}", work[3] or "") for year in work[2].split(",")]
+            name, aside = " ".join(work[1].split()), aside or bool(COMPARING.search(part, 0, work.start(1)))
+            years = map(str.strip, work[2].split(","))
+            found += [Reference("description", f"{name} {year}", work[3] or "", aside=aside) for year in years]
         elif beside_quotation and (work := _AUTHOR_PAGE.fullmatch(part)):
             found.append(Reference("description", " ".join(work[1].split()), work[2]))
     if not found and beside_quotation and match["round"] and re.fullmatch(r"\d{1,3}(?:[-–]\d{1,3})?", inner):

@@ -13,6 +13,12 @@ MARK = "\ufffc"
 OPAQUE = "\ue000"
 """Stands for what cannot be read as words, such as a formula or an image."""
 
+COMPARING = re.compile(
+    r"\b(?:see,? also|but see|cf\.?|compare(?: with)?|contra|unlike|in contrast (?:to|with)|contrary to)[\s,:(]*$",
+    re.IGNORECASE,
+)
+"""Ends the words before a reference that is an aside."""
+
 ParagraphKind = Literal["text", "heading", "block_quote"]
 
 
@@ -25,6 +31,8 @@ class Reference(Struct, frozen=True):
     """As it is written: "p. 4", "4-6", "ch. 2"."""
     in_text: bool = False
     """The authors' names are a part of the sentence, as with `@key` and `\\citet`."""
+    aside: bool = False
+    """It is named for comparison, as after "but see", so a quotation is from another work if there is one."""
 
 
 class Paragraph(Struct):

@@ -4,6 +4,7 @@ import re
 from array import array
 from bisect import bisect_left
 from collections.abc import Container, Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -11,6 +12,7 @@ from msgspec.structs import replace
 from cite2site_adapters import Span
 
 from ..anchoring.stream import SPACELESS
+from .locators import LABELLED
 from .mentions import IBID, Mention, mentions
 from .prose import MARK, OPAQUE, Paragraph, Reference, plain
 from .quotation_marks import paired
@@ -26,6 +28,8 @@ class Quotation(NamedTuple):
     """With an attribution or introduction that a full stop may part from it."""
     said: bool
     """It is plainly someone's words, even if no reference says whose."""
+    sure: bool = True
+    """False where it may as well be a term, an example or a title."""
 
 
 class Block(NamedTuple):
@@ -47,6 +51,8 @@ _LETTER = rf"(?![{SPACELESS}])[^\W_]"
 # Fewer words are as likely to be a term or a scare quote, unless a verb says that they are someone's.
 _LEAST_WORDS = 3
 _LONGEST_LABEL = 4
+LONGEST_IDIOM = 5
+"""So few words may be a stock phrase, unless a verb or a reference beside them says whose they are."""
 # Chinese and Japanese set terms and slogans in quotation marks far more freely.
 _LONGEST_SLOGAN = 16
 _SAYS = re.compile(
@@ -58,10 +64,10 @@ _SAYS = re.compile(
 )
 _NAMES = re.compile(
     r"\b(?:so.called|called|named|(?:en)?titled|known as|termed|dubbed|labell?ed|terms?|word|sogenannte\w*"
-    r"|click(?: on)?|press|select|choose|search for|question|such as|e\.g\.|for example)[ ,:]*$",
+    r"|click(?: on)?|press|select|choose|search for|(?P<example>question|such as|e\.g\.|for example))[ ,:]*$",
     re.IGNORECASE,
 )
-_ARTICLE = re.compile(r"\b(?:the|an?|this|these|its|their|his|her|such)$", re.IGNORECASE)
+_ARTICLE = re.compile(r"\b(?:the|an?|(?<!that )this|(?<!that )these|its|their|his|her|such)$", re.IGNORECASE)
 _BEFORE_TITLE = re.compile(
     r"(?:\b(?:in|see|per)|according to|(?<!\bwe )(?<!they )(?<!authors )\breport"
     r"|\b(?:paper|article|book|essay|chapter|section|study|post|page|poem|song|album|film|talk|heading),?)$",
@@ -84,12 +90,18 @@ _SMALL_WORDS = re.compile(
     r"|about|across|after|against|among|between|over|than|through|towards?|under|via|within|without"
 )
 
+# After a dash, a sentence that names nobody is the source's own.
+_SENTENCE = rf"[—―–-]+ ?[A-Z][a-z']*(?: [a-z][a-z',;]*){{2,}}[.!?][\s{MARK}]*$"
 _ATTRIBUTION = re.compile(
-    rf"(?:\n\s*|(?<=[.!?\"”{MARK}]) )(?:(?:[—―–]|---?) ?(?![a-z])|Source:)[^\n]{{0,200}}\s*$"
+    rf"(?:\n\s*|(?<=[.!?\"”{MARK}]) (?!{_SENTENCE}))(?:(?:[—―–]|---?) ?(?![a-z])|Source:)[^\n]{{0,200}}\s*$"
     rf"|\n\n[A-Z][^\n]{{0,60}}(?:, \d{{4}}|\(\d{{4}}\)|, pp?\. ?\d+)[ {MARK}]*\s*$"
 )
 _ATTRIBUTION_BELOW = re.compile(rf"\s*(?:[—―–]|--|Source:|(?:\([^()]{{1,80}}\)\.?)?[\s{MARK}]*\.?\s*$)")
-_ASIDE = re.compile(r"\s?\([^()]*(?:\d|emphasis|italics)[^()]*\)\.?$")
+_ASIDE = re.compile(
+    rf"\s?\((?:[^()]*(?:\b{LABELLED}|emphasis|italics)|[A-Z\d][^()]*(?<![a-z] )\d|[A-Z]\w+ \d|\d+(?=\)))[^()]*\)\.?$"
+)
+_CLOSING_BRACKET = re.compile(r"(?<=[.!?\"”]) ?(?=\([^()]{1,80}\)\s*$)")
+_NAME = re.compile(r"(?!(?:The|An?) )(?:[^\W\da-z][\w.'’-]* ){1,3}([^\W\da-z][\w'’-]+)")
 _GAP_BEFORE_REFERENCE = re.compile(r"\W{0,2}")
 _INTRODUCTION = re.compile(rf"[:：][\s{MARK}]*$")
 
@@ -122,7 +134,7 @@ def _introduces(paragraphs: Sequence[Paragraph], at: int) -> bool:
     if [each.kind for each in paragraphs[at : at + 2]] != ["text", "block_quote"]:
         return False
     ending = paragraphs[at].text[-100:]
-    return bool(_INTRODUCTION.search(ending) or _SAYS.search(plain(ending)))
+    return bool(_INTRODUCTION.search(ending) or _SAYS.search(plain(ending))) or MARK in ending
 
 
 def _attributes(paragraph: Paragraph) -> bool:
@@ -176,14 +188,15 @@ def _running_text(paragraph: Paragraph, titles: Container[str], entries: Contain
         before, after = plain(text[max(0, start - 80) : start].replace(_AUTHOR, MARK)), text[end : end + 250]
         said, cited = bool(_SAYS.search(before) or _SAID_AFTER.match(text, end)), _references_at(found, text, end)
         if not said and (
-            _is_link_text(paragraph, words)
-            or (in_note and _is_title_in_note(quoted, before, cited))
-            or (not cited and _is_slogan(quoted, before))
-            or _is_name(quoted, before, after, titles, any(map(_has_page, cited)))
+            (in_note and _is_title_in_note(quoted, before, cited)) or (not cited and _is_slogan(quoted, before))
         ):
             continue
+        linked = _is_link_text(paragraph, words)
+        sure = said or not (linked or _is_name(quoted, before, after, titles, any(map(_has_page, cited))))
+        if not sure and not (cited and title_key(quoted) not in titles and _may_be_quoted(quoted, before, linked)):
+            continue
         whose = _WHOSE.match(text, end)
-        quotations.append(Quotation(words, (start, end), (start, whose.end() if whose else end), said))
+        quotations.append(Quotation(words, (start, end), (start, whose.end() if whose else end), said, sure))
     return Block(paragraph, text, found, quotations, unbalanced)
 
 
@@ -224,6 +237,22 @@ def _is_slogan(quoted: str, before: str) -> bool:
     return 0 < spaceless <= _LONGEST_SLOGAN and not before.endswith((":", "：")) and not re.search("[。！？]", quoted)
 
 
+def _may_be_quoted(quoted: str, before: str, linked: bool) -> bool:
+    """Whether words that look like a name are worth looking for, since a reference follows them at once."""
+    count, names = word_count(quoted), _NAMES.search(before)
+    if _has_capitals(quoted):
+        return False
+    if linked or names:
+        return count > LONGEST_IDIOM and (quoted[0].islower() or not linked) and (not names or bool(names["example"]))
+    return count > (1 if quoted[0].islower() else LONGEST_IDIOM)
+
+
+def _has_capitals(quoted: str) -> bool:
+    """As a title has."""
+    major = [word for word in re.findall(r"[^\W\d_][\w'’-]*", quoted) if not _SMALL_WORDS.fullmatch(word)]
+    return len(major) > 1 and all(word[0].isupper() for word in major) and not quoted.isupper()
+
+
 def _is_name(quoted: str, before: str, after: str, titles: Container[str], has_page: bool) -> bool:
     """Whether it is a title, a term or a scare quote. A term that is given with its page is a quotation."""
     count = word_count(quoted)
@@ -233,8 +262,7 @@ def _is_name(quoted: str, before: str, after: str, titles: Container[str], has_p
         return True
     if not quoted[0].isupper():
         return False
-    major = [word for word in re.findall(r"[^\W\d_][\w'’-]*", quoted) if not _SMALL_WORDS.fullmatch(word)]
-    capitals = len(major) > 1 and all(word[0].isupper() for word in major) and not quoted.isupper()
+    capitals = _has_capitals(quoted)
     if not capitals and _OPENING.search(before) and _CLOSING.match(after):
         return False
     return capitals or bool(_BEFORE_TITLE.search(before) or _AFTER_TITLE.match(after))
@@ -263,36 +291,71 @@ def _block_quote(
     start = sum(len(each.text) + 2 for each in above)
     end = len(whole.text) - sum(len(each.text) + 2 for each in below)
     lead = _running_text(above[0], titles, entries, False) if above else Block(whole, "", [], [], [])
-    found = [each for each in mentions(whole, (), entries) if each.start >= start]
+    # A bracket after the last stop stands beside the quotation, so "(4)" is a page there.
+    bracket = _CLOSING_BRACKET.search(whole.text, max(start, end - 100), end)
+    beside = [(bracket.start(), bracket.start())] if bracket else []
+    found = [each for each in mentions(whole, beside, entries) if each.start >= start]
     attribution = _ATTRIBUTION.search(_masked(whole.text, found), max(start + 1, end - 250), end)
     last = attribution.start() if attribution else end
     # A reference in plain words is the source's own, unless it ends the block.
     closing = start + len(_masked(whole.text, found)[start:last].rstrip(f" \n.,;{MARK}"))
     found = [*lead.mentions, *(each for each in found if each.start >= closing or each.start in whole.marks)]
     text = _masked(whole.text, found)
+    links = {each.start: _link_text(whole, each) for each in found if each.start >= last}
+    sure = not links or not all(_NAME.fullmatch(words) for words in links.values())
+    if person := next((each for each in found if _is_page_of_person(links.get(each.start, ""), each)), None):
+        # A work may follow the name at once. Later links say who the person is, as in "founder of".
+        ends = (each for each in found if each.start > person.start and links.get(each.start))
+        work = [each for each in ends if not text[person.end : each.start - len(links[each.start])].strip(' ,:("“')]
+        found = [each for each in found if not links.get(each.start) or each in work]
     stops = [each for each in found if start <= each.start < last and not any(work.in_text for work in each.references)]
     cuts = [start, *(at for each in stops for at in each[:2]), last]
     pieces = [
-        _block_piece(text, a, b) for a, b in zip(cuts[::2], cuts[1::2], strict=True) if re.search(r"\w", text[a:b])
+        piece._replace(sure=sure)
+        for a, b in zip(cuts[::2], cuts[1::2], strict=True)
+        if re.search(r"\w", text[a:b])
+        for piece in _block_pieces(text, a, b)
     ]
     if pieces:
         said = bool(attribution or below or _SAYS.search(lead.words((max(0, start - 80), start))))
         pieces[-1] = pieces[-1]._replace(extent=(pieces[-1].extent[0], len(text)), said=said)
-        if above and not any(each.start >= closing for each in found) and not stops:
+        introduced = above and (_INTRODUCTION.search(above[0].text[-100:]) or _SAYS.search(plain(above[0].text[-100:])))
+        if introduced and not any(each.start >= closing for each in found) and not stops:
             colon = len(lead.text.rstrip(f" \n:：{MARK}")) - 1
             colon = max(colon, 0, *(each.extent[1] for each in lead.quotations[-1:]))
             pieces[0] = pieces[0]._replace(extent=(colon, pieces[0].extent[1]))
+        elif above and not any(each.start >= start for each in found):
+            pieces = [each._replace(sure=False) for each in pieces]  # the work named above is only a guess
     return Block(whole, text, found, [*lead.quotations, *pieces], lead.unbalanced)
 
 
-def _block_piece(text: str, start: int, end: int) -> Quotation:
+def _link_text(paragraph: Paragraph, mention: Mention) -> str:
+    """The words of a link to the web. Its mark begins where the link does."""
+    if not all(each.kind == "url" and each.in_text and "://" in each.name for each in mention.references):
+        return ""
+    first = mention.start
+    while first and paragraph.starts[first - 1] >= paragraph.starts[mention.start]:
+        first -= 1
+    return paragraph.text[first : mention.start].strip()
+
+
+def _is_page_of_person(words: str, link: Mention) -> bool:
+    """Whether a name links to an address that ends in that name, as a home page or a biography does."""
+    name = _NAME.fullmatch(words)
+    return bool(name and name[1].casefold() in link.references[0].name.rstrip("/").rpartition("/")[2].casefold())
+
+
+def _block_pieces(text: str, start: int, end: int) -> list[Quotation]:
     if text[start - 1 : start] == MARK:  # the punctuation after a reference ends the piece before
         start = end - len(text[start:end].lstrip(".,;"))
     outer = first, last = _trimmed(text, start, end)
     if (aside := _ASIDE.search(text, max(first + 1, last - 100), last)) is not None:
         last = aside.start()
-    # What follows a whole quotation in marks says whose it is.
-    for opening, closing in paired(text[first:last])[0][:1]:
-        if opening == 0 and closing > 2 and 2 * closing > last - first:
-            first, last = first + 1, first + closing - 1
-    return Quotation((first, last), outer, outer, False)
+    # What follows a whole quotation in marks says whose it is, or quotes some more.
+    pairs = [(first + a + 1, first + b - 1) for a, b in paired(text[first:last])[0] if b - a > 2]
+    if not pairs or pairs[0][0] != first + 1 or 2 * (pairs[0][1] + 1 - first) <= last - first:
+        return [Quotation((first, last), outer, outer, False)]
+    more = [(a, b) for a, b in pairs[1:] if not _is_title_in_note(text[a:b], plain(text[max(0, a - 40) : a - 1]), [])]
+    spans = [pairs[0], *(each for each in more if not _has_capitals(text[slice(*each)]))]
+    edges = [outer[0], *(a - 1 for a, _ in spans[1:]), outer[1]]
+    return [Quotation(span, each, each, False) for span, each in zip(spans, pairwise(edges), strict=True)]

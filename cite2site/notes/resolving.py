@@ -6,13 +6,14 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from .locators import leading_locator, without_locator
-from .mentions import IBID, SAME_WORK
-from .prose import Manuscript, Paragraph, Reference, plain
+from .locators import PAGES, leading_locator, without_locator
+from .mentions import IBID, SAME_WORK, mentions
+from .prose import MARK, Manuscript, Paragraph, Reference, plain
 
 _LONGEST_DESCRIPTION = 1000
 _FIRST_AUTHOR = re.compile(r"(?:[A-Z][\w.-]* ){0,3}([A-Z][\w'’-]+)(?:,| and | et al)")
 _CITED_BEFORE = re.compile(_FIRST_AUTHOR.pattern + r".{0,60}?\bop\. ?cit\b")
+_BEFORE_REMARK = re.compile(rf"[^{MARK}]{{1,{_LONGEST_DESCRIPTION}}}?\b{PAGES}\.(?=\s[A-Z][a-z]*\b[ ,])")
 
 
 class Resolver:
@@ -44,7 +45,10 @@ class Resolver:
                 works = [replace(each, locator="") if re.search("[-–]", each.locator) else each for each in works]
         else:
             return [reference]
-        return [replace(each, locator=reference.locator or each.locator) for each in works]
+        return [
+            replace(each, locator=reference.locator or each.locator, aside=reference.aside or each.aside)
+            for each in works
+        ]
 
     def _text_of(self, reference: Reference) -> list[Paragraph]:
         if reference.kind == "footnote" and reference.name in self._manuscript.footnotes:
@@ -55,7 +59,7 @@ class Resolver:
     def _works_in(self, paragraphs: list[Paragraph]) -> list[Reference]:
         """Its keys, else its links, else its own words."""
         words = plain(" ".join(each.text for each in paragraphs))
-        made = [each for paragraph in paragraphs for references in paragraph.marks.values() for each in references]
+        made = [each for paragraph in paragraphs for each in _made_in(paragraph)]
         marked = [each for each in made if each.kind not in ("url", "footnote", "number")]
         if same := SAME_WORK.match(words):
             locator = leading_locator(words[same.end() :])
@@ -64,12 +68,22 @@ class Resolver:
         if not made and (again := _CITED_BEFORE.match(words)) and len(earlier := self._by_author[again[1]]) == 1:
             return [replace(each, locator=locator) for each in earlier[0]]
         works = marked or [each for each in made if each.kind == "url"]
+        # As in: Lund 2001, p. 4. Others doubt it.
+        first = _BEFORE_REMARK.match(paragraphs[0].text) if paragraphs else None
+        if first and all(each.aside for each in works) and (bool(works) or not locator) and not _is_remark(first[0]):
+            return [Reference("description", *without_locator(plain(first[0]))), *works]
         if not works and described and not _is_remark(words):
             works = [Reference("description", described[:_LONGEST_DESCRIPTION])]
         works = [replace(each, locator=each.locator or locator * (len(works) == 1), in_text=False) for each in works]
         if len(works) == 1 and "op. cit" not in words and (author := _FIRST_AUTHOR.match(words)):
             self._by_author[author[1]].append(works)
         return works
+
+
+def _made_in(paragraph: Paragraph) -> list[Reference]:
+    """Those in markup, with the pages that are typed beside them."""
+    found = mentions(paragraph, (), ()) if paragraph.marks else []
+    return [each for mention in found if mention.start in paragraph.marks for each in mention.references]
 
 
 def is_link_in_text(reference: Reference) -> bool:

@@ -6,12 +6,14 @@ from collections.abc import Container, Iterator
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from cite2site_adapters import Span
 
+from .locators import PAGES
 from .mentions import Mention, years_named
 from .prose import MARK, Manuscript, Named, Paragraph, Reference, plain
-from .quotations import Block, Quotation, blocks_of, word_count
+from .quotations import LONGEST_IDIOM, Block, Quotation, blocks_of, word_count
 from .resolving import Resolver, is_link_in_text
 from .sentences import sentences
 
@@ -31,6 +33,8 @@ class Statement(Struct):
     """False where the references are only a guess."""
     years: list[tuple[str, int]] = []
     """The name and year of each "Lund (1965)" in the sentence."""
+    may_be_term: bool = False
+    """Its quotation marks may only set off a term, an example or a title."""
 
 
 _BETWEEN_REFERENCES = re.compile(r"[\s,;()\[\]]{0,6}")
@@ -40,8 +44,8 @@ _LONGEST_CONTEXT = 2000
 _LEAST_WORDS_OF_CLAIM = 3
 _LEAST_OWN_WORDS = 12
 """Fewer, beside a quotation, mostly only introduce it."""
-_LONGEST_IDIOM = 5
-"""So few words may be a stock phrase, unless a verb or a reference beside them says whose they are."""
+_NEXT_CLAUSE = re.compile(r"\b(?:and|but|while|whereas|(?:al)?though|yet)\b")
+_ON_PAGE = re.compile(rf"\b(?:[Oo]n|[Aa]t) ({PAGES})")
 _UNBALANCED = "A quotation mark has no partner, so a quotation here may go unchecked."
 
 
@@ -61,14 +65,21 @@ def statements(manuscript: Manuscript, titles: Container[str] = ()) -> tuple[lis
 
 
 def _undefined_footnotes(manuscript: Manuscript) -> list[Named]:
-    """The first call of each."""
+    """One problem for all of them, since a site that adds its notes when it is built has hundreds."""
     first: dict[str, int] = {}
     for paragraph in manuscript.paragraphs:
         for at, references in paragraph.marks.items():
             for name in (each.name for each in references if each.kind == "footnote"):
                 if name not in manuscript.footnotes and name not in manuscript.entries:
                     first.setdefault(name, paragraph.starts[at])
-    return [Named("A footnote is called here and is not written anywhere.", at) for at in first.values()]
+    more = f" The same goes for {len(first) - 1} more in this file." * (len(first) > 1)
+    return [Named(f"A footnote is called here and is not written anywhere.{more}", at) for at in first.values()][:1]
+
+
+def _without_asides(runs: list[Mention]) -> list[Mention]:
+    """They stay if the sentence names no other work."""
+    kept = (run._replace(references=[each for each in run.references if not each.aside]) for run in runs)
+    return [run for run in kept if run.references] or runs
 
 
 class _Attribution:
@@ -88,16 +99,20 @@ class _Attribution:
         for number, sentence in enumerate(self._sentences):
             first, index = index, bisect_left(quotations, sentence[1], key=lambda each: each.extent[0])
             runs, quoted = self._runs[number], 0
+            sources, since = _without_asides(runs), sentence[0]
             for quotation in quotations[first:index]:
-                references, certain = self._attributed(quotation, runs)
+                references, certain = self._attributed(quotation, sources)
+                references, since = self._paged(references, since, quotation.marks[0]), quotation.marks[1]
                 short = self._is_short(quotation)
                 if not references and (quotation.said or not short):
                     references, certain = self._guessed(quotation, number)
                 if references or (quotation.said and not short):
-                    quoted += word_count(self._block.words(quotation.words))
+                    quoted += word_count(self._block.words(quotation.words)) * (quotation.sure or quotation.said)
+                    certain = certain and quotation.sure
                     start, end = quotation.extent
                     around = max(sentence[0], start - _LONGEST_CONTEXT), min(sentence[1], end + _LONGEST_CONTEXT)
-                    yield self._statement("quotation", quotation.words, around, references, certain)
+                    statement = self._statement("quotation", quotation.words, around, references, certain)
+                    yield replace(statement, may_be_term=not (quotation.sure or quotation.said))
             if (not quoted or self._says_more(sentence, quoted)) and (references := self._claimed(sentence, runs)):
                 yield self._statement("claim", sentence, sentence, references, True)
 
@@ -167,15 +182,23 @@ class _Attribution:
                 before = None  # it belongs to an earlier quotation
             elif after.references[0].in_text or re.match(r"\s?\w", self._text[after.end : after.end + 2]):
                 after = None  # it opens the next clause
+            elif quotation.said and before.references[0].in_text and not is_link_in_text(before.references[0]):
+                after = None if _NEXT_CLAUSE.search(self._text, quotation.marks[1], after.start) else after
         references = [each for run in (after, before) if run for each in run.references]
         if quotation.said or any(each.locator or (each.in_text and each.kind != "url") for each in references):
             return references, True
         return references, not self._is_short(quotation) and not all(map(is_link_in_text, references))
 
+    def _paged(self, references: list[Reference], start: int, end: int) -> list[Reference]:
+        """With the page that the words before a quotation give, as in "On p. 4, Lund says"."""
+        if len(references) == 1 and not references[0].locator and (page := _ON_PAGE.search(self._text, start, end)):
+            return [replace(references[0], locator=page[1])]
+        return references
+
     def _is_short(self, quotation: Quotation) -> bool:
         """Never a block quote, which no one sets for a stock phrase."""
         inline = quotation.marks != quotation.words
-        return inline and word_count(self._block.words(quotation.words)) <= _LONGEST_IDIOM
+        return inline and word_count(self._block.words(quotation.words)) <= LONGEST_IDIOM
 
     def _follows(self, quotation: Quotation, run: Mention) -> bool:
         adjacent = _AFTER_QUOTATION.fullmatch(self._text, quotation.marks[1], run.start)

@@ -70,7 +70,7 @@ def test_mdx_code_holds_nothing():
 
 
 def test_markup_goes_and_each_word_keeps_its_place():
-    text = "# T\n\n- > The *tide* &amp; [the **wall**](a.pdf) \\[sic\\]\n  >   rise `x` $y$.\n\n"
+    text = "# T\n\n- > The *tide* &amp; [the **wall**](a.pdf) \\[sic\\]\n  >   rise `x` $y^2$.\n\n"
     text += "| a | b |\n|-|-|\n| c | d |\n"
     assert paragraphs(text) == ["T", "The tide & the wall† [sic]\nrise x □.", "\t a \t b \t", "\t c \t d \t"]
     quote = read("p.md", text, b"").paragraphs[1]

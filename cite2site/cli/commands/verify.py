@@ -7,6 +7,7 @@ Example:
   c2s verify thesis.tex --sources ~/papers --html report.html
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
@@ -111,7 +112,7 @@ def _show_words(item: Item) -> None:
     else:
         quotation(_plain(item.text))
     for words in item.hidden:
-        tell("It leaves out: ", (_plain(words), "yellow"), indent="  ")
+        tell("Left out or added: ", (_plain(words), "yellow"), indent="  ")
     if item.unsupported_figures:
         tell("Not in the source: ", (", ".join(item.unsupported_figures), "yellow"), indent="  ")
         for passage in item.passages[:1]:
@@ -119,7 +120,11 @@ def _show_words(item: Item) -> None:
 
 
 def _where(passage: Passage) -> str:
-    return f"{path_of(passage.artifact)}{f':{passage.line}' if passage.line else f' ({passage.address})'}"
+    return f"{path_of(passage.artifact)}{_line_or_address(passage)}"
+
+
+def _line_or_address(place: Item | Passage) -> str:
+    return f":{place.line}" if place.line else f" ({place.address})"
 
 
 def _show_claim(item: Item, chosen: int | None = None) -> None:
@@ -139,10 +144,12 @@ def _show_unchecked(answer: VerifyAnswer) -> None:
     causes = defaultdict(list)
     for item in answer.items:
         if item.verdict == "unchecked":
-            causes[item.source, item.reason].append(place_of(item.note, item.line).rstrip(": "))
-    for (source, reason), places in causes.items():
-        what = f" {count(len(places), 'quotation')}{f' of {source}' if source else ''}: {reason}. "
-        listed = list(dict.fromkeys(places))
+            causes[re.sub(r"https?://\S+", "the web page", item.reason or "")].append(item)
+    for reason, items in causes.items():
+        sources = list(dict.fromkeys(item.source for item in items if item.source))
+        whose = f" of {sources[0] if len(sources) == 1 else count(len(sources), 'work')}" if sources else ""
+        listed = list(dict.fromkeys(f"{path_of(item.note)}{_line_or_address(item)}" for item in items))
+        what = f" {count(len(items), 'quotation')}{whose}: {reason}. "
         tell(("Unchecked:", "yellow bold"), what, (", ".join(listed[:5]) + ", …" * (len(listed) > 5), "dim"))
     if causes:
         tell(
@@ -156,6 +163,8 @@ def _verdict(answer: VerifyAnswer) -> list[Piece]:
     pieces: list[Piece] = [("Passed. ", "green bold") if answer.ok else ("Failed. ", "red bold")]
     if answer.ok and answer.summary.get("unchecked"):
         pieces = [("No fault found, but not all was checked. ", "yellow bold")]
+    if answer.ok and not answer.items:
+        return [("Nothing to check. ", "yellow bold"), "No quotation, and no sentence with a reference, was found."]
     pieces.append(count(sum(answer.summary.values()), "quotation"))
     for verdict, number in answer.summary.items():
         pieces += [

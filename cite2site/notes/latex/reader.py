@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from ..prose import MARK, OPAQUE, Manuscript, Named, Paragraph, ParagraphBuilder, ParagraphKind, Reference
+from ..prose import COMPARING, MARK, OPAQUE, Manuscript, Named, Paragraph, ParagraphBuilder, ParagraphKind, Reference
 from ..typed import pointers
 from . import vocabulary as known
 from .macros import Macros
@@ -303,7 +303,8 @@ class Reader:
         options = self._stream.options()
         locator = self._words(options[-1]) if options else ""
         keys = [key for each in self._stream.name().split(",") if (key := each.strip())]
-        return [Reference("key", key, locator if at == len(keys) else "", in_text) for at, key in enumerate(keys, 1)]
+        aside = len(options) > 1 and bool(COMPARING.search(self._words(options[0])))
+        return [Reference("key", key, locator * (at == len(keys)), in_text, aside) for at, key in enumerate(keys, 1)]
 
     def _cite(self, token: Token, name: str) -> None:
         stream, references = self._stream, []

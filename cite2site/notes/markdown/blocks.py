@@ -12,7 +12,7 @@ from mdit_py_plugins.front_matter import front_matter_plugin
 
 from ..note import front_matter
 from ..prose import Manuscript, Named, Paragraph, ParagraphKind
-from .inline import HIDDEN, Dialect, read_inline
+from .inline import BRACES, HIDDEN, Dialect, read_inline
 from .markers import TAB
 
 # Comments may run over several blocks, so they are hidden before the parse. Code is matched only to be passed over.
@@ -21,7 +21,8 @@ _UNREAD = re.compile(
     r"|(?<![`\\])(?P<ticks>`{1,2})(?!`)(?:[^`\n]|\n(?!\n)|(?!(?P=ticks))`)++(?P=ticks)|^(?: {4}|\t)[^\n]*?%%[^\n]*)"
     r"|(?P<line>^[ \t]*+:{3,}[^\n]*)"
     r"|<!--(?:(?!<!--).)*?-->|%%.*?%%|\{/\*(?:(?!\{/\*).)*?\*/\}"
-    r"|<(?P<tag>pre|script|style)\b(?:(?!<(?P=tag)\b).)*?</(?P=tag)>",
+    r"|<(?P<tag>pre|script|style)\b(?:(?!<(?P=tag)\b).)*?</(?P=tag)>"
+    rf"""|(?P<opening><[A-Za-z][\w.-]*+(?:\s++[\w:@.-]++(?:=(?:"[^"]*+"|'[^']*+'|{BRACES}|[\w%#.-]++))?+)++\s*+/?>)""",
     re.DOTALL | re.MULTILINE,
 )
 _PANDOC = re.compile(r"^bibliography:|[\[;] ?-?@[^\[\]]{1,200}\](?!\()", re.MULTILINE)
@@ -66,6 +67,12 @@ def _hidden(match: re.Match[str]) -> str:
     if match["code"]:
         return match[0]
     text, start, end = match.string, *match.span()
+    if match["opening"]:
+        # On one line, its empty lines and its last `>` make no blocks. In a block quote, `>` is the quote's.
+        if "\n" not in match[0] or "=" not in match[0]:
+            return match[0]
+        quoted = text[text.rfind("\n", 0, start) + 1 : start].lstrip().startswith(">")
+        return match[0] if quoted else match[0].replace("\n", " ")
     alone = match["line"] or (not text[max(0, start - 2) : start].strip("\n") and text[end : end + 1] == "\n")
     return re.sub(r"[^\n]", " " if alone else HIDDEN, match[0])
 

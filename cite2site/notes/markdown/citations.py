@@ -1,12 +1,13 @@
 """Pandoc's citations, Obsidian's wiki links and our own pointers, as references."""
 
+import html
 import re
 from collections.abc import Container
 from urllib.parse import unquote
 
-from ..locators import leading_locator
+from ..locators import leading_locator, pages_among
 from ..note import POINTER
-from ..prose import Reference
+from ..prose import COMPARING, Reference
 
 KEY = re.compile(r"(?<![\w\\/@.])-?@(?:\{([^{}\n]{1,200})\}|(\w+(?:(?:[:.#$%&+?<>~/-]|://)\w+)*))")
 # Quarto and pandoc-crossref name a manuscript's own figures, tables and so on in the same way.
@@ -23,11 +24,14 @@ def key_of(match: re.Match[str], labels: Container[str]) -> str | None:
 
 def bracketed(inner: str, labels: Container[str]) -> list[Reference]:
     """Those of `[see @a, p. 4; -@b]`."""
-    found = []
-    for item in inner.split(";"):
-        for match in KEY.finditer(item):
+    found, aside = [], False
+    for item in re.sub(r"\\(?=[ ,])|\xa0", " ", html.unescape(inner)).split(";"):
+        matches = list(KEY.finditer(item := " ".join(item.split())))
+        for match in matches:
+            aside = aside or bool(COMPARING.search(item, 0, match.start()))
             if key := key_of(match, labels):
-                found.append(Reference("key", key, leading_locator(item[match.end() :])))
+                locator = leading_locator(item[match.end() :]) or (pages_among(item) if len(matches) == 1 else "")
+                found.append(Reference("key", key, locator, aside=aside))
     return found
 
 

@@ -97,6 +97,12 @@ def _bare_url(state: StateInline, match: re.Match[str]) -> list[Token] | None:
     return None if state.linkLevel else _mark(linked(match[0], False))
 
 
+def _formula(state: StateInline, match: re.Match[str]) -> list[Token]:
+    """Figures, letters and signs on one line read as they are written."""
+    plain = re.fullmatch(r"\$((?:[^\W_]|[ .,+=<>/()-]|\\%)+)\$", match[0])
+    return [_token("text", plain[1].replace("\\", "") if plain else OPAQUE)]
+
+
 def _expression(state: StateInline, match: re.Match[str]) -> list[Token] | None:
     return [_token("text", OPAQUE)] if state.env["dialect"].mdx else None
 
@@ -130,7 +136,8 @@ def _inline_note(state: StateInline, silent: bool) -> bool:
     return True
 
 
-_BRACES = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\}"
+_DEEPEST = 8
+BRACES = r"\{(?:[^{}]|" * _DEEPEST + r"\{[^{}]*+\}" + r")*+\}" * _DEEPEST
 _URL = r"(?<!\w)https?://(?:[^\s<>()\[\]\"“”|`]|\([^\s()]*\))+(?<![.,;:!?'’*_])"
 _TEXT = re.compile(rf"(?:[^\n!$&*<=@\[\\\]^_`{{~h{HIDDEN}]|h(?!ttps?://))++|.", re.DOTALL)
 _RULES: dict[str, list[_Rule]] = {
@@ -142,7 +149,7 @@ _RULES: dict[str, list[_Rule]] = {
     "_": [rules_inline.emphasis.tokenize],
     "~": [_prints(r"~~(?=\S)[^~]+~~", "")],
     "=": [_prints(r"(?<![\w=])==(?=[^\s=])|(?<=[^\s=])==(?![\w=])", "")],
-    "$": [_prints(r"\$\$[^$]+\$\$|\$(?!\s)[^$]+(?<![\s\\])\$(?![\d])", OPAQUE)],
+    "$": [_rule(r"\$\$[^$]+\$\$|\$(?!\s)[^$]+(?<![\s\\])\$(?![\d])", _formula)],
     "&": [rules_inline.entity],
     "!": [_prints(r"!\[\[[^\[\]]+\]\]", OPAQUE), rules_inline.image],
     "^": [_inline_note, _rule(r"\^(\d[\d,–-]{0,20})\^", _superscript), _prints(r"(?<= )\^[\w-]+$", "")],
@@ -159,13 +166,13 @@ _RULES: dict[str, list[_Rule]] = {
     "{": [
         _prints(r"\{\{[^{}]*\}\}|\{%[^{}]*%\}", OPAQUE),
         _prints(r"\{(?:[:#.=-]|[\w-]+=)[^{}]*\}", ""),
-        _rule(_BRACES, _expression),
+        _rule(BRACES, _expression),
     ],
     "<": [
         _rule(r"<(https?://[^\s<>]+)>", lambda state, match: _mark(linked(match[1], False))),
         _rule(r"<sup>(\d[\d, –-]{0,20})</sup>", _superscript),
         _rule(r"<(code|kbd|samp)>([^<]*)</\1>", lambda state, match: [_token("code_inline", match[2], match.span(2))]),
-        _rule(rf"""<(/?)([A-Za-z][\w.-]*)(?:\s(?:[^<>"'{{]|"[^"]*"|'[^']*'|{_BRACES})*+)?/?>""", _tag),
+        _rule(rf"""<(/?)([A-Za-z][\w.-]*)(?:\s(?:[^<>"'{{]|"[^"]*"|'[^']*'|{BRACES})*+)?/?>""", _tag),
     ],
 }
 _PLAIN = _rule(_TEXT, lambda state, match: [_token("text", match[0])])

@@ -130,7 +130,14 @@ class Manuscripts:
                 except C2SError as error:
                     lacking = True
                     self.findings.append(_unread("library_unreadable", part, library, error))
-        return list(dict.fromkeys(files or self._of_project(parts[0].file.path))), lacking
+        for file in [] if files else list(self._of_project(parts[0].file.path)):
+            if file.path.is_file():
+                files.append(file)
+                continue
+            lacking, message = True, f"{file.name}, the project's library, does not exist."
+            if (finding := new_finding("library_unreadable", message, (file.name, None))) not in self.findings:
+                self.findings.append(finding)
+        return list(dict.fromkeys(files)), lacking
 
     def _of_project(self, path: Path) -> Iterator[File]:
         for folder in path.parents:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -68,6 +69,8 @@ class References:
         if works:
             names = ", ".join(work.name for work in works[:_MOST_NAMED])
             return Cited(None, problem=f"its reference fits {len(works)} works, such as {names}")
+        if reference.kind == "key" and self._whole.lacks_library:
+            return Cited(None, problem="the library cannot be read")
         if reference.kind in _KEYED and not self._is_mention(reference):
             return Cited(None, problem=f"no work has the key {reference.name}")
         return None
@@ -87,12 +90,20 @@ class References:
                     return [self._work_of(state.find(fact.citation_id if fact else reference.name))]
             return []
         works = self._library.named(reference, folder)
+        if not works and reference.kind == "key" and (key := self._bibtex_keys.get(reference.name.lower())):
+            works = self._library.named(Reference("key", key), folder)
         if not works and reference.kind == "key" and (entry := self._whole.entries.get(reference.name)):
             links = [each for marked in entry.marks.values() for each in marked if each.kind == "url"]
             for each in (Reference("description", entry.text.replace(MARK, "")), *links):
                 works = works or self._library.named(each, folder)
             return works or [Work(reference.name, SourceFields(), None, [], "only its entry in the list is at hand")]
         return works
+
+    @cached_property
+    def _bibtex_keys(self) -> dict[str, str]:
+        """BibTeX ignores the case of keys. Pandoc does not."""
+        latex = any(part.file.path.suffix.lower() == ".tex" for part in self._whole.parts)
+        return {each.citekey.lower(): each.citekey for each in self._library.known if each.citekey} if latex else {}
 
     def _work_of(self, citation: Citation) -> Work:
         name, source = citation.artifact, next(iter(self._snapshot.state.sources_of(citation)), None)
@@ -123,7 +134,9 @@ class References:
 
     def _compare_years(self, part: Part, statement: Statement, cited: list[Cited]) -> None:
         works = [each.work for each in cited if each.work]
-        for name, year in statement.years:
+        unknown = [each for each in statement.references if each.kind == "description" and not self._named(part, each)]
+        dated = filter(None, (re.fullmatch(r"(\D+) (\d{4})", each.name) for each in unknown))
+        for name, year in dict.fromkeys([*statement.years, *((each[1], int(each[2])) for each in dated)]):
             theirs = [work for work in works if _wrote(name, work)]
             # Only the sentence's own references, or the author's one work, can show that a year is wrong.
             if not theirs and len(known := self._named(part, Reference("description", name))) == 1:

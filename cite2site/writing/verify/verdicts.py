@@ -5,8 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple, get_args
 
 from ...anchoring.forms import content_hash
+from ...anchoring.omissions import negation_cut_off
 from ...anchoring.twins import DISTINCTIVE
 from ...findings import Finding, new_finding
+from ...notes.quotations import LONGEST_IDIOM, word_count
 from ...sources.library import Copy, Work
 from ..answers import Item, Verdict
 from .asking import Asker, Question, Reply
@@ -17,6 +19,7 @@ FAILING = ("wrong_page", "wrong_source", "altered", "not_found")
 _BEST_FIRST = ("verbatim", "faithful", "doubtful", "wrong_page", "altered", "unchecked", "not_found")
 MOST_OTHER_WORKS = 200
 """Besides those that are cited, how many works of a library are read in search of a quotation's real source."""
+_GUESSED = "the nearest reference does not have these words, and they may not be meant as that work's"
 assert {*_BEST_FIRST, *FAILING} == set(get_args(Verdict))
 
 
@@ -57,18 +60,26 @@ class Judge:
 
     def _quoted(self, referring: Referring) -> Iterator[Judged]:
         options: list[tuple[Reply, Cited, str]] = []
-        for cited in referring.cited or [Cited(None, problem="it has no reference that names a known work")]:
+        # A work that is named twice, once with its page, is held to that page.
+        paged = {each.work.name for each in referring.cited if each.work and each.locator}
+        named = [each for each in referring.cited if each.locator or not each.work or each.work.name not in paged]
+        for cited in named or [Cited(None, problem=_why_no_work(referring))]:
             replies, why = self._replies(referring, cited)
             options += [(reply, cited, why) for reply in replies or [Reply("unchecked")]]
         reply, cited, why = min(options, key=lambda option: _BEST_FIRST.index(option[0].verdict or "unchecked"))
+        if reply.verdict == "unchecked" and referring.statement.may_be_term:
+            return
         item = _item(referring, cited, reply, why or None)
         if reply.verdict == "unchecked" and not why:
             item.reason = "its words are not in the text, but some pages are images"
-        if reply.verdict in FAILING and not referring.statement.certain:
-            item.verdict, item.reason = (
-                "unchecked",
-                "it has no reference of its own, and the nearest one does not have it",
-            )
+        statement = referring.statement
+        # That a work has nearly all of a long quotation shows the guess to be right.
+        near = reply.verdict == "altered" and word_count(item.text) > LONGEST_IDIOM
+        if reply.verdict in FAILING and not statement.certain and not near:
+            item.verdict, item.reason = "unchecked", _GUESSED
+        own = statement.context.partition(statement.words)[0]
+        if reply.verdict in PASSING and (lost := negation_cut_off(reply.passages[0].before, own)):
+            item.verdict, item.hidden = "doubtful", [lost]
         yield Judged(item, referring, cited.work)
 
     def _claims(self, referring: Referring) -> Iterator[Judged]:
@@ -98,12 +109,22 @@ class Judge:
         owners = {copy: work for work in reversed(works.values()) for copy in _copies(work)}
         questions = [Question("elsewhere", each.item.text) for each in lost]
         self._asker.ask(dict.fromkeys(owners, questions), "Searching other works")
-        for (item, _, _), question in zip(lost, questions, strict=True):
+        for (item, referring, _), question in zip(lost, questions, strict=True):
             for copy, work in reversed(owners.items()):
                 reply = self._asker.replies.get((copy.artifact, question))
                 if reply and reply.verdict in PASSING:
                     item.verdict, item.passages, item.found_in = "wrong_source", reply.passages, work.name
+                    if not referring.statement.certain:
+                        item.verdict, item.reason = "unchecked", _GUESSED
                     break
+
+
+def _why_no_work(referring: Referring) -> str:
+    if not referring.statement.references:
+        return "it has no reference"
+    if referring.library.known:
+        return "its reference fits no work of the library"
+    return "no library is named to look its reference up in (see --bibliography)"
 
 
 def _copies(work: Work | None) -> list[Copy]:
