@@ -85,6 +85,7 @@ class Repository:
     cite_selection = Operation(citing.CiteSelection, answers.CiteAnswer, "citations.cite")
     preflight_selection = Operation(citing.PreflightSelection, answers.CiteAnswer, "citations.cite")
     cite_batch = Operation(citing.CiteBatch, answers.BatchAnswer, "citations.cite")
+    highlights = Operation(citing.Highlights, answers.HighlightsAnswer, "citations.highlights.citing")
     set_handle = Operation(citing.SetHandle, answers.ChangeAnswer, "citations.handles")
     accept_current = Operation(citing.AcceptCurrent, answers.AcceptAnswer, "citations.accept")
     relocate = Operation(citing.Relocate, answers.AcceptAnswer, "citations.accept")

@@ -168,6 +168,7 @@ def test_every_event_and_field_is_specified():
         "citing.md",
         "anchoring.md",
         "documents.md",
+        "highlights.md",
         "repair.md",
         "search.md",
         "writing.md",

@@ -93,6 +93,13 @@ def occurrences(passages: Passages, quote: str, within: Region | None) -> list[S
     raise error
 
 
+def any_occurrences(passages: Passages, quote: str) -> Iterator[list[Span]]:
+    """As `occurrences`, for each way of matching in turn, and with the places that cut a word."""
+    if not (words := loosen(quote, passages.document.hyphenated)):
+        raise _empty()
+    return ([reading.stream.to_source(*place) for place in places] for reading, places in _matches(passages, words))
+
+
 def _matches(passages: Passages, words: str) -> Iterator[tuple[Passages, list[Span]]]:
     if "\0" in words:
         return

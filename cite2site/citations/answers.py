@@ -49,6 +49,38 @@ class BatchAnswer(Answer, kw_only=True):
     warnings: list[str]
 
 
+HighlightsKind = Literal["pdf", "word", "zotero", "hypothesis"]
+
+
+class CitedHighlight(Struct):
+    """One passage. A highlight that other text interrupts has several."""
+
+    client_item_id: str
+    """The highlight's name, such as "page 2, highlight 1"."""
+    citation_id: str | None
+    """None in a dry run that would make a new citation."""
+    existing: bool
+    retracted: bool
+    place: Place
+    """Where the citation was last accepted."""
+    widened: bool = False
+    """Whether it cut a word, all of which was cited."""
+
+
+class HighlightsAnswer(Answer, kw_only=True):
+    kind: HighlightsKind
+    batch_id: str | None
+    """None if nothing was recorded."""
+    created: list[CitedHighlight]
+    rejected: list[Rejected]
+    skipped: int
+    """Annotations that mark no words, such as replies and drawings."""
+    notes: int
+    """How many comments became notes."""
+    dry_run: bool
+    warnings: list[str]
+
+
 class ChangeAnswer(Answer, kw_only=True):
     citation_id: str
     recorded: bool

@@ -10,7 +10,7 @@ from msgspec.structs import asdict
 
 from ..errors import C2SError
 from ..ledger.events import CitationAccepted, HandleBound
-from ..ledger.receipt import Receipt
+from ..ledger.receipt import Place, Receipt
 from ..ledger.subjects.citations import clean_tags, noting, tagging
 from ..replay.projection import resolve
 from ..replay.state import Citation
@@ -60,9 +60,10 @@ class Citing:
             except C2SError as error:
                 self.found.update(dict.fromkeys(readings[key], error))
             else:
-                self._read(reading, readings[key], known.get(key[0], []))
+                self.read(reading, readings[key], known.get(key[0], []))
 
-    def _read(self, reading: Reading, requests: dict[int, CiteRequest], known: list[Citation]) -> None:
+    def read(self, reading: Reading, requests: dict[int, CiteRequest], known: list[Citation]) -> None:
+        """Find the requests of one artifact, whose citations so far are `known`."""
         reading.expect(list(requests.values()))
         regions = {}
         for index, request in requests.items():
@@ -81,6 +82,9 @@ class Citing:
         for citation, outcome in zip(alike, outcomes, strict=True):
             if outcome.current and not outcome.candidates:
                 self._cited[reading.artifact, outcome.current.start, outcome.current.end] = citation
+
+    def cited_at(self, place: Place) -> Citation | None:
+        return self._cited.get((place.artifact, place.start, place.end))
 
     def cite(self, index: int, request: CiteRequest) -> tuple[Citation, bool, _Found]:
         """Add one request's events, or raise having added none."""

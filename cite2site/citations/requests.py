@@ -115,6 +115,22 @@ class CiteBatch(Request):
     dry_run: DryRun = False
 
 
+class Highlights(Request):
+    """Cite the highlights of a PDF, Zotero's database or a Hypothesis export, or a Word file's commented ranges."""
+
+    file: Annotated[StrPath, about("The file. Its kind is told by its content.", "FILE", argument=True)]
+    comments: Annotated[bool, about("Record comments as notes, which are pushed.")] = False
+    tags: Annotated[bool, about("Record the highlights' tags, which are pushed.")] = False
+    artifacts: Annotated[
+        Sequence[StrPath], about("The file to read for a document that FILE names.", "[URI=]PATH", "--artifact")
+    ] = ()
+    storage: Annotated[StrPath | None, about("Zotero's storage folder. Default: beside FILE.", "DIR")] = None
+    linked: Annotated[StrPath | None, about("Zotero's base directory for linked attachments.", "DIR")] = None
+    fetch: Annotated[bool, about("Get pages afresh, in place of their snapshots.")] = False
+    mode: Annotated[BatchMode, about("With all_or_nothing, one rejected highlight stops all.")] = "partial"
+    dry_run: DryRun = False
+
+
 class SetHandle(Request):
     """Bind, rename, alias or retire a name."""
 

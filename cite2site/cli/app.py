@@ -23,7 +23,7 @@ from .output import refuse, say
 # Only the command that runs is imported and built: together they would cost more than a small `status` does.
 TASKS = {
     "Verify": ["verify"],
-    "Cite": ["init", "cite-selection", "preflight-selection", "cite-batch", "read", "find", "search"],
+    "Cite": ["init", "cite-selection", "preflight-selection", "cite-batch", "highlights", "read", "find", "search"],
     "Look": ["status", "citations", "show", "log", "lookup-actions"],
     "Check and mend": ["check", "recheck", "review", "watch", "accept-current", "relocate", "renew"],
     "Describe": ["set-handle", "retract", "restore", "note", "tag", "forget"],

@@ -319,6 +319,43 @@ def quote_seeds():
     return [f"{quote}\0{text}".encode() for quote in asked]
 
 
+def highlights(data, wrap=bytes):
+    (project() / "marked").write_bytes(wrap(data))
+    msgspec.json.encode(Repository(project()).highlights("marked", comments=True, tags=True, dry_run=True))
+
+
+def hypothesis_seeds():
+    from highlight_maker import annotation, export
+
+    uri, words = (project() / "notes.md").as_uri(), (project() / "notes.md").read_text("utf-8")
+    cut = annotation(uri, words[22:45], words[:22], words[45:70], text="Why?", tags=["a"])
+    return [export(cut, annotation("urn:x-pdf:0", "the"), {"uri": uri, "target": [{"source": uri}]}).encode()]
+
+
+def zotero_seeds():
+    from highlight_maker import Zotero
+    from pdf_maker import pdf
+
+    with Zotero(project() / "library") as made:
+        paper = made.attach("a.pdf", pdf(["The gate closes at six."]))
+        made.mark(paper, "The <i>gate</i>", [[60, 777, 104, 790]], comment="Why?", tags=["a"])
+    return [made.path.read_bytes()]
+
+
+def commented_seeds():
+    from highlight_maker import comment, commented
+    from test_docx import p, package, run
+
+    body = p("The ", commented(0, run("gate") + "<m:oMath><m:r><m:t>x</m:t></m:r></m:oMath>")) + commented(1, p("Dogs"))
+    return [seeds.unpacked(package(body, comments=comment(0, "Why?") + comment(1, "")))]
+
+
+def marked_pdf_seeds():
+    from pdf_maker import Line, pdf
+
+    return [pdf([Line("The ~{gate clo}ses.", annotation="Highlight")], pageCompression=0, invariant=1)]
+
+
 def adapter_target(names, made, *modules, wrap=bytes):
     tokens = strings_in(*(f"adapters/cite2site_adapters/{module}.py" for module in modules))
     return Target(partial(adapter, names, wrap=wrap), made, tokens)
@@ -341,6 +378,10 @@ TARGETS = {
     "keyfile": Target(key_file, lambda: [KEY_FILE], EXCHANGE),
     "metadata": Target(lambda data: msgspec.json.encode(metadata.of_page(data, None, None)), lambda: [DESCRIBED]),
     "urls": Target(urls, lambda: [b"HTTPS://u:p@[::1]:80/a b;jsessionid=1?token=1&utm_a=2&x#f"], ["@", "?", "%00"]),
+    "hypothesis": Target(highlights, hypothesis_seeds, strings_in("cite2site/citations/highlights/*.py")),
+    "zotero": Target(highlights, zotero_seeds, ["storage:", "attachments:", "nextPageRects", "1e999", "-1"]),
+    "commented": Target(partial(highlights, wrap=seeds.packed), commented_seeds, strings_in("adapters/*/office/docx*")),
+    "highlighted": Target(highlights, marked_pdf_seeds, ["/QuadPoints", "/Rotate 90", "/Squiggly", "/Contents"]),
     "quotes": Target(quotes, quote_seeds, ["\f", "-\n", "¹", "[1]", " 1 "]),
     "text": adapter_target("a.txt a.md a.py a.rs a.ts a.go", seeds.text, "markdown"),
     "html": Target(partial(adapter, "a.html"), seeds.html, [*MARKUP, *strings_in("adapters/*/visible.py")]),

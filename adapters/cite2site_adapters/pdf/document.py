@@ -21,6 +21,8 @@ from .page import Drawing, Footnotes, Page
 _LABEL = re.compile(r"(?:[A-Z]{1,2}[-.]?)?\d{1,5}|[ivxlcdm]{1,9}|[IVXLCDM]{1,9}|[A-Za-z]")
 _PAGES = re.compile(r"(\d{1,9})(?:\s*[-–]\s*(\d{1,9}))?")
 _WORKER = f"{__package__}.pdfium"
+Shape = Sequence[Sequence[tuple[float, float]]]
+"""Quadrilaterals, each as its corners, in a page's own coordinates."""
 
 
 class PdfDocument(Document):
@@ -74,6 +76,15 @@ class PdfDocument(Document):
             return self._ask(page, "notes", unfinished) if self._contents[page].text else ([], [])
         except AdapterError:
             return [], []
+
+    def highlights(self, page: int) -> list[tuple[Shape, str]]:
+        """The shape and the comment of each highlight or underline on a page, from 0."""
+        return list(self._ask(page, "highlights"))
+
+    def under(self, page: int, shapes: Sequence[Shape]) -> list[list[Span]]:
+        """The text that each shape covers."""
+        at, covered = self.breaks[page], self._ask(page, "under", shapes) if shapes else []
+        return [[(at + start, at + end) for start, end in spans if start < end] for spans in covered]
 
     def _joined(self, by_page: Iterable[Sequence[Span]]) -> list[Span]:
         return [(at + start, at + end) for at, spans in zip(self.breaks, by_page, strict=True) for start, end in spans]

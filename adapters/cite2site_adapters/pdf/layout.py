@@ -10,7 +10,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import repeat
-from math import atan2, hypot, pi
+from math import atan2, cos, hypot, pi, sin
 from statistics import median_high
 from typing import Any, NamedTuple
 
@@ -113,6 +113,18 @@ class Layout:
         for index in (self._index(at) for at in range(start, end) if self.text[at : at + 1].strip()):
             if raw.FPDFText_GetCharBox(self._textpage, index, left, right, bottom, top):
                 yield from ((left.value, bottom.value), (right.value, top.value))
+
+    def middle(self, at: int) -> tuple[float, float]:
+        """A point halfway along a character and a third of an em above its baseline. The page is not turned."""
+        size, index, matrix = self.size(at), self._index(at), self._matrix
+        raw.FPDFText_GetCharBox(self._textpage, index, *self._sides)
+        raw.FPDFText_GetCharOrigin(self._textpage, index, self._x, self._y)
+        left, right, bottom, top = (side.value for side in self._sides)
+        x, y, angle = self._x.value, self._y.value, atan2(matrix.b, matrix.a)
+        along = ((left + right) / 2 - x) * cos(angle) + ((bottom + top) / 2 - y) * sin(angle)
+        # A bitmap font's stated size may have nothing to do with its glyphs.
+        up = min(size / 3, 4 * max(right - left, top - bottom))
+        return x + along * cos(angle) - up * sin(angle), y + along * sin(angle) + up * cos(angle)
 
     def is_invisible(self, at: int) -> bool:
         each = raw.FPDFText_GetTextObject(self._textpage, self._index(at))

@@ -16,6 +16,7 @@ from pypdfium2 import raw
 from ..blocks import clean
 from ..protocol import Span, damaged, encrypted
 from .drawing import draw
+from .highlights import Quad, find_highlights, find_under
 from .inactive import find_inactive
 from .layout import Layout
 from .notes import find_notes
@@ -149,7 +150,19 @@ def _drawing(layout: Layout, passages: list[list[Span]]) -> tuple[Any, ...]:
     return draw(layout, [[(own(start), own(end)) for start, end in spans] for spans in passages])
 
 
-_QUESTIONS: dict[str, Callable[..., object]] = {"inactive": _inactive, "notes": _notes, "drawing": _drawing}
+def _under(layout: Layout, shapes: list[list[Quad]]) -> list[list[Span]]:
+    covered = find_under(layout, shapes)
+    _, moved = _canonical_offsets(layout, (at for spans in covered for span in spans for at in span))
+    return [[(moved[start], moved[end]) for start, end in spans] for spans in covered]
+
+
+_QUESTIONS: dict[str, Callable[..., object]] = {
+    "inactive": _inactive,
+    "notes": _notes,
+    "highlights": find_highlights,
+    "under": _under,
+    "drawing": _drawing,
+}
 
 
 def _bookmarks(document: Any) -> Iterator[tuple[int, int, str]]:
