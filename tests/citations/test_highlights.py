@@ -4,11 +4,11 @@ import re
 import shlex
 
 import pytest
+from adapters.office.test_docx import p, package, row, run
 from highlight_maker import Zotero, annotation, comment, commented, export
 from pdf_maker import Line, pdf
 from reportlab.pdfbase.pdfmetrics import stringWidth
 from reportlab.pdfgen.canvas import Canvas
-from test_docx import p, package, row, run
 
 GATE = "The gate closes at six, and opens again at dawn."
 DOGS = "Dogs stay on a lead between March and July."
@@ -56,7 +56,7 @@ def test_the_words_under_a_mark_are_cited_and_the_kind_is_told_by_content(projec
     assert project.ok("status")["summary"] == {"resolved": 1}
 
 
-@pytest.mark.parametrize(("angle", "rotate"), [(0, 0), (0, 90), (90, 90), (180, 0), (270, 270), (30, 0)])
+@pytest.mark.parametrize(("angle", "rotate"), [(0, 0), (90, 0), (90, 90), (180, 180), (270, 270), (30, 0)])
 def test_a_highlight_of_several_lines_is_one_passage_however_the_page_is_turned(project, angle, rotate):
     lines = [(-100, 26, "Above it all."), (-100, 13, "First, the gate closes"), (-100, 0, "at six, or not.")]
     project.write("a.pdf", drawn(lines, [(1, "the gate closes"), (2, "at six,")], angle=angle, rotate=rotate))
@@ -256,7 +256,8 @@ def test_an_unknown_database_is_refused_by_name(project, change, why):
     [
         (("take 50 mg", "\n    Children ", " at night.Adults"), "Children |take 50 mg| at night."),
         (("take 50 mg", "at night.Adults ", " at noon."), "Adults |take 50 mg| at noon."),
-        (("take 50 mg", "Menu items. Adults ", " at noon.The ceiling is 900"), "Adults |take 50 mg| at noon."),
+        (("take 50 mg", "Menu items. Adults ", " at noon.The ceiling is 900"), "quote_ambiguous"),
+        (("the gate closes at six", "Hidden menu ", " on Friday."), "South: |the gate closes at six|"),
         (("take 50 mg", "", ""), "quote_ambiguous"),
         (("take 50 mg", "Horses ", " daily."), "quote_ambiguous"),
         (("take 60 mg", "Adults ", " at noon."), "quote_not_found"),
@@ -268,6 +269,7 @@ def test_an_unknown_database_is_refused_by_name(project, change, why):
 )
 def test_a_hypothesis_quote_is_settled_by_its_prefix_and_suffix(project, site, quote, expected):
     lines = ["Children take 50 mg at night.", "Adults take 50 mg at noon.", "The ceiling is 900 mg."]
+    lines += ["North: the gate closes at six on Monday.", "South: the gate closes at six on Friday."]
     project.write("h.json", export(annotation(site.set("/a", "<p>".join(lines)), *quote)))
     answer, text = project.ok("highlights", "h.json"), "\n\n".join(lines)
     places = [(each["place"]["start"], each["place"]["end"]) for each in answer["created"]]

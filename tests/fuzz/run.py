@@ -18,7 +18,7 @@ KEPT = Path(tempfile.gettempdir(), "c2s-fuzz")
 MOST_MEMORY = 4 << 30
 SLOW = 5.0
 
-sys.path += [str(TESTS), str(TESTS / "adapters")]
+sys.path += [str(TESTS), *map(str, (TESTS / "adapters").glob("**/"))]
 os.environ["C2S_DEBUG"] = "1"
 
 
