@@ -3,8 +3,10 @@
 `schemas/` is generated from these types.
 """
 
+from .adopt.answers import *
 from .check.answers import *
 from .citations.answers import *
+from .diff.answers import *
 from .legacy.answers import *
 from .operation import Answer as Answer
 from .operation import Problem as Problem

@@ -12,8 +12,10 @@ from typing import TYPE_CHECKING, Any, Concatenate, Generic, ParamSpec, TypeVar,
 import msgspec
 
 from . import answers
+from .adopt.requests import Adopt
 from .check import requests as checking
 from .citations import requests as citing
+from .diff.requests import Diff, DiffMarkdown
 from .editor import answers as editor_answers
 from .editor import requests as editing
 from .errors import C2SError, refusing
@@ -111,6 +113,8 @@ class Repository:
     review = Operation(checking.Review, answers.ReviewAnswer, "check.review")
     repair = Operation(checking.Repair, answers.RepairAnswer, "check.repair")
     pack = Operation(checking.Pack, answers.PackAnswer, "check.pack")
+    diff = Operation(Diff, answers.DiffAnswer, "diff.comparing")
+    diff_markdown = Operation(DiffMarkdown, str, "diff.comparing")
 
     add_source = Operation(works.AddSource, answers.SourceAnswer, "sources.records")
     amend_source = Operation(works.AmendSource, answers.SourceAnswer, "sources.records")
@@ -122,6 +126,7 @@ class Repository:
     export_sources = Operation(works.ExportSources, str, "sources.libraries")
     register = Operation(works.Register, answers.RegisterAnswer, "sources.register")
 
+    adopt = Operation(Adopt, answers.AdoptAnswer, "adopt.adopting")
     link = Operation(writing.Link, answers.LinkAnswer, "writing.links")
     link_batch = Operation(writing.LinkBatch, answers.LinkBatchAnswer, "writing.links")
     unlink = Operation(writing.Unlink, answers.UnlinkAnswer, "writing.links")

@@ -22,7 +22,7 @@ LAYERS = [
     "citations sources",
     "search",
     "writing",
-    "check editor legacy",
+    "check editor legacy diff adopt",
     "answers",
     "repository",
     "integrations schema",

@@ -24,10 +24,10 @@ from .output import refuse, say
 TASKS = {
     "Verify": ["verify"],
     "Cite": ["init", "cite-selection", "preflight-selection", "cite-batch", "highlights", "read", "find", "search"],
-    "Look": ["status", "citations", "show", "log", "lookup-actions"],
+    "Look": ["status", "citations", "show", "log", "diff", "lookup-actions"],
     "Check and mend": ["check", "recheck", "review", "watch", "accept-current", "relocate", "renew"],
     "Describe": ["set-handle", "retract", "restore", "note", "tag", "forget"],
-    "Write": ["source", "sources", "register", "link", "unlink", "impact", "coverage", "bib", "fact"],
+    "Write": ["source", "sources", "register", "adopt", "link", "unlink", "impact", "coverage", "bib", "fact"],
     "Publish": ["export", "serve"],
     "Set up": ["repair", "pack", "root", "import", "mcp", "lsp", "browser"],
 }

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
 from typing import Any, Literal, NamedTuple
 
 from msgspec import Struct
@@ -103,6 +104,16 @@ class Note(Struct):
         """The sentences of a paragraph that a passage touches."""
         start, end = max(span[0], block[0]), min(span[1], block[1])
         return self._sentence(block, start, start + 1)[0], self._sentence(block, end - 1, end)[1]
+
+    def each_sentence(self, block: Span, span: Span) -> Iterator[Span]:
+        """Those of a paragraph that a passage touches, one by one."""
+        at, last = max(span[0], block[0]), min(span[1], block[1])
+        while at < last:
+            start, end = self._sentence(block, at, at + 1)
+            yield start, end
+            at = max(at + 1, self.reach(end))
+            while at < last and self.text[at].isspace():
+                at += 1
 
     def sentences_around(self, span: Span) -> Span:
         if not (blocks := self.paragraphs(span)):

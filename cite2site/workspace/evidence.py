@@ -139,13 +139,14 @@ class Files:
                 document = open_bytes(artifact, data or b"", first.adapter, first.options or {}).document
             except Unreadable:
                 continue
-            found |= _recover(document, {index: wanted[index] for index in wanted.keys() - found.keys()})
+            found |= recover_words(document, {index: wanted[index] for index in wanted.keys() - found.keys()})
             if len(found) == len(wanted):
                 break
         return found
 
 
-def _recover(document: Document, wanted: dict[int, Receipt]) -> dict[int, str]:
+def recover_words(document: Document, wanted: dict[int, Receipt]) -> dict[int, str]:
+    """The words of those receipts that one version of their file has."""
     found = {}
     for index, receipt in wanted.items():
         if content_hash(text := document.passage(receipt.place.start, receipt.place.end)) == receipt.content_hash:

@@ -18,15 +18,17 @@ from .tree import artifact_name, patterns, walk
 
 
 def note_names(folder: Folder) -> Iterator[str]:
+    if folder.config().notes.include:
+        yield from sorted(artifact_name(None, name) for name in filter(note_matcher(folder), walk(folder.project)))
+
+
+def note_matcher(folder: Folder) -> Callable[[str], bool]:
+    """Tells whether the config takes a path for a note."""
     settings = folder.config().notes
-    if not settings.include:
-        return
     if settings == NoteFiles():
-        found = (name for name in walk(folder.project) if name.lower().endswith((".md", ".mdx", ".markdown")))
-    else:
-        wanted, unwanted = patterns(settings.include).match_file, patterns(settings.exclude).match_file
-        found = (name for name in walk(folder.project) if wanted(name) and not unwanted(name))
-    yield from sorted(artifact_name(None, name) for name in found)
+        return lambda name: name.lower().endswith((".md", ".mdx", ".markdown"))
+    wanted, unwanted = patterns(settings.include).match_file, patterns(settings.exclude).match_file
+    return lambda name: wanted(name) and not unwanted(name)
 
 
 def note_text(name: str, path: Path) -> str:

@@ -52,6 +52,7 @@ def action(tool, borrowing, tmp_path_factory):
         context |= {f"inputs.{name.replace('_', '-')}": value for name, value in inputs.items()}
         context |= {f"github.{name}": value for name, value in dict(github).items()} | lasting
         runner = {"GITHUB_ACTION_PATH": tool / ACTION, "RUNNER_TEMP": temp, "GITHUB_OUTPUT": temp / "output"}
+        runner["GITHUB_STEP_SUMMARY"] = workspace.path.parent / "summary.md"
         log = ""
         for step in definition["runs"]["steps"]:
             if "run" not in step or (step.get("id") == "install" and "steps.install.outputs.c2s" in lasting):
@@ -181,3 +182,16 @@ def test_the_hook_stops_a_commit_that_only_deletes_a_cited_file(tool, borrowing,
     project.git("rm", "park.txt")
     status, said = hook()
     assert (status, "park.txt:3: error [citation_missing]" in said) == (1, True), said
+
+
+def test_the_summary_shows_what_was_accepted_even_when_the_check_fails(action, origin):
+    docs = Project(origin.path / "my docs")
+    docs.write("park.txt", TEXT.replace("six", "ten").replace("July", "June"))
+    docs.ok("accept-current", "gate", "--lines", "3", "--reason", "Summer hours")
+    origin.commit()
+    clone, summary = shallow(origin), origin.path.parent / "summary.md"
+    for quiet in ({"summary": "false"}, {"shard": "2/2"}):
+        action(clone, "pull_request", {"base_ref": "main"}, path="my docs", **quiet)
+        assert not summary.exists()
+    assert action(clone, "pull_request", {"base_ref": "main"}, path="my docs")[0] == 1
+    assert all(each in summary.read_text() for each in ("Summer hours", f"- {GATE}", "+ The north gate closes at ten"))

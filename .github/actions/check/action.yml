@@ -23,6 +23,9 @@ inputs:
   output:
     description: The file for a sarif or junit report.
     default: ""
+  summary:
+    description: Whether the job's summary tells what the change did to the evidence, with the words of tracked files.
+    default: "true"
 
 runs:
   using: composite
@@ -49,6 +52,16 @@ runs:
         INPUT_BASE: ${{ inputs.base }}
         TARGET: ${{ github.base_ref || github.event.merge_group.base_sha }}
         BEFORE: ${{ github.event.before }}
+
+    - name: Summarise the changes to the evidence
+      shell: bash
+      run: bash "$GITHUB_ACTION_PATH/summary.sh"
+      env:
+        C2S: ${{ steps.install.outputs.c2s }}
+        SINCE: ${{ steps.history.outputs.since }}
+        INPUT_PATH: ${{ inputs.path }}
+        INPUT_SHARD: ${{ inputs.shard }}
+        INPUT_SUMMARY: ${{ inputs.summary }}
 
     - name: Check
       shell: bash

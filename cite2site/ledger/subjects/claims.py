@@ -39,6 +39,8 @@ class ClaimLinked(Event, tag="claim-linked"):
     """A hash of that sentence's plain words, by which it is known after rewrapping or renumbering."""
     verified: bool = False
     """`verify` linked it, so `check` holds all of its note's quotations of that work against the work."""
+    reference: str | None = None
+    """A hash of the permalink, `path:line` or code block that `adopt` made it for."""
 
     def summary(self) -> Summary:
         return self.claim_id, self.receipt.place, self.judgement or ""

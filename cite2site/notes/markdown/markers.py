@@ -11,6 +11,7 @@ from ..note import MARKER, POINTER, Definition, Entry, Link, Marker, Note
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
+    from markdown_it.token import Token
 
 _SOURCES = re.compile(r"## +sources\b|\nsources *\n---")
 
@@ -46,6 +47,10 @@ def may_hold_markers(text: str, footnotes: bool = True) -> bool:
     folded = text.lower()
     signs = ("[src:", "[cite:", "[^" if footnotes else "[^kb-")
     return any(sign in folded for sign in signs) or ("sources" in folded and bool(_SOURCES.search(folded)))
+
+
+def block_tokens(path: str, text: str) -> "list[Token]":
+    return _parser(path.lower().endswith(".mdx")).parse(TAB.sub(r"\1!!!", text))
 
 
 def parse(path: str, text: str) -> Note:

@@ -1,0 +1,1 @@
+"""Turn the references that documents already make to code into citations and claims."""
