@@ -124,6 +124,7 @@ class Repository:
     import_sources = Operation(works.ImportSources, answers.SourceImportAnswer, "sources.libraries")
     add_sources_from = Operation(works.AddSourcesFrom, answers.SourceImportAnswer, "sources.libraries")
     export_sources = Operation(works.ExportSources, str, "sources.libraries")
+    prune_sources = Operation(works.PruneSources, answers.PruneAnswer, "sources.unused")
     register = Operation(works.Register, answers.RegisterAnswer, "sources.register")
 
     adopt = Operation(Adopt, answers.AdoptAnswer, "adopt.adopting")

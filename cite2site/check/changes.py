@@ -69,7 +69,7 @@ class _PastCopy:
         self._has_notes = cache(lambda: not past.has_submodules and all(map(self.has, note_names(then.folder))))
 
     def trusts(self, finding: Finding) -> bool:
-        if finding.code == "E06":
+        if finding.code in ("E06", "source_unused"):
             return self._has_notes()
         if finding.path and not finding.path.startswith(f"{NAME}/") and not self.has(finding.path):
             return False

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
+from itertools import chain
 
 from ..ledger.events import CitationAccepted, ClaimLinked, FactSet
 from ..ledger.subjects.sources import Source
@@ -12,9 +13,11 @@ from ..replay.policy import CheckPolicy
 from ..replay.problems import not_checked
 from ..replay.state import Citation, State
 from . import ClaimState as ClaimState
+from .catalogue import Catalogue
 from .claim import Claim as Claim
 from .claim import Doubt
 from .claim import Use as Use
+from .markdown import footnote_works, named_works
 from .note import Marker, Note
 from .placing import Placed, Placer, by_anchor
 from .pointing import link_command, sentence_hash, written_against
@@ -50,13 +53,17 @@ class Survey:
         notes: Sequence[Note],
         evidence: Evidence,
         quoting: Callable[[str], bool] | None = None,
+        unmarked: Iterable[Note] = (),
     ) -> None:
         """`outcomes` are the citations', and `anchors` those of the claims' own words.
 
         `quoting` chooses the notes whose quotations are compared with their evidence. By default all are.
+        `unmarked` are the notes with no marker. They are read only to learn whether a record is in use.
         """
         self.state, self.policy, self.outcomes, self._anchors = state, policy, outcomes, anchors
         self._evidence, self._titles = evidence, Titles(state)
+        self.catalogue, self._unmarked = Catalogue(state.sources), unmarked
+        self._works: dict[tuple[str, str], list[Source]] = {}
         self._written_against: dict[str, dict[str, str]] = {}
         self.notes = {note.path: note for note in notes}
         self.claims = [self._linked(link, anchors[key]) for key, link in state.claims.items()]
@@ -82,6 +89,46 @@ class Survey:
             return note.text[slice(*claim.span)] if note and claim.span else self._anchors[claim.link.claim_id].text
         return note.text[slice(*note.claim_at(claim.marker))] if note and claim.marker else None
 
+    def footnote_sources(self, note: Note, label: str) -> list[Source]:
+        """The best record of each work that a footnote names."""
+        if not self.state.sources.by_key or label not in note.definitions:
+            return []
+        if (key := (note.path, label)) not in self._works:
+            works = footnote_works(note, note.definitions[label])
+            self._works[key] = [source for work in works if (source := self._best(self.catalogue.of(work)))]
+        return self._works[key]
+
+    def kept_in_use(self, note: Note) -> set[str]:
+        """The sources of the markers that make no claim, since they stand in an expression."""
+        claims = (self._unlinked(note, _use(note, marker)) for marker in note.inert)
+        return {claim.source.key for claim in claims if claim and claim.source}
+
+    @cached_property
+    def named_in(self) -> dict[str, set[str]]:
+        """For each source, the notes that name it in any way that `register` reads. It parses them all."""
+        found = defaultdict(set)
+        for note in chain(self.notes.values(), self._unmarked):
+            for work in named_works(note, links=True):
+                for source in self.catalogue.of(work):
+                    found[source.key].add(note.path)
+        return found
+
+    def unused(self) -> list[Source]:
+        """Withdrawn, superseded and imported records need no use."""
+        state, sources = self.state, self.state.sources
+        if not sources.by_key:
+            return []
+        used = {claim.source.key for claim in self.claims if claim.source}
+        for note in self.notes.values():
+            used.update(marker.name for marker in note.markers if marker.kind == "src")
+            used.update(self.kept_in_use(note))
+            links = filter(None, (definition.link for definition in note.definitions.values()))
+            used.update(each.key for link in links for each in sources.of(link.url))
+        standing = (citation for citation in state.citations.values() if not citation.retracted)
+        used.update(source.key for citation in standing for source in state.sources_of(citation))
+        left = (each for key, each in sources.by_key.items() if key not in used and key not in sources.replacements)
+        return [each for each in left if not (each.withdrawn or each.origin == "imported" or each.key in self.named_in)]
+
     def confirmation(self, claim: Claim) -> str | None:
         """The command that links the sentence of a footnote or a `[cite:]` pointer as it is now."""
         if not claim.citation or not claim.marker or claim.marker.kind not in ("cite", "footnote"):
@@ -103,7 +150,7 @@ class Survey:
         if citation is None:
             return _set(claim, "failing", "its citation is not in the ledger")
         claim.citation, outcome = citation, self.outcomes[citation.id]
-        claim.source = next(iter(self.state.sources_of(citation)), None)
+        claim.source = self._best(self.state.sources_of(citation))
         claim.outdated = evidence not in (None, citation.evidence)
         if claim.source and claim.source.withdrawn:
             return _set(claim, "failing", f"its source {claim.source.key} is withdrawn")
@@ -141,8 +188,7 @@ class Survey:
         return None
 
     def _uses(self, note: Note, linked: list[Claim]) -> list[Use]:
-        links = {label: definition.link for label, definition in note.definitions.items()}
-        uses = [Use(each, [], links.get(each.name) if each.kind == "footnote" else None) for each in note.markers]
+        uses = [_use(note, marker) for marker in note.markers]
         if linked:
             placer, by_marker = Placer(note), {use.marker: use for use in uses}
             places = placer.place([claim.link for claim in linked if claim.link], self._anchors)
@@ -222,15 +268,21 @@ class Survey:
             return state.find(marker.name)
         return None
 
+    def _best(self, sources: Iterable[Source]) -> Source | None:
+        """A pruned record is as if it had never been made."""
+        return next((each for each in sources if not self.catalogue.is_pruned(each)), None)
+
     def _source(self, use: Use) -> Source | None:
         if use.link:
-            return next(iter(self.state.sources.of(use.link.url)), None)
+            return self._best(self.state.sources.of(use.link.url))
         return self.state.sources.by_key.get(use.marker.name) if use.marker.kind == "src" else None
 
     def _unlinked(self, note: Note, use: Use) -> Claim | None:
         """None for a remark, and for a pointer that has nothing behind it."""
         marker = use.marker
         claim = Claim(marker.kind, note.path, marker.line, marker=marker, source=self._source(use))
+        if marker.kind == "footnote" and not use.link:
+            claim.source = next((each for each in self.footnote_sources(note, marker.name) if not each.withdrawn), None)
         if marker.kind == "cite":
             citation = self.cited(marker)
             return self.standing_on(claim, citation, self._evidence_of(citation, note, marker)) if citation else None
@@ -246,6 +298,11 @@ class Survey:
             self._written_against[citation.id] = written_against(citation)
         earlier = self._written_against[citation.id]
         return earlier.get(sentence_hash(citation.id, note, marker)) if earlier else None
+
+
+def _use(note: Note, marker: Marker) -> Use:
+    definition = note.definitions.get(marker.name) if marker.kind == "footnote" else None
+    return Use(marker, [], definition.link if definition else None)
 
 
 def _in_dispute(claim: Claim) -> Claim:

@@ -6,7 +6,7 @@ from functools import partial
 from ..findings import Finding, new_finding
 from .bibliography import corrections
 from .claims import OTHER_SOURCE, Claim, Survey
-from .note import Marker, Note, front_matter_keys
+from .note import DEFINED, Marker, Note, front_matter_keys
 
 _RATINGS = ("evidence_tier", "valid_for")
 
@@ -17,6 +17,8 @@ def writing_findings(
     """`homes` has the segment and line of each source's and fact's event, which is where a finding about it lies."""
     found = [new_finding("note_unreadable", why, (path, 1)) for path, why in unreadable.items()]
     found += [each for note in survey.notes.values() for each in _of_note(survey, note)]
+    withdrawn = any(source.withdrawn for source in survey.state.sources.by_key.values())
+    found += [each for note in survey.notes.values() for each in _of_footnotes(survey, note, withdrawn)]
     found += [each for claim in survey.claims for each in _of_claim(survey, claim)]
     found += _of_records(survey, homes)
     return survey.policy.applied(found)
@@ -27,7 +29,8 @@ def marker_name(marker: Marker | None) -> str | None:
 
 
 def sources_used(survey: Survey, note: Note) -> set[str]:
-    return {claim.source.key for use in survey.uses[note.path] for claim in use.claims if claim.source}
+    claimed = {claim.source.key for use in survey.uses[note.path] for claim in use.claims if claim.source}
+    return claimed | survey.kept_in_use(note)
 
 
 def _of_note(survey: Survey, note: Note) -> Iterator[Finding]:
@@ -48,12 +51,25 @@ def _of_note(survey: Survey, note: Note) -> Iterator[Finding]:
         what = {"missing": "is missing", "differs": "differs from its record", "left over": "is left over"}[fix.kind]
         message = f"The bibliography line of {fix.key} {what}." + (fix.right and f" It should read: {fix.right}")
         yield new_finding("E08", message, (path, fix.line), fix.key)
-    lines = [marker.line for marker in pointers[:1]] + [
-        first for first, last in filter(None, [note.section]) if last > first
-    ]
-    if lines and (lacking := [key for key in _RATINGS if key not in front_matter_keys(note)]):
+    if pointers and (lacking := [key for key in _RATINGS if key not in front_matter_keys(note)]):
         message = f"The note uses sources, and its front matter lacks {' and '.join(lacking)}."
-        yield new_finding("front_matter_missing", message, (path, lines[0]))
+        yield new_finding("front_matter_missing", message, (path, pointers[0].line))
+
+
+def _of_footnotes(survey: Survey, note: Note, withdrawn: bool) -> Iterator[Finding]:
+    """Each is told of where it is first called. `withdrawn` says whether any record is."""
+    uses = {use.marker.name: use for use in reversed(survey.uses[note.path]) if use.marker.kind == "footnote"}
+    undefined = {label.lower() for label in uses} - {label.lower() for label in note.definitions}
+    if undefined:  # the parser sees no definition among HTML tags, where MDX does
+        undefined -= {label.lower() for label in DEFINED.findall(note.text)}
+    for label, (marker, claims, _) in uses.items():
+        about = partial(new_finding, place=(note.path, marker.line), marker=marker_name(marker))
+        if label.lower() in undefined:
+            yield about("footnote_undefined", f"The footnote [^{label}] is not defined.", subject=label)
+        for source in survey.footnote_sources(note, label) if withdrawn else ():
+            if source.withdrawn and all(claim.source is not source for claim in claims):
+                message = f"The footnote [^{label}] names the withdrawn source {source.key}."
+                yield about("source_withdrawn", message, subject=source.key)
 
 
 def _of_claim(survey: Survey, claim: Claim) -> Iterator[Finding]:
@@ -90,13 +106,6 @@ def _of_records(survey: Survey, homes: Mapping[str, tuple[str, int]]) -> Iterato
             told.add((claim.path, claim.source.key))
             message, place = f"The source {claim.source.key} is superseded by {new}.", (claim.path, claim.line)
             yield new_finding("W09", message, place, claim.source.key, marker=marker_name(claim.marker), newer=new)
-    used = {claim.source.key for claim in survey.claims if claim.source}
-    for note, uses in survey.uses.items():
-        used.update(use.marker.name for use in uses if use.marker.kind == "src")
-        used.update(each.key for url in _urls(survey.notes[note]) for each in sources.of(url))
-    if sources.by_key:
-        standing = (citation for citation in state.citations.values() if not citation.retracted)
-        used.update(source.key for citation in standing for source in state.sources_of(citation))
     for key in sorted(sources.orphans - sources.by_key.keys()):
         message = f"Events change the source {key}, which none added."
         yield new_finding("E09", message, homes.get(key, (None, None)), key, hint="Run `c2s repair`.")
@@ -106,16 +115,11 @@ def _of_records(survey: Survey, homes: Mapping[str, tuple[str, int]]) -> Iterato
             continue
         if problems := list(sources.problems(source)):
             yield new_finding("E09", f"The source {key} is not a valid record: {'; '.join(problems)}.", home, key)
-        if key not in used and key not in sources.replacements and source.origin != "imported":
-            yield new_finding("E06", f'Nothing uses the source {key}, "{source.fields.title}".', home, key)
+    for source in survey.unused():
+        code, key = "source_unused" if source.origin == "registered" else "E06", source.key
+        message = f'Nothing uses the source {key}, "{source.fields.title}".'
+        yield new_finding(code, message, homes.get(key, (None, None)), key)
     cited = {claim.fact.name.lower() for claim in survey.claims if claim.fact}
     for name, fact in state.facts.items():
         if name not in cited:
             yield from _of_claim(survey, survey.of_fact(fact, Claim("fact", *homes[f"fact {name}"])))
-
-
-def _urls(note: Note) -> Iterator[str]:
-    """Of the footnotes that no marker calls. The others are among the claims."""
-    called = {marker.name for marker in note.markers if marker.kind == "footnote"}
-    links = (definition.link for label, definition in note.definitions.items() if label not in called)
-    return (link.url for link in links if link)

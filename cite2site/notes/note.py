@@ -16,6 +16,7 @@ MarkerKind = Literal["src", "cite", "fact", "footnote"]
 
 # No space may follow the colon: some chat programs write "[cite: 12]" into their answers.
 MARKER = re.compile(r"\[(?:\^([^\]\[\s]+)|(?i:src|cite):[^\]\[\s][^\]\[\n]{0,200})\]")
+DEFINED = re.compile(r"^[ \t>]*\[\^([^\]\[\s]+)\]:", re.MULTILINE)
 POINTER = re.compile(r"(?<![\w])(src|cite):([^\]\s,;]+)", re.IGNORECASE)
 _SPACED = rf"(?: |\n[ \t>]{{0,40}})?{MARKER.pattern}"
 _MARKERS = re.compile(f"(?:{_SPACED})*")
@@ -84,6 +85,12 @@ class Note(Struct):
     section: tuple[int, int] | None = None
     """The line of the Sources heading, and the last line under it that is not blank."""
     front_matter: str = ""
+    inert: list[Marker] = []
+    """What looks like a marker in an MDX expression. It makes no claim, and keeps its source in use."""
+    prose: list[Span] = []
+    """The blocks that may hold links and inline notes."""
+    targets: dict[str, Any] = {}
+    """Where its reference-style links lead, as the parser keeps them."""
     _stops: dict[Span, list[tuple[int, int, int]]] = {}
     """For each end of a sentence in a paragraph: where its markers end, where they begin, and the next sentence."""
     _paragraphs: list[Span] = []

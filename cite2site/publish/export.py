@@ -112,8 +112,12 @@ def _sources(
     quoted = {source.key for key in cited for source in state.sources_of(state.citations[key])}
     for key, source in state.sources.by_key.items():
         terms = policy.source_terms(source)
-        if source.origin == "registered" and key not in quoted and all(each.hidden for each in using[key]):
-            terms = reduce(stricter, using[key], terms)
+        if source.origin == "registered" and key not in quoted:
+            notes = using[key] or [policy.rules.of(path, ()) for path in sorted(found.named_in.get(key, ()))]
+            if not notes and key not in state.sources.replacements:
+                continue  # its footnote is gone, and may have been in a hidden note
+            if all(each.hidden for each in notes):
+                terms = reduce(stricter, notes, terms)
         if not terms.hidden:
             sources[key] = disclose_source(source, state.sources)
         if exposures is not None:

@@ -39,3 +39,9 @@ class SourceImportAnswer(Answer, kw_only=True):
 class RegisterAnswer(SourceImportAnswer, kw_only=True):
     fetched: int
     unreachable: int
+    restored: list[str] = []
+    """The keys of the known records that had been pruned, and are in use again."""
+
+
+class PruneAnswer(SourcesAnswer, kw_only=True):
+    recorded: bool

@@ -1,15 +1,19 @@
-"""`register`: a source for each URL in plain footnotes."""
+"""`register`: a source for each work that plain footnotes name."""
+
+from collections.abc import Iterable
 
 from msgspec.structs import asdict, replace
 
-from ..ledger.events import SourceAdded, SourceAmended
+from ..ledger.events import SourceAdded, SourceAmended, SourceRestored
 from ..ledger.receipt import is_url
 from ..ledger.source import SourceFields
 from ..ledger.subjects.sources import EMPTY, Source, faults
+from ..notes.catalogue import Catalogue, identities
+from ..notes.markdown import named_works
 from ..workspace.fetching import fetch_in_groups, refusal
 from ..workspace.pages import Page
 from ..workspace.snapshot import Snapshot, Workspace
-from ..workspace.survey import named_notes, read_note
+from ..workspace.survey import named_notes, naming_notes
 from ..workspace.transaction import begin
 from .answers import RegisterAnswer
 from .records import tidy
@@ -20,29 +24,51 @@ _UNREAD = ("none", "unreachable")
 
 def register(workspace: Workspace, request: Register) -> RegisterAnswer:
     snapshot = Snapshot(workspace)
-    titles: dict[str, str] = {}
-    for name in named_notes(snapshot, request.notes):
-        note = read_note(snapshot, name)
-        for link in filter(None, [each.link for each in note.definitions.values()] if note else ()):
-            if titles.get(link.url, link.url) == link.url:
-                titles[link.url] = tidy(link.title) or link.url
+    notes = naming_notes(snapshot, named_notes(snapshot, request.notes))
+    works = _merged(work for note in notes for work in named_works(note, request.links))
     with begin(workspace) as transaction:
         sources = transaction.state.sources
-        keys = {url: found[0].key for url in titles if (found := sources.of(url))}
-        known = len(keys)
-        for url in [url for url in titles if url not in keys]:
-            fields = SourceFields(
-                type="webpage", title=titles[url], url=url.replace("`", "%60"), retrieval_status="none"
-            )
-            transaction.add(SourceAdded(keys.setdefault(url, transaction.fresh_key()), fields, "registered"))
+        catalogue = Catalogue(sources)
+        records = [next(iter(catalogue.of(work)), None) for work in works]
+        known = {source.key: source for source in records if source}
+        restored = [key for key, source in known.items() if catalogue.is_pruned(source)]
+        for key in restored:
+            transaction.add(SourceRestored(key))
+        keys = []
+        for work, source in zip(works, records, strict=True):
+            keys.append(source.key if source else transaction.fresh_key())
+            if not source:
+                transaction.add(SourceAdded(keys[-1], _record(work), "registered"))
         transaction.commit()
     answer = RegisterAnswer(
-        new=len(keys) - known, known=known, keys=list(keys.values()), fetched=0, unreachable=0, warnings=[]
+        new=records.count(None),
+        known=len(known),
+        keys=list(dict.fromkeys(keys)),
+        fetched=0,
+        unreachable=0,
+        warnings=[],
+        restored=restored,
     )
     if request.fetch:
-        unread = [url for url, key in keys.items() if _unread(sources.by_key[key])]
-        fetch_in_groups(workspace, unread, lambda pages: _amend(workspace, pages, keys, answer))
+        by_url = {work.url: key for work, key in zip(works, keys, strict=True) if work.url}
+        unread = [url for url, key in by_url.items() if _unread(sources.by_key[key])]
+        fetch_in_groups(workspace, unread, lambda pages: _amend(workspace, pages, by_url, answer))
     return answer
+
+
+def _merged(named: Iterable[SourceFields]) -> list[SourceFields]:
+    """Each work once, as the fullest of its mentions describes it. Two URLs with one DOI stay two."""
+    works: dict[str, SourceFields] = {}
+    for work in named:
+        first = works.setdefault(name := identities(work)[0], work)
+        works[name] = max(first, work, key=lambda each: (bool(each.authors), bool(each.year), each.title != each.url))
+    covered = {name for work in works.values() for name in identities(work)[1:] if name != work.url}
+    return [work for name, work in works.items() if work.url or name not in covered]
+
+
+def _record(work: SourceFields) -> SourceFields:
+    url = work.url and work.url.replace("`", "%60")
+    return replace(work, title=tidy(work.title or "") or url, url=url, retrieval_status="none")
 
 
 def _unread(source: Source) -> bool:

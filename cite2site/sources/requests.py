@@ -78,7 +78,14 @@ class ExportSources(Request):
 
 
 class Register(Request):
-    """Make a source for each URL in the footnotes of some notes."""
+    """Make a source for each work that the footnotes of some notes name."""
 
     notes: NotePaths = ()
     fetch: Annotated[bool, about("Fill in titles, authors and dates from the pages.")] = False
+    links: Annotated[bool, about("Take the links in the notes' text too.")] = False
+
+
+class PruneSources(Request):
+    """Withdraw the registered records that nothing uses any longer."""
+
+    dry_run: Annotated[bool, about("Only list them.")] = False

@@ -1,11 +1,12 @@
 """Read the notes, and join them to the ledger."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from functools import cache
 from os import PathLike
 
 from ..notes.claims import Survey, as_citations
+from ..notes.markdown import may_name_works
 from ..notes.note import Note
 from ..notes.syntax import parse_note, syntax_of
 from ..operation import StrPath
@@ -33,6 +34,13 @@ def read_note(snapshot: Snapshot, name: str, footnotes: bool = True) -> Note | N
     return parse_note(name, text) if syntax_of(name).may_hold_markers(text, footnotes) else None
 
 
+def naming_notes(snapshot: Snapshot, names: Iterable[str]) -> Iterator[Note]:
+    """Those that may name a work, with or without a marker."""
+    for name in names:
+        if may_name_works(text := snapshot.files.note_text(name)):
+            yield parse_note(name, text)
+
+
 def survey(
     snapshot: Snapshot,
     names: Iterable[str] | None = None,
@@ -46,16 +54,21 @@ def survey(
     linked = {outcome.current.artifact for outcome in anchors.values() if outcome.current}
     footnotes = outcomes is None or bool(state.sources.by_key or state.claims)
     notes: list[Note] = []
+    unmarked: list[str] = []
     for name in dict.fromkeys([*note_names(snapshot.folder), *sorted(linked)] if names is None else names):
         try:
-            notes += filter(None, [read_note(snapshot, name, footnotes)])
+            if note := read_note(snapshot, name, footnotes):
+                notes.append(note)
+            else:
+                unmarked.append(name)
         except Unreadable as why:
             if unreadable is not None:
                 unreadable[name] = why.message
             elif names is not None:
                 raise
     outcomes = Replayed(snapshot) if outcomes is None else outcomes
-    return Survey(state, snapshot.policy.check, outcomes, anchors, notes, snapshot.files, part)
+    others = naming_notes(snapshot, unmarked)
+    return Survey(state, snapshot.policy.check, outcomes, anchors, notes, snapshot.files, part, others)
 
 
 def survey_within(snapshot: Snapshot, anchors: dict[str, Outcome], notes: list[Note]) -> Survey:

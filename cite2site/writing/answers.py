@@ -62,8 +62,21 @@ class PageCoverage(Struct):
     """The labels of the footnotes that name a work, and have no receipt that holds."""
 
 
+class ClaimCoverage(Struct):
+    """The claims of one kind in one note. A footnote that is called twice makes two."""
+
+    path: str
+    kind: Literal["src", "cite", "fact", "footnote", "passage"]
+    claims: int = 0
+    with_source: int = 0
+    with_receipt: int = 0
+    with_judgement: int = 0
+
+
 class CoverageAnswer(Answer, kw_only=True):
     pages: list[PageCoverage]
+    """Those that have footnotes."""
+    claims: list[ClaimCoverage] = []
 
 
 class BibChange(Struct):

@@ -1,7 +1,7 @@
 """Questions about the user's own writing: `impact`, `coverage` and `bib`."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Literal
 
@@ -13,7 +13,7 @@ from ..publish.showing import claim_records
 from ..workspace.notes import rewrite
 from ..workspace.snapshot import Snapshot, Workspace
 from ..workspace.survey import named_notes, survey
-from .answers import BibAnswer, BibChange, CoverageAnswer, ImpactAnswer, PageCoverage
+from .answers import BibAnswer, BibChange, ClaimCoverage, CoverageAnswer, ImpactAnswer, PageCoverage
 from .requests import Bib, Coverage, Impact
 
 _Kind = Literal["citation", "source", "fact", "file"]
@@ -63,7 +63,8 @@ def _target(snapshot: Snapshot, target: str) -> tuple[_Kind, str, Callable[[Clai
 
 def coverage(workspace: Workspace, request: Coverage) -> CoverageAnswer:
     snapshot = Snapshot(workspace)
-    found, pages = survey(snapshot, named_notes(snapshot, request.notes)), []
+    names = named_notes(snapshot, request.notes)
+    found, pages = survey(snapshot, names), []
     for path, uses in found.uses.items():
         claims: dict[str, list[Claim]] = {}
         for use in uses:
@@ -75,7 +76,20 @@ def coverage(workspace: Workspace, request: Coverage) -> CoverageAnswer:
         unchecked = [label for label in claims if claims[label] and not checked[label]]
         if claims:
             pages.append(PageCoverage(path, len(claims), sourced, sum(map(bool, checked.values())), judged, unchecked))
-    return CoverageAnswer(pages=pages)
+    wanted = set(names)
+    claimed = (claim for claim in found.claims if not request.notes or claim.path in wanted)
+    return CoverageAnswer(pages=pages, claims=_by_kind(claimed))
+
+
+def _by_kind(claims: Iterable[Claim]) -> list[ClaimCoverage]:
+    rows: dict[tuple[str, str], ClaimCoverage] = {}
+    for claim in claims:
+        row = rows.setdefault((claim.path, claim.kind), ClaimCoverage(claim.path, claim.kind))
+        row.claims += 1
+        row.with_source += claim.source is not None
+        row.with_receipt += claim.state == "checked"
+        row.with_judgement += claim.state == "checked" and bool(claim.link and claim.link.judgement)
+    return [rows[key] for key in sorted(rows)]
 
 
 def bib(workspace: Workspace, request: Bib) -> BibAnswer:

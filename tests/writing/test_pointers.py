@@ -123,8 +123,11 @@ def test_a_superseded_source_warns_and_a_withdrawn_one_fails(project, add, note,
 
 
 @pytest.mark.parametrize("front", ["", "---\nevidence_tier: a\n---\n", "---\nevidence_tier: a\nvalid_for:\n---\n"])
-def test_a_note_with_sources_should_rate_its_evidence_and_the_policy_sets_how_much(project, front):
+def test_a_note_with_sources_should_rate_its_evidence_and_the_policy_sets_how_much(project, add, front):
     project.write("n.md", front + "## Sources\n\nMy own memory.\n")
+    assert project.check() == (0, [])
+    project.write("n.md", front + f"It rises [src:{add()}].\n")
+    project.ok("bib", "--write", "n.md")
     assert project.check() == (0, ["front_matter_missing"])
     project.write(".c2s/policy.toml", '[check.severity]\nfront_matter_missing = "error"\n')
     assert project.check() == (1, ["front_matter_missing"])

@@ -1,4 +1,4 @@
-"""Make a source for each URL in plain footnotes.
+"""Make a source for each work that plain footnotes name.
 
 Example:
   c2s register --all --fetch
@@ -24,6 +24,8 @@ def run(
 
     def render(answer: RegisterAnswer) -> None:
         show_counted(answer)
+        if answer.restored:
+            say(f"Restored {len(answer.restored)} that had been pruned.")
         if request.fetch:
             say(f"Fetched {answer.fetched}; {answer.unreachable} could not be reached.")
 

@@ -9,14 +9,22 @@ from typing import Annotated
 
 from msgspec.structs import replace
 
-from ...answers import SourceAnswer, SourceImportAnswer
+from ...answers import PruneAnswer, SourceAnswer, SourceImportAnswer
 from ...errors import C2SError
-from ...sources.requests import AddSource, AddSourcesFrom, AmendSource, ImportSources, RestoreSource, WithdrawSource
+from ...sources.requests import (
+    AddSource,
+    AddSourcesFrom,
+    AmendSource,
+    ImportSources,
+    PruneSources,
+    RestoreSource,
+    WithdrawSource,
+)
 from ..call import Writer, call
 from ..inputs import input_bytes
 from ..options import plain
 from ..output import emit, say
-from ..render import show_counted
+from ..render import count, show_counted
 
 
 def _recorded(answer: SourceAnswer) -> None:
@@ -57,6 +65,13 @@ def _imported(answer: SourceImportAnswer) -> None:
     show_counted(answer)
 
 
+def _pruned(answer: PruneAnswer) -> None:
+    for source in answer.sources:
+        say(source.bibliography_line)
+    done = "Withdrew" if answer.recorded else "Would withdraw"
+    say(f"{done} {count(len(answer.sources), 'source')}." if answer.sources else "Every registered source is in use.")
+
+
 COMMANDS = {
     "add": _add,
     "amend": plain(AmendSource, _recorded, actor=True, example="c2s source amend 7K2MQ9XWBD --year 2021"),
@@ -67,5 +82,6 @@ COMMANDS = {
         example='c2s source withdraw 7K2MQ9XWBD --reason "The journal retracted it."',
     ),
     "restore": plain(RestoreSource, _recorded, actor=True, example="c2s source restore 7K2MQ9XWBD"),
+    "prune": plain(PruneSources, _pruned, actor=True, example="c2s source prune --dry-run"),
     "import": _import,
 }

@@ -141,6 +141,9 @@ class Sources:
             source.withdrawn = isinstance(event, SourceWithdrawn)
             self.writes.by_key[f"{event.key} {WITHDRAWN}"].append(event)
 
+    def as_added(self, key: str) -> SourceFields:
+        return self._added[key].fields
+
     def disputed(self, key: str, name: str) -> bool:
         return bool(self.writes.rivals(f"{key} {name}"))
 

@@ -1,9 +1,10 @@
 """Markdown, as CommonMark, Pandoc, Quarto, MDX and Obsidian write it."""
 
 from ..prose import Manuscript
-from .markers import may_hold_markers, parse
+from .markers import may_hold_markers, may_name_works, parse
+from .works import footnote_works, named_works
 
-__all__ = ["may_hold_markers", "parse", "read"]
+__all__ = ["footnote_works", "may_hold_markers", "may_name_works", "named_works", "parse", "read"]
 
 
 def read(path: str, text: str, data: bytes) -> Manuscript:

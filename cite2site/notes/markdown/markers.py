@@ -7,7 +7,8 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from ...ledger.urls import work_url
-from ..note import MARKER, POINTER, Definition, Entry, Link, Marker, Note
+from ..note import DEFINED, MARKER, POINTER, Definition, Entry, Link, Marker, Note
+from .expressions import expressions
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -22,7 +23,7 @@ _HIDDEN_IN_HTML = re.compile(
     r"<!--.*?(?:-->|$)|<(pre|code|script|style)\b.*?(?:</\1|$)|<[^<>]*>", re.DOTALL | re.IGNORECASE
 )
 _MDX_COMMENT = re.compile(r"\{/\*(?:(?!\{/\*).)*?\*/\}", re.DOTALL)
-_BARE_URL = re.compile(r"https?://[^\s<>]+", re.IGNORECASE)
+BARE_URL = re.compile(r"https?://[^\s<>]+", re.IGNORECASE)
 _PLAIN_LINK = re.compile(r"\[([^\[\]\\`*_&<]*)\]\((https?://[^\s()<>\\&]+)\)\.?")
 # The indented text under a content tab is prose, as under an admonition.
 TAB = re.compile(r'^( *)===(?=[+!]* ")', re.MULTILINE)
@@ -30,7 +31,7 @@ _TAG = "\ue000"
 
 
 @cache
-def _parser(mdx: bool) -> "MarkdownIt":
+def block_parser(mdx: bool) -> "MarkdownIt":
     from markdown_it import MarkdownIt
     from mdit_py_plugins.admon import admon_plugin
     from mdit_py_plugins.footnote import footnote_plugin
@@ -46,11 +47,17 @@ def _parser(mdx: bool) -> "MarkdownIt":
 def may_hold_markers(text: str, footnotes: bool = True) -> bool:
     folded = text.lower()
     signs = ("[src:", "[cite:", "[^" if footnotes else "[^kb-")
-    return any(sign in folded for sign in signs) or ("sources" in folded and bool(_SOURCES.search(folded)))
+    if any(sign in folded for sign in signs) or ("sources" in folded and _SOURCES.search(folded)):
+        return True
+    return "[^" in folded and not {*MARKER.findall(folded)} <= {"", *DEFINED.findall(folded)}
+
+
+def may_name_works(text: str) -> bool:
+    return "://" in text or "^[" in text or "[^" in text
 
 
 def block_tokens(path: str, text: str) -> "list[Token]":
-    return _parser(path.lower().endswith(".mdx")).parse(TAB.sub(r"\1!!!", text))
+    return block_parser(path.lower().endswith(".mdx")).parse(TAB.sub(r"\1!!!", text))
 
 
 def parse(path: str, text: str) -> Note:
@@ -59,7 +66,8 @@ def parse(path: str, text: str) -> Note:
     source = TAB.sub(r"\1!!!", source)
     starts = [0, *(match.end() for match in re.finditer("\n", source)), len(source) + 1]
     note, level, heading = Note(path, text), 0, 0
-    for token in _parser(mdx).parse(source):
+    scripts = expressions(source) if mdx else []
+    for token in block_parser(mdx).parse(source, {"references": note.targets}):
         if token.map is None:
             continue
         first, last = token.map
@@ -85,8 +93,16 @@ def parse(path: str, text: str) -> Note:
             bullet = _BULLET.match(source, start)
             if level and bullet and markers and (markers[0].kind, markers[0].start) == ("src", bullet.end()):
                 note.entries.append(Entry(markers.pop(0).name, first + 1, last))
-            note.markers += markers
+            for marker in markers:
+                (note.inert if _is_within(scripts, marker.start) else note.markers).append(marker)
+            if token.type == "inline" and not _is_within(scripts, start):
+                note.prose.append((start, end))
     return note
+
+
+def _is_within(spans: list[tuple[int, int]], at: int) -> bool:
+    before = bisect_right(spans, (at,))
+    return before > 0 and at < spans[before - 1][1]
 
 
 def _is_sources(title: str) -> bool:
@@ -123,7 +139,7 @@ def _outside_code(words: str, found: list[re.Match[str]]) -> list[re.Match[str]]
     numbers = iter(range(len(found)))
     tagged = MARKER.sub(lambda _: f"[{_TAG}{next(numbers)}{_TAG}]", words)
     live, hidden = set[int](), 0
-    for token in _parser(False).inline.parse(tagged, _parser(False), {}, []):
+    for token in block_parser(False).inline.parse(tagged, block_parser(False), {}, []):
         if token.type == "html_inline" and (tag := re.match(r"(?i)<(/?)(code|pre|kbd|samp)\b", token.content)):
             hidden = max(0, hidden + (-1 if tag[1] else 1))
         elif token.type == "text" and not hidden:
@@ -142,27 +158,31 @@ def _link_in(body: str) -> Link | None:
     if "://" not in text:
         return None
     if plain := _PLAIN_LINK.fullmatch(text):
-        return _link(plain[1], plain[2])
+        return new_link(plain[1], plain[2])
     if re.search(r"\]\(|[`<]", text):
         before, title, url = "", "", None
-        for token in _parser(False).inline.parse(text, _parser(False), {}, []):
-            if token.type == "link_open" and _BARE_URL.match(href := str(token.attrs["href"])):
+        for token in block_parser(False).inline.parse(text, block_parser(False), {}, []):
+            if token.type == "link_open" and BARE_URL.match(href := str(token.attrs["href"])):
                 url = href
             elif token.type == "link_close" and url:
-                return _link(before if token.markup == "autolink" else title, url)
+                return new_link(before if token.markup == "autolink" else title, url)
             elif token.type in ("text", "text_special") or (url and token.type == "code_inline"):
                 before, title = (before, title + token.content) if url else (before + token.content, title)
         text = before
-    if not (bare := _BARE_URL.search(text)):
+    if not (bare := BARE_URL.search(text)):
         return None
-    url = bare[0].rstrip(".,;:!?\"'")
+    return new_link(text[: bare.start()], without_punctuation(bare[0]))
+
+
+def without_punctuation(bare: str) -> str:
+    url = bare.rstrip(".,;:!?\"'")
     end, unopened = len(url), url.count(")") - url.count("(")
     while url[end - 1] in ".,;" or (unopened > 0 and url[end - 1] == ")"):
         end, unopened = end - 1, unopened - (url[end - 1] == ")")
-    return _link(text[: bare.start()], url[:end])
+    return url[:end]
 
 
-def _link(title: str, url: str) -> Link | None:
+def new_link(title: str, url: str) -> Link | None:
     title = title.strip().rstrip(":,(–—- ")
     if len(title) > 1 and title[0] + title[-1] in ('""', "“”", "**", "__"):
         title = title.strip('"“”*_')
