@@ -23,10 +23,11 @@ ParagraphKind = Literal["text", "heading", "block_quote"]
 
 
 class Reference(Struct, frozen=True):
-    kind: Literal["key", "src", "cite", "fact", "url", "footnote", "number", "description", "csl"]
+    kind: Literal["key", "src", "cite", "fact", "url", "footnote", "number", "description", "csl", "document"]
     name: str
     """A citation key, a pointer's name, a URL or path, a footnote's label, the 3 of `[3]`, or words that describe a
-    work, such as "Lund 2001". For `csl`, the JSON of the item that a reference manager put in the manuscript."""
+    work, such as "Lund 2001". For `csl`, the JSON of the item that a reference manager put in the manuscript. For
+    `document`, a JSON list of the names that a model's response has for it."""
     locator: str = ""
     """As it is written: "p. 4", "4-6", "ch. 2"."""
     in_text: bool = False
@@ -61,12 +62,21 @@ class Named(NamedTuple):
     offset: int
 
 
+class Given(NamedTuple):
+    """Words that the file's own structure gives as a work's, with no quotation marks."""
+
+    words: str
+    span: Span
+    reference: Reference
+
+
 class Manuscript(Struct):
     paragraphs: list[Paragraph] = []
     """The body, in order, without its list of references."""
     footnotes: dict[str, list[Paragraph]] = {}
     entries: dict[str, Paragraph] = {}
     """Its own list of references, by number or by key."""
+    given: list[Given] = []
     bibliographies: list[Named] = []
     includes: list[Named] = []
     """Its other files, as written. Each is a manuscript of the same syntax."""

@@ -61,6 +61,7 @@ def statements(manuscript: Manuscript, titles: Container[str] = ()) -> tuple[lis
     read(manuscript.paragraphs, None)
     for label, paragraphs in manuscript.footnotes.items():
         read(paragraphs, resolver.resolve([Reference("footnote", label)]))
+    found += [Statement("quotation", words, span, span, words, [work]) for words, span, work in manuscript.given]
     return sorted(found, key=lambda each: each.span), problems
 
 

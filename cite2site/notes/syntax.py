@@ -31,9 +31,10 @@ _BY_SUFFIX = {
     **dict.fromkeys((".md", ".mdx", ".markdown", ".qmd", ".rmd"), "markdown"),
     **dict.fromkeys((".tex", ".ltx", ".bbl"), "latex"),
     ".docx": "word",
+    ".json": "response",
 }
-SUFFIXES = tuple(suffix for suffix in _BY_SUFFIX if suffix != ".bbl")
-"""Of the files that people write. LaTeX writes the .bbl."""
+SUFFIXES = tuple(suffix for suffix in _BY_SUFFIX if suffix not in (".bbl", ".json"))
+"""Of the files that people write. Programs write the others."""
 
 
 def syntax_of(path: str) -> Syntax:

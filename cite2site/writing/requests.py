@@ -107,6 +107,9 @@ class Verify(Request):
     sources: Annotated[
         StrPath | Sequence[StrPath], about("A folder of copies, which are matched to works by DOI or title.", "FOLDER")
     ] = ()
+    documents: Annotated[
+        str | Sequence[str], about("The file of a document that a model's response cites.", "NAME=FILE", "--document")
+    ] = ()
     text: Annotated[str | bytes | None, about("Markdown to verify, such as an answer, in place of a file.")] = None
     fetch: Annotated[bool, about("Get the web pages that are referred to, in place of their stored copies.")] = False
     strict: Annotated[bool, about("Fail on warnings and unchecked quotations too.")] = False

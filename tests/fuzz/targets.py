@@ -27,7 +27,8 @@ from cite2site.errors import C2SError
 from cite2site.ledger.urls import public_url, work_url
 from cite2site.notes.bibliography import bibliography_line
 from cite2site.notes.note import front_matter_keys, reading
-from cite2site.notes.syntax import parse_note
+from cite2site.notes.statements import statements
+from cite2site.notes.syntax import parse_note, read_manuscript
 from cite2site.sources.exchange import keyfile, metadata, writing
 from cite2site.sources.exchange.reading import entry_of, parse
 from cite2site.sources.exchange.refusal import BadEntry
@@ -172,6 +173,30 @@ def pointers(data, name="note.md"):
         assert note.text[marker.start] == "[" and note.reach(end) >= end
         reading(note.text[start:end])
     return [*(each.link for each in note.definitions.values()), front_matter_keys(note)]
+
+
+def response(data):
+    text = data.decode(errors="replace")
+    for each in statements(read_manuscript("a.json", text, data))[0]:
+        assert 0 <= each.span[0] <= each.span[1] <= len(text)
+
+
+def response_seeds():
+    said = "Tides “rise by six metres at the quay”. So é\n\n- 🌊 it says."
+    cited = {"type": "web_search_result_location", "url": "https://a.example", "cited_text": "It is. ... So · it ri..."}
+    placed = {"file_id": "f", "start_index": 3, "end_index": 40}
+    support = {"segment": {"endIndex": 9}, "groundingChunkIndices": [0]}
+    grounding = {"groundingChunks": [{"retrievedContext": {"text": said}}], "groundingSupports": [support]}
+    shapes = [
+        {"role": "assistant", "content": [{"text": said, "citations": [cited]}]},
+        {
+            "object": "response",
+            "output": [{"content": [{"type": "output_text", "text": said, "annotations": [placed]}]}],
+        },
+        {"choices": [{"message": {"content": said, "annotations": [{"url_citation": placed}]}}]},
+        {"candidates": [{"content": {"parts": [{"text": said}]}, "groundingMetadata": grounding}]},
+    ]
+    return [json.dumps(each).encode() for each in shapes]
 
 
 def notes(data):
@@ -373,6 +398,7 @@ TARGETS = {
     "policy": Target(partial(settings, "policy"), lambda: [POLICY], ["nan", "inf", "[", "**", "\\\\", "[z-a]"]),
     "config": Target(partial(settings, "config"), lambda: [CONFIG], ["nan", "inf", "[", "**", "\\\\", "[z-a]"]),
     "pointers": Target(pointers, note_seeds, MARKDOWN),
+    "response": Target(response, response_seeds, [*MARKDOWN, *strings_in("cite2site/notes/response/*.py")]),
     "notes": Target(notes, note_seeds, MARKDOWN),
     "library": Target(library, library_seeds, [*EXCHANGE, *LATEX]),
     "keyfile": Target(key_file, lambda: [KEY_FILE], EXCHANGE),

@@ -17,6 +17,7 @@ from ...replay.state import Citation
 from ...sources.library import Copy, Library, Work
 from ...workspace.reach import File
 from ...workspace.snapshot import Snapshot
+from .documents import Documents
 from .manuscripts import Part, Whole
 
 _KEYED = ("key", "src", "cite", "fact")
@@ -40,7 +41,8 @@ class Referring(NamedTuple):
 
 
 class References:
-    def __init__(self, snapshot: Snapshot, library: Library, whole: Whole) -> None:
+    def __init__(self, snapshot: Snapshot, library: Library, whole: Whole, documents: Documents) -> None:
+        self._documents = documents
         self._snapshot, self._library, self._whole = snapshot, library, whole
         self._works: dict[tuple[str, str, Path], list[Work]] = {}
         self.findings: list[Finding] = []
@@ -89,6 +91,8 @@ class References:
                 if fact or reference.kind == "cite":
                     return [self._work_of(state.find(fact.citation_id if fact else reference.name))]
             return []
+        if work := self._documents.work(reference, self._library):
+            return [work]
         works = self._library.named(reference, folder)
         if not works and reference.kind == "key" and (key := self._bibtex_keys.get(reference.name.lower())):
             works = self._library.named(Reference("key", key), folder)

@@ -1,6 +1,7 @@
 """The operation: read the manuscripts, find their works, judge, and record or report if asked."""
 
 import os
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -18,6 +19,7 @@ from ...workspace.snapshot import Snapshot, Workspace
 from ..answers import Item, Verdict, VerifyAnswer, WorkUsed
 from ..requests import Verify
 from .asking import Asker
+from .documents import Documents, mapped
 from .manuscripts import STDIN, Manuscripts, Part, part_of
 from .references import References, Referring
 from .verdicts import FAILING, PASSING, Judge, Judged, findings_of
@@ -31,13 +33,14 @@ class Verifier:
         self._libraries: dict[tuple[File, ...], Library] = {}
         self.manuscripts = Manuscripts(reach)
         self.findings = self.manuscripts.findings
+        self.documents = Documents()
         self.parts: list[Part] = []
 
     def read(self, named: Sequence[Part]) -> list[Referring]:
         found: list[Referring] = []
         for whole in self.manuscripts.wholes(named):
             whole = whole._replace(libraries=list(dict.fromkeys([*self._given, *whole.libraries])))
-            references = References(self._snapshot, self._library(tuple(whole.libraries)), whole)
+            references = References(self._snapshot, self._library(tuple(whole.libraries)), whole, self.documents)
             found += references.read()
             self.findings += references.findings
             self.parts += whole.parts
@@ -57,14 +60,20 @@ def verify(workspace: Workspace, request: Verify) -> VerifyAnswer:
     _refuse_wrong_use(workspace, request, notes, given, folders)
     pages: dict[str, Page | Unreadable] = {}
     snapshot = Snapshot(workspace, pages=pages)
-    named = [*(path if path.is_dir() else path.parent for path in (*notes, *given)), *folders]
+    documents = mapped(workspace, request.documents, request.outside)
+    named = [
+        *(path if path.is_dir() else path.parent for path in (*notes, *given, *documents.files.values())),
+        *folders,
+    ]
     reach = Reach(snapshot.files.roots, named if request.outside else ())
     libraries = [reach.file(path, path.parent) for path in given]
     verifier = Verifier(snapshot, reach, libraries, [reach.file(path, path.parent).path for path in folders])
+    verifier.documents = documents
     parts = verifier.manuscripts.named(notes)
     if request.text is not None:
         data = request.text if isinstance(request.text, bytes) else request.text.encode()
-        parts.append(part_of(File(STDIN, workspace.path(f"{STDIN}.md"), False), data))
+        suffix = "json" if re.match(rb'\s*\{\s*"', data) else "md"
+        parts.append(part_of(File(STDIN, workspace.path(f"{STDIN}.{suffix}"), False), data))
     found = verifier.read(parts)
     if request.fetch:
         works = (cited.work for each in found for cited in each.cited if cited.work)
