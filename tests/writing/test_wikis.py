@@ -94,7 +94,7 @@ def test_a_deleted_footnote_is_a_warning_until_pruned_and_may_come_back(project,
 def test_nothing_is_pruned_while_a_note_cannot_be_read(project):
     project.write("n.md", WIKI)
     project.ok("register", "--all")
-    (project.path / "n.md").write_bytes(b"\0\1\2" + WIKI.encode())
+    (project.path / "n.md").write_bytes(b"[^" * 8_000_001)
     assert "none was withdrawn" in project.refused("source", "prune")["message"]
 
 
@@ -112,7 +112,7 @@ def test_a_withdrawn_work_that_is_not_a_footnotes_first_url_is_a_warning(project
 def test_the_works_of_a_hidden_note_stay_off_the_site_even_when_it_is_deleted(project):
     project.write("private/n.md", WIKI)
     project.write("open.md", f"Gulls nest.[^1]\n\n[^1]: Birds: {A}/birds; Nests: {A}/nests\n")
-    project.write(".c2s/policy.toml", '[[publish.rules]]\npaths = ["private/**"]\nhide = true\n')
+    project.write(".c2s/policy.toml", '[[publish.rules]]\npath = "private/"\nhide = true\n')
     project.ok("register", "--all")
     for _ in range(2):
         project.ok("export", "--out", "out")
