@@ -153,6 +153,9 @@ KINDS = {
 }
 # fmt: on
 
+OF_FAILING_EVIDENCE = ("claim_unsupported", "fact_unsupported")
+"""What a claim or a fact gets when its citation fails."""
+
 
 class Finding(Struct, omit_defaults=True):
     """A located problem with a stable code. It never holds source text."""
@@ -168,6 +171,10 @@ class Finding(Struct, omit_defaults=True):
     """The claim ID, source key, fact, handle, event or commit that it is about."""
     marker: str | None = None
     """The marker of a note that it concerns, as `kind:name`."""
+    commit: str | None = None
+    """The commit after which a citation no longer held."""
+    claims: tuple[str, ...] = ()
+    """Where the claims that fail with a citation are, as `path:line`."""
 
 
 def new_finding(

@@ -5,10 +5,11 @@ from ..replay.outcome import summarise
 from ..replay.problems import not_checked
 from ..workspace.snapshot import Snapshot, Workspace
 from .answers import CheckAnswer
+from .details import add_commits, pinpoint, with_claims
 from .findings import passes, replayed
 from .losses import ledger_findings
-from .pinpoint import pinpoint
 from .requests import Check
+from .scope import Scope
 from .shards import Shard
 
 
@@ -18,7 +19,13 @@ def check(workspace: Workspace, request: Check) -> CheckAnswer:
     ledger, state, policy = snapshot.ledger, snapshot.state, snapshot.policy.check
     # Every part asks, so that every part refuses a bad option.
     of_ledger = list(ledger_findings(snapshot, request.since, request.expect_heads))
-    findings, outcomes = replayed(snapshot, part)
+    if request.paths or request.tags:
+        scope = Scope(snapshot, request.paths, request.tags)
+        findings, outcomes = replayed(snapshot, lambda name: scope.reads(name) and (part is None or part(name)))
+        findings = list(filter(scope.holds, findings))
+        outcomes = {key: outcome for key, outcome in outcomes.items() if key in scope.citations}
+    else:
+        findings, outcomes = replayed(snapshot, part)
     findings = in_order(of_ledger + findings if part is None or part("") else findings)
     summary = summarise([outcome.status for outcome in outcomes.values()])
     unseen = outcomes if "unavailable" in summary else ()
@@ -36,5 +43,6 @@ def check(workspace: Workspace, request: Check) -> CheckAnswer:
         answer = only_new(snapshot, answer, bases)
     if request.current_lines:
         pinpoint(snapshot, answer.findings)
-        answer.findings = in_order(answer.findings)
+        add_commits(snapshot, answer.findings)
+    answer.findings = in_order(with_claims(state, outcomes, answer.findings, request.brief or policy.brief))
     return answer

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Annotated
 
 from ..citations.requests import Under
-from ..operation import DryRun, Request, about
+from ..operation import DryRun, Request, StrPath, about
 
 _Since = Annotated[str | None, about("Every event at this commit must still be here.", "GIT_REF")]
 
@@ -18,7 +18,15 @@ class Check(Request, kw_only=True):
         str | None, about("Leave out what was already wrong at the merge base with this commit.", "GIT_REF")
     ] = None
     shard: Annotated[str | None, about("Check only the Kth of N parts, split by file.", "K/N")] = None
-    current_lines: Annotated[bool, about("Give the line where a failing passage is now, not where it was.")] = False
+    current_lines: Annotated[bool, about("Give a failing passage's present line, and the commit that changed it.")] = (
+        False
+    )
+    paths: Annotated[
+        StrPath | Sequence[StrPath],
+        about("Only these files or folders: their citations, and their notes' evidence.", "PATHS", argument=True),
+    ] = ()
+    tags: Annotated[Sequence[str], about("Only citations that have one of these tags.", "TEXT", "--tag")] = ()
+    brief: Annotated[bool, about("Report a failing citation once, with its claims.")] = False
 
 
 class Review(Request):

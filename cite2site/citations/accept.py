@@ -138,11 +138,12 @@ def _new_place(
     name = transaction.files.roots.name_of(selection.artifact) if selection.artifact else None
     if not name and not selection.is_given:
         outcome = transaction.outcome(citation)
-        if not outcome.current:
+        if not (place := _place_found(outcome)):
             known = f"The words are in {outcome.elsewhere[0].artifact}. " if outcome.elsewhere else ""
             message = f"Citation {citation.name} is {outcome.status}, so its new place is not known."
+            known = f"{_older_copy(outcome)} " if outcome.current else known
             raise C2SError("no_candidate", message, f"{known}Name the file with --artifact.")
-        name = outcome.current.artifact
+        name = place.artifact
     reading = reading_for(transaction, citation, name, selection)
     if selection.is_given:
         region, verdict = reading.select(selection), None
@@ -162,6 +163,14 @@ def _new_place(
     return reading, region, verdict
 
 
+def _place_found(outcome: Outcome) -> Place | None:
+    return None if "older_copy" in outcome.flags else outcome.current or outcome.new_home
+
+
+def _older_copy(outcome: Outcome) -> str:
+    return f"The words at {outcome.current} were there before the cited file went, so that is a copy."
+
+
 def _same_words(reading: Reading, region: Region, mark: Fingerprint) -> bool:
     if mark.parts or len(reading.document.pieces(region.start, region.end)) > 1:
         return digest(loosen(reading.text(region))) == mark.digest
@@ -175,11 +184,19 @@ def _same_words(reading: Reading, region: Region, mark: Fingerprint) -> bool:
 def relocate_moved(workspace: Workspace, request: RelocateMoved) -> MovesAnswer:
     with begin(workspace, dry_run=request.dry_run) as transaction:
         known = transaction.state.citations
-        moves = [
-            Move(citation.id, citation.preferred_handle, citation.receipt.place, outcome.current)
-            for citation_id, outcome in transaction.outcomes(explaining=False).items()
-            if outcome.status == "moved" and outcome.current and (citation := known[citation_id])
-        ]
+        lost = {
+            known[key].artifact
+            for key, outcome in transaction.outcomes(explaining=False).items()
+            if outcome.status == "moved"
+            or (outcome.status in ("changed", "missing") and known[key].receipt.adapter == "code")
+        }
+        moves, warnings = [], []
+        for key, outcome in transaction.outcomes(lost).items():
+            if outcome.status != "resolved" and (place := _place_found(outcome)):
+                moves.append(Move(key, known[key].preferred_handle, known[key].receipt.place, place))
+            elif outcome.status == "moved":
+                command = f"c2s relocate {key} --artifact PATH"
+                warnings.append(f"{known[key].name} is left out. {_older_copy(outcome)} To use it, run `{command}`.")
         listed = digest(repr([(move.citation_id, move.current) for move in moves]))[:24]
         if request.token not in (None, listed):
             raise C2SError("token_stale", "The moves have changed since they were listed.", "List them again.")
@@ -197,7 +214,7 @@ def relocate_moved(workspace: Workspace, request: RelocateMoved) -> MovesAnswer:
             for citation, receipt, verdict in zip(citations, receipts, verdicts, strict=True):
                 transaction.add(acceptance(transaction, citation, _followed(citation, receipt, verdict), "relocate"))
         transaction.commit()
-    return MovesAnswer(moves=moves, recorded=bool(transaction.events), token=listed)
+    return MovesAnswer(moves=moves, recorded=bool(transaction.events), token=listed, warnings=warnings)
 
 
 def _unstable(artifact: str) -> C2SError:

@@ -111,6 +111,7 @@ class MovesAnswer(Answer, kw_only=True):
     recorded: bool
     token: str
     """Confirms exactly these moves."""
+    warnings: Sequence[str] = ()
 
 
 class NotRenewed(Struct):

@@ -159,7 +159,7 @@ class AcceptCurrent(Relocate):
 
 
 class RelocateMoved(Request):
-    """Confirm every `moved` citation."""
+    """Confirm every `moved` citation, and every definition that has gone intact to another file."""
 
     token: Annotated[str | None, about("Confirm only the moves that a dry run listed with this token.")] = None
     dry_run: DryRun = False

@@ -34,6 +34,11 @@ _DOUBTS: dict[Doubt, str] = {
 }
 
 
+def fails_with(citation: Citation, outcome: Outcome) -> str:
+    """The reason of a claim that has nothing wrong but its citation's status."""
+    return f"its citation {citation.name} is {outcome.status}"
+
+
 def as_citations(links: Iterable[ClaimLinked]) -> dict[str, list[Citation]]:
     """Claims by note, in the shape that replay anchors."""
     groups = defaultdict(list)
@@ -159,7 +164,7 @@ class Survey:
             "warning",
         )
         if outcome.status != "resolved" and not excused:
-            return _set(claim, "failing", f"its citation {citation.name} is {outcome.status}")
+            return _set(claim, "failing", fails_with(citation, outcome))
         if claim.outdated:
             return _set(claim, "out_of_date", f"its citation {citation.name} has since been accepted with other words")
         return _set(claim, "not_checked", f"its citation is {outcome.status}") if excused else _set(claim, "checked")

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Mapping
 from functools import partial
 
 from ..findings import Finding, new_finding
+from ..replay.problems import is_lowered
 from .bibliography import corrections
-from .claims import OTHER_SOURCE, Claim, Survey
+from .claims import OTHER_SOURCE, Claim, Survey, fails_with
 from .note import DEFINED, Marker, Note, front_matter_keys
 
 _RATINGS = ("evidence_tier", "valid_for")
@@ -84,6 +85,10 @@ def _of_claim(survey: Survey, claim: Claim) -> Iterator[Finding]:
         message = f"{name} quotes words that are not in its evidence, citation {claim.citation.id}."
         yield about("claim_misquotes", message, citation_id=None)
     state, reason = claim.unquoted or (claim.state, claim.reason)
+    if (citation := claim.citation) and state == "failing":
+        outcome = survey.outcomes[citation.id]
+        if reason == fails_with(citation, outcome) and is_lowered(citation, outcome, survey.policy):
+            about = partial(about, severity="warning")
     if claim.fact and state in ("failing", "out_of_date"):
         fact = claim.fact.name
         yield about("fact_unsupported", f"The fact {fact} no longer holds: {reason}.", subject=fact)

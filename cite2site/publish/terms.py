@@ -1,15 +1,11 @@
 """Which of the policy's rules apply to something, and what the strictest of them leaves."""
 
-import re
-import unicodedata
 from collections.abc import Callable, Collection, Iterable
 from functools import cache, reduce
 from typing import NamedTuple
 
-from ..errors import C2SError
-from ..ledger.receipt import is_url
+from ..replay.patterns import has_tag, path_matcher
 from ..replay.policy import Privacy, PublishPolicy, Rule
-from ..replay.problems import root_of
 
 _ORDER: tuple[Privacy, ...] = ("metadata_only", "hash_only", "private_link", "snippet")
 
@@ -46,7 +42,7 @@ class Rules:
     def __init__(self, policy: PublishPolicy, asked: Privacy | None) -> None:
         """A mode that is asked for is a ceiling for the rules too."""
         self.mode, self._policy, self._asked = policy.choose(asked), policy, asked
-        self._paths = [_matcher(rule) for rule in policy.rules]
+        self._paths = [path_matcher(rule.path, rule.root) for rule in policy.rules]
         self.of: Callable[[str, tuple[str, ...]], Terms] = cache(self._of)
 
     def strictest(self, artifacts: Iterable[str], tags: tuple[str, ...]) -> Terms:
@@ -56,11 +52,11 @@ class Rules:
         return self.of(artifact, tags).hidden
 
     def _of(self, artifact: str, tags: Collection[str]) -> Terms:
-        policy, folded = self._policy, {_folded(tag) for tag in tags}
+        policy = self._policy
         found = {
             number: rule
             for number, (rule, matches) in enumerate(zip(policy.rules, self._paths, strict=True), 1)
-            if matches(artifact) and (rule.tag is None or _folded(rule.tag) in folded)
+            if matches(artifact) and has_tag(tags, rule.tag)
         }
         rules = found.values()
         modes = [rule.mode for rule in rules if rule.mode]
@@ -84,30 +80,3 @@ class Rules:
 def _named(number: int, rule: Rule) -> str:
     selectors = {"path": rule.path, "root": rule.root, "tag": rule.tag}
     return f"rule {number} ({', '.join(f'{name} {value}' for name, value in selectors.items() if value)})"
-
-
-def _folded(text: str) -> str:
-    """Some disks ignore case, and a rule that hides must not be slipped by a spelling."""
-    return unicodedata.normalize("NFC", " ".join(text.split())).casefold()
-
-
-def _parts(name: str) -> tuple[str | None, str]:
-    root = root_of(name)
-    path = name.partition("://")[2] if is_url(name) else name.partition(":")[2] if root else name
-    return root, _folded(path.replace("\\", "/"))
-
-
-def _matcher(rule: Rule) -> Callable[[str], bool]:
-    root, pattern = _parts((rule.path or "").strip())
-    root = _folded(rule.root or root or "").removesuffix(":")
-    if not pattern:
-        return lambda artifact: not root or root_of(artifact) == root
-    from pathspec import GitIgnoreSpec
-
-    try:
-        spec = GitIgnoreSpec.from_lines([re.sub(r"^\./", "/", pattern)])
-    except ValueError:
-        raise C2SError(
-            "policy_invalid", f"The path {rule.path!r} is not a pattern.", "Write it as in .gitignore."
-        ) from None
-    return lambda artifact: root in ("", root_of(artifact)) and spec.match_file(_parts(artifact)[1])

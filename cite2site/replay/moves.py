@@ -2,7 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from pathlib import PurePosixPath
 from typing import NamedTuple
+
+from cite2site_adapters import AdapterError
 
 from ..anchoring.frames import find_frames
 from ..anchoring.locate import locate
@@ -11,7 +14,7 @@ from ..anchoring.suggest import EDITED, Lost, Suggester
 from ..anchoring.sweep import sweep
 from ..anchoring.verdict import Verdict
 from .judge import explain, judge
-from .outcome import Evidence, Outcome, Unreadable, anchor_of
+from .outcome import Candidate, Evidence, Outcome, Unreadable, anchor_of
 from .state import Citation
 
 _MOST_ELSEWHERE = 5
@@ -20,6 +23,8 @@ _MOST_ELSEWHERE = 5
 class _Sighting(NamedTuple):
     verdict: Verdict
     outcome: Outcome
+    definition: str | None
+    """The one that holds the words there."""
 
 
 _Sightings = dict[str, dict[str, _Sighting]]
@@ -38,13 +43,12 @@ def follow(lost: Sequence[Citation], outcomes: dict[str, Outcome], evidence: Evi
             for index, verdict in verdicts.items():
                 citation = citations[index]
                 if verdict.span and name != citation.artifact and neighbours.covers(citation.artifact, name):
-                    seen[citation.id][name] = _Sighting(verdict, judge(name, passages, citation, verdict))
+                    setting = passages.document.setting(*verdict.span) if explaining else None
+                    defined = ".".join(setting.names) if setting and setting.kind == "definition" else None
+                    seen[citation.id][name] = _Sighting(verdict, judge(name, passages, citation, verdict), defined)
         gone: dict[str, list[Citation]] = defaultdict(list)
         for citation in citations:
             outcome = outcomes[citation.id]
-            likeliest = sorted(seen[citation.id].items(), key=lambda item: (-item[1].verdict.sides, item[0]))
-            places = [sighting.outcome.current for _, sighting in likeliest[:_MOST_ELSEWHERE]]
-            outcome.elsewhere = [place for place in places if place]
             if neighbours.cut_short_for(citation.artifact):
                 outcome.flags = tuple(dict.fromkeys([*outcome.flags, "search_cut_short"]))
                 if outcome.status == "missing":
@@ -53,6 +57,53 @@ def follow(lost: Sequence[Citation], outcomes: dict[str, Outcome], evidence: Evi
                 gone[citation.artifact].append(citation)
         for group in gone.values():
             _settle(group, seen, outcomes, evidence, explaining)
+        sighted: dict[str, list[Citation]] = defaultdict(list)
+        for citation in citations if explaining else ():
+            if seen[citation.id]:
+                sighted[citation.artifact].append(citation)
+        for group in sighted.values():
+            _offer(group, seen, outcomes, evidence)
+
+
+def _offer(citations: list[Citation], seen: _Sightings, outcomes: dict[str, Outcome], evidence: Evidence) -> None:
+    """Say where the words of one file's citations may have gone. A copy that was there before is no such place."""
+    older = set(evidence.older_copies([(citation, name) for citation in citations for name in seen[citation.id]]))
+    for citation in citations:
+        outcome = outcomes[citation.id]
+        likeliest = sorted(seen[citation.id].items(), key=lambda item: (-item[1].verdict.sides, item[0]))
+        new = {name: sighting for name, sighting in likeliest if (citation.id, name) not in older}
+        if outcome.current:
+            outcome.flags += () if outcome.current.artifact in new else ("older_copy",)
+            continue
+        outcome.elsewhere = [each.outcome.current for each in new.values() if each.outcome.current][:_MOST_ELSEWHERE]
+        # In prose, the same words in another file are more often a quotation than a move.
+        suffix = PurePosixPath(citation.artifact).suffix
+        code = [each for name, each in new.items() if each.definition or PurePosixPath(name).suffix == suffix]
+        if citation.receipt.adapter != "code" or not code:
+            continue
+        found = (each.outcome for each in code[:_MOST_ELSEWHERE])
+        exact = [Candidate(each.current, each.text or "", each.document_hash) for each in found if each.current]
+        if code[0].definition and _still_defined(citation, outcome, code[0].definition, evidence):
+            outcome.candidates = [*outcome.candidates, *exact]
+            continue
+        outcome.candidates = [*exact, *outcome.candidates]
+        if len(code) == 1 and code[0].definition and "search_cut_short" not in outcome.flags:
+            outcome.new_home = exact[0].place
+            outcome.flags += ("definition_moved",)
+
+
+def _still_defined(citation: Citation, outcome: Outcome, name: str, evidence: Evidence) -> bool:
+    """Then it was edited in its place, and the intact one is a copy of the old version. When unsure, it is."""
+    if outcome.status == "missing":
+        return False
+    renamed = outcome.candidates[0].place.artifact if outcome.candidates else citation.artifact
+    try:
+        evidence.document(renamed, citation.receipt).region("symbol", name)
+    except AdapterError as error:
+        return error.code != "symbol_not_found"
+    except Unreadable as why:
+        return why.status != "missing"
+    return True
 
 
 def _settle(
@@ -110,7 +161,6 @@ def _judge_renamed(
             outcome = judge(renamed, passages, citation, verdict)
             outcome.reason = f"the file seems to have moved to {renamed}, and {outcome.reason}"
             outcome.flags += ("artifact_moved",)
-            outcome.elsewhere = outcomes[citation.id].elsewhere
             outcomes[citation.id] = outcome
         cases.append((citation, verdict, outcomes[citation.id]))
     if evidence:

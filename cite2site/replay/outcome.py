@@ -58,6 +58,8 @@ class Outcome(Struct, gc=False):
     """The accepted words, where they no longer stand and could be recovered."""
     checked_at: str | None = None
     """When a web page was last fetched."""
+    new_home: Place | None = None
+    """Where a failing citation's definition now stands intact, having left its file."""
 
 
 class Neighbours(Protocol):
@@ -77,6 +79,10 @@ class Evidence(Protocol):
 
     def neighbours(self, receipts: Sequence[Receipt]) -> Neighbours:
         """The files to which these passages, which have one `search_key`, may have gone."""
+        ...
+
+    def older_copies(self, sightings: Sequence[tuple[Citation, str]]) -> Iterable[tuple[str, str]]:
+        """Given one artifact's citations, each with another file that has its words: the pairs that are not new."""
         ...
 
     def search_key(self, receipt: Receipt) -> object:

@@ -6,22 +6,22 @@ from datetime import datetime, timedelta
 
 from ..findings import Finding, Level, new_finding
 from ..ledger.events import CitationAccepted, timestamp
-from ..ledger.receipt import is_url
 from ..ledger.subjects.citations import in_force
 from .outcome import Outcome
+from .patterns import root_of as root_of
 from .policy import CheckPolicy
 from .state import Citation, State
 
 _PAGE_HINT = "Try again with `c2s recheck {id}`, or run `c2s relocate {id} --artifact URL`."
 
 
-def root_of(artifact: str) -> str | None:
-    head, colon, _ = artifact.partition(":")
-    return head if colon and "/" not in head and not is_url(artifact) else None
-
-
 def not_checked(citation: Citation, outcome: Outcome, policy: CheckPolicy) -> bool:
     return outcome.status == "unavailable" and root_of(citation.artifact) in policy.unchecked_roots
+
+
+def is_lowered(citation: Citation, outcome: Outcome, policy: CheckPolicy) -> bool:
+    """Whether the policy's rules make a warning of an edit to its passage."""
+    return outcome.status in ("changed", "ambiguous") and policy.only_warns(citation.artifact, citation.tags)
 
 
 def citation_findings(state: State, outcomes: Mapping[str, Outcome], policy: CheckPolicy) -> Iterator[Finding]:
@@ -50,7 +50,9 @@ def citation_findings(state: State, outcomes: Mapping[str, Outcome], policy: Che
         elif (status := outcome.status) != "retracted":
             page_lost = outcome.checked_at and status in ("missing", "unavailable", "unsupported")
             hint = _PAGE_HINT.format(id=citation.id) if page_lost else None
-            severity = policy.moved if status == "moved" else None
+            severity = (
+                policy.moved if status == "moved" else "warning" if is_lowered(citation, outcome, policy) else None
+            )
             yield _about(citation, outcome, f"citation_{status}", f"is {status}: {outcome.reason}", severity, hint)
 
 

@@ -1,6 +1,7 @@
 """What a replay reads: the files as they are now, and the accepted words where they are kept."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
 
 from cite2site_adapters import TEXT_ADAPTERS, Document, Options
@@ -13,10 +14,12 @@ from ..ledger.receipt import Fetch, Receipt, is_url
 from ..notes.markdown import may_hold_markers
 from ..replay.outcome import Neighbours, Unreadable
 from ..replay.problems import root_of
+from ..replay.state import Citation
 from .ahead import ReadAhead
 from .artifacts import Opened, choose_adapter, family_of, open_bytes, open_file
 from .folder import Folder
 from .git import Git
+from .history import History
 from .notes import note_text
 from .pages import Page
 from .quotes import Quotes
@@ -109,6 +112,13 @@ class Files:
     def neighbours(self, receipts: Sequence[Receipt]) -> Neighbours:
         base = self.roots.base(root_of(receipts[0].place.artifact))
         return FileSearch(base, receipts, self.folder.config().search)
+
+    @cached_property
+    def history(self) -> History:
+        return History(self.folder, self.roots, self)
+
+    def older_copies(self, sightings: Sequence[tuple[Citation, str]]) -> Iterable[tuple[str, str]]:
+        return self.history.older_copies(sightings)
 
     def reads_alike(self, receipt: Receipt, document: Document) -> bool:
         adapter = choose_adapter("", receipt.adapter)

@@ -18,7 +18,7 @@ case $INPUT_ONLY_CHANGES:$GITHUB_EVENT_NAME in
   *) refuse "The input only-changes must be true, false or auto." ;;
 esac
 
-options=("--repo=$INPUT_PATH" "--format=$INPUT_FORMAT")
+options=("--repo=$INPUT_PATH" "--format=$INPUT_FORMAT" --brief)
 if [[ -n $SINCE ]]; then options+=("--since=$SINCE"); fi
 if [[ -n $SINCE && $only_changes == true ]]; then options+=("--changed-since=$SINCE"); fi
 if [[ -n $INPUT_SHARD ]]; then options+=("--shard=$INPUT_SHARD"); fi

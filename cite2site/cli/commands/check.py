@@ -2,6 +2,7 @@
 
 Example:
   c2s check --since origin/main
+  c2s check src/auth --tag security --brief
   c2s check --changed-since origin/main --format github
 """
 
@@ -19,13 +20,12 @@ from ..render import count, summary
 
 
 def run(request: Annotated[Check, {"current_lines": OMITTED}], format: FormatOption = None) -> int:
-    shard = request.shard
+    shard, asked = request.shard, replace(request, current_lines=True)
     if format:
-        asked = replace(request, current_lines=True)
         return print_report(
             format, call.open, lambda _: call.ask(asked), lambda it: _verdict(it, shard), "check", shard
         )
-    answer = call.ask(request)
+    answer = call.ask(asked)
     emit(answer, lambda answer: _checked(answer, shard))
     return 0 if answer.ok else 1
 

@@ -24,7 +24,7 @@ def run(
     one: Annotated[Relocate, {"ref": ""}],
     every: RelocateMoved,
     writer: Writer,
-    moved: Annotated[bool, Option("--moved", help="List and confirm every moved citation.")] = False,
+    moved: Annotated[bool, Option("--moved", help="List and confirm every moved file and definition.")] = False,
     yes: Annotated[bool, Option("--yes", "-y", help="With --moved, do not ask on a terminal.")] = False,
 ) -> None:
     if moved and one != Relocate(""):

@@ -163,7 +163,8 @@ TOOLS = (
         Check,
         "Verify the ledger, every citation and the notes. `ok` is false if any finding is an error; errors come first.",
         paged=("findings",),
-        fixed={"expect_heads": (), "changed_since": None, "shard": None, "current_lines": False},
+        fixed={"expect_heads": (), "changed_since": None, "shard": None, "current_lines": True},
+        own={"paths": (Sequence[str], ())},
     ),
     Tool(
         "writes",
