@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from . import features, large, manuscripts, opens, rivals, scaling, search
+from . import branches, features, large, manuscripts, opens, rivals, scaling, search
 from .report import print_machine, print_report
 
 BENCHMARKS = {
@@ -15,6 +15,7 @@ BENCHMARKS = {
     "features": features.run,
     "verify": manuscripts.run,
     "search": search.run,
+    "branches": branches.run,
     "large": large.run,
     "million": large.million,
 }

@@ -1,6 +1,6 @@
 """One document's claims: those that it has, the new ones, and keeping both when line numbers are corrected."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Container, Mapping
 from itertools import accumulate
@@ -16,8 +16,8 @@ from ..citations.requests import Selection
 from ..ledger.events import ClaimLinked
 from ..ledger.receipt import Receipt
 from ..notes.claims import as_citations
-from ..notes.note import MARKER
-from ..notes.placing import Placer
+from ..notes.note import MARKER, Note
+from ..notes.placing import Placed, Placer
 from ..notes.syntax import parse_note
 from ..replay.projection import resolve
 from ..workspace.notes import rewrite
@@ -49,12 +49,16 @@ class Linking:
         self._keys: dict[tuple[Span, str], str] = {}
         self._moved: Callable[[int], int] = lambda offset: offset
         if links:
-            self._place(links)
+            self._index(links)
 
-    def _place(self, links: list[ClaimLinked]) -> None:
-        path, note = self.page.path, parse_note(self.page.path, self.page.text)
-        outcomes = resolve(path, self._reading.document, as_citations(links)[path], self._transaction.files)
-        places = Placer(note).place(links, {link.claim_id: each for link, each in zip(links, outcomes, strict=True)})
+    def _placed(self, links: list[ClaimLinked]) -> tuple[Note, dict[str, Placed]]:
+        path, document = self.page.path, self._reading.document
+        outcomes = resolve(path, document, as_citations(links)[path], self._transaction.files)
+        anchors, note = dict(zip((link.claim_id for link in links), outcomes, strict=True)), parse_note(path, document.text)
+        return note, Placer(note).place(links, anchors)
+
+    def _index(self, links: list[ClaimLinked]) -> None:
+        note, places = self._placed(links)
         for link in links:
             span, _, change = places[link.claim_id]
             if change or not span:
@@ -110,10 +114,13 @@ class Linking:
         ends = [each.span[1] for each in edits]
         growth = [0, *accumulate(len(corrections[each]) - len(each.text) for each in edits)]
         self._moved = lambda offset: offset + growth[bisect_right(ends, offset)]
-        for link, span in self._intact:
-            # Its neighbours may be what tells it from a twin, so a sentence that has one gets a new receipt too.
-            if bisect_left(ends, span[0]) < bisect_right(ends, span[1]) or link.receipt.fingerprint.copies != 1:
-                self._new[link.claim_id] = link, span, self._made_for.get(link.claim_id, "")
+        _, places = self._placed([link for link, _ in self._intact])
+        for link, (start, end) in self._intact:
+            placed = places[link.claim_id]
+            lost = placed.change or placed.span != (self._moved(start), self._moved(end))
+            # A new link would settle a dispute between branches, which is for a person to do.
+            if lost and not self._transaction.state.disputed(link.claim_id):
+                self._new[link.claim_id] = link, (start, end), self._made_for.get(link.claim_id, "")
         renamed = {(each.claim[0], _asked(each.text)): _asked(corrections[each]) for each in edits}
         for key, (evidence, span, asked) in self._new.items():
             self._new[key] = evidence, span, renamed.get((span[0], asked), asked)

@@ -25,6 +25,7 @@ _REFERENCE = re.compile(
 _TARGET = re.compile(r"\s*(?:\[(?!\^)([^\]]+)\]|\.\. +_`?([^`:]+)`?):\s*<?")
 _USE = re.compile(r"\[([^\[\]]+)\](?![:(])|`([^`<>]+)`_|(?<![\w-])([\w-]+)_\b")
 _LINK_TEXT_END = re.compile(r"[`*_]*(?:\]\(|\s+<)")
+_PINNED = re.compile(r"/(?:[0-9a-f]{7,64}|v?\d+(?:\.\d+)+)/")
 _HEADING = re.compile(r"\s*(?:#+ |([-=~^*+#\"'`])\1{2,}\s*$|\.\. |<)")
 _SHELLS = {"", "sh", "bash", "shell", "console", "zsh", "text"}
 _LEAST_CODE = 32
@@ -87,22 +88,25 @@ class Page:
         line, offset = self.lines[row], self._starts[row]
         found = mentions(line)
         for match, following in zip(found, [*found[1:], None], strict=False):
-            # The text of a link to a commit speaks of that commit.
-            in_link = following and _LINK_TEXT_END.fullmatch(line, match.end(), following.start())
-            if following and in_link and re.search(r"/(?:[0-9a-f]{7,64}|v?\d+(?:\.\d+)+)/", following["url"] or ""):
-                continue
+            # The text of a link, as in [a.py:2](src/a.py#L2), speaks of the link's file and commit.
+            named = match
+            if following and _LINK_TEXT_END.fullmatch(line, match.end(), following.start()):
+                if _PINNED.search(following["url"] or ""):
+                    continue
+                if (following["url"] or following["path"]).endswith(f"/{match['path']}"):
+                    named = following
             span = spoken = offset + match.start(), offset + match.end()
             if target := _TARGET.fullmatch(line, 0, match.start()):
                 spoken = self._uses.get(_label(target[1] or target[2]), span)
             yield Reference(
-                "permalink" if match["url"] else "lines",
+                "permalink" if named["url"] else "lines",
                 match[0],
                 span,
                 (row + 1,),
                 self._note.sentences_around(spoken),
-                match["url"] or match["path"],
+                named["url"] or named["path"],
                 (int(match["first"]), int(match["last"] or match["first"])),
-                bool(match["anchor"]),
+                bool(named["anchor"]),
             )
 
     @cached_property

@@ -230,6 +230,32 @@ def test_correcting_one_reference_does_not_excuse_its_neighbour(code):
     assert (code.path / "doc.md").read_text() == "See a.py:2 and a.py:9 for both.\n"
 
 
+def test_the_text_of_a_link_is_corrected_with_it(code):
+    code.write("src/a.py", CODE)
+    commit(code, doc_md="See [`a.py:2`](src/a.py#L2).\n")
+    code.write("src/a.py", SHIFTED)
+    assert adopted(code, ".", "--write") == [("resolved", 5)] * 2
+    assert (code.path / "doc.md").read_text() == "See [`a.py:5`](src/a.py#L5).\n"
+    assert len(code.records()) == 1
+
+
+def test_correcting_keeps_the_claims_beside_the_numbers(code):
+    key = code.cite("a.py", "--symbol", "stop")
+    commit(code, doc_md="| a.py:1 |\n| It stops |\n| a.py:5 |\n\nEvery job can be stopped at will, see a.py:6.\n")
+    for words in ("It stops", "Every job can be stopped at will"):
+        code.ok("link", key, "--note", "doc.md", "--quote", words)
+    commit(code, a_py=SHIFTED)
+    assert code.ok("adopt", ".", "--write")["written"] == ["doc.md"]
+    assert [claim.state for claim in code.repo.impact("a.py").claims] == ["checked"] * 5
+
+
+def test_a_repository_without_a_commit(project):
+    project.git("init")
+    project.write("a.py", CODE)
+    project.write("doc.md", DOC)
+    assert adopted(project) == [("resolved", 2)]
+
+
 def test_a_sentence_with_a_pointer_is_not_edited(code):
     code.cite("a.py", "--symbol", "stop", "--handle", "stop")
     commit(code, doc_md="See a.py:2 for it. [cite:stop]\n")
