@@ -1,6 +1,7 @@
 """`adopt` and `diff`, against a tenth as many references and events."""
 
 import shutil
+from collections.abc import Callable
 from pathlib import Path
 
 from cite2site import Repository
@@ -21,8 +22,8 @@ def _function(number: int, times: int = 3) -> str:
     return f"def job_{number}(queue):\n    return queue.run('job {number}', times={times})\n\n\n"
 
 
-def _documented(folder: Path, size: int, each_file: int) -> None:
-    """A commit writes ten references, half of them blocks. Then every line shifts, and every sentence is reworded."""
+def _documented(folder: Path, size: int, each_file: int, each_commit: int) -> None:
+    """Half of the references are blocks. At the end every line shifts, and every sentence is reworded."""
     folder.mkdir()
     timed(folder, *_GIT, "init", "-q")
     for number in range(size):
@@ -31,7 +32,7 @@ def _documented(folder: Path, size: int, each_file: int) -> None:
         with open(folder / f"{name}.py", "a") as code, open(folder / f"{name}.md", "a") as doc:
             code.write(_function(number))
             doc.write(f"The count of job {number} {said}\n\n")
-        if number % 10 == 9:
+        if (number + 1) % each_commit == 0:
             _commit(folder)
     for path in folder.glob("m*"):
         text = path.read_text()
@@ -40,8 +41,8 @@ def _documented(folder: Path, size: int, each_file: int) -> None:
     Repository.init(folder)
 
 
-def _costs(folder: Path, size: int, each_file: int) -> dict[str, Cost]:
-    _documented(folder, size, each_file)
+def _costs(folder: Path, size: int, each_file: int, each_commit: int) -> dict[str, Cost]:
+    _documented(folder, size, each_file, each_commit)
     first, again = c2s(folder, "adopt", ".", "--write"), c2s(folder, "adopt", ".")
     resolved = [row for row in first.answer["adopted"] if row["status"] == "resolved"]
     require(len(resolved) == size and not again.answer["batch_id"], "The references were not all adopted at once.")
@@ -62,8 +63,16 @@ def _costs(folder: Path, size: int, each_file: int) -> dict[str, Cost]:
 
 
 def run(folder: Path) -> Report:
-    pairs = []
-    for shape, each_file in (("many files", 20), ("one file", 10 * SIZE)):
-        few, many = (_costs(folder / f"{shape} {size}", size, each_file) for size in (SIZE, 10 * SIZE))
-        pairs += [(f"{name}, {shape}", (many[name].cpu, few[name].cpu), 12.0) for name in few]
+    pairs: list[tuple[str, tuple[float, float], float | None]] = []
+    shapes: dict[str, Callable[[int], tuple[int, int]]] = {
+        "many files and commits": lambda size: (20, 10),
+        "one file, ten commits": lambda size: (size, size // 10),
+        "one file, many commits": lambda size: (size, 10),
+    }
+    for shape, counts in shapes.items():
+        few, many = (_costs(folder / f"{shape} {size}", size, *counts(size)) for size in (SIZE, 10 * SIZE))
+        for name in few:
+            # There, ten times the versions of a file ten times as long are a hundred times the text to read.
+            goal = None if (shape, name) == ("one file, many commits", "adopt --write") else 12
+            pairs.append((f"{name}, {shape}", (many[name].cpu, few[name].cpu), goal))
     return compared(f"CPU for {10 * SIZE:,} references against {SIZE}, Git's included", pairs)

@@ -54,7 +54,10 @@ class Linking:
     def _placed(self, links: list[ClaimLinked]) -> tuple[Note, dict[str, Placed]]:
         path, document = self.page.path, self._reading.document
         outcomes = resolve(path, document, as_citations(links)[path], self._transaction.files)
-        anchors, note = dict(zip((link.claim_id for link in links), outcomes, strict=True)), parse_note(path, document.text)
+        anchors, note = (
+            dict(zip((link.claim_id for link in links), outcomes, strict=True)),
+            parse_note(path, document.text),
+        )
         return note, Placer(note).place(links, anchors)
 
     def _index(self, links: list[ClaimLinked]) -> None:

@@ -187,11 +187,11 @@ def test_the_hook_stops_a_commit_that_only_deletes_a_cited_file(tool, borrowing,
 def test_the_summary_shows_what_was_accepted_even_when_the_check_fails(action, origin):
     docs = Project(origin.path / "my docs")
     docs.write("park.txt", TEXT.replace("six", "ten").replace("July", "June"))
-    docs.ok("accept-current", "gate", "--lines", "3", "--reason", "Summer hours")
+    docs.ok("accept-current", "dogs", "--lines", "7", "--reason", "Summer hours")
     origin.commit()
     clone, summary = shallow(origin), origin.path.parent / "summary.md"
     for quiet in ({"summary": "false"}, {"shard": "2/2"}):
         action(clone, "pull_request", {"base_ref": "main"}, path="my docs", **quiet)
         assert not summary.exists()
-    assert action(clone, "pull_request", {"base_ref": "main"}, path="my docs")[0] == 1
-    assert all(each in summary.read_text() for each in ("Summer hours", f"- {GATE}", "+ The north gate closes at ten"))
+    assert action(clone, "pull_request", {"base_ref": "main"}, path="my docs", only_changes="false")[0] == 1
+    assert all(each in summary.read_text() for each in ("Summer hours", f"- {DOGS}", "March and June"))
