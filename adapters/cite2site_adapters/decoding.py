@@ -84,11 +84,7 @@ def _decode(data: bytes, encodings: list[str]) -> Decoded:
 
 def decode_page(data: bytes, options: Options, transport: str | None = None) -> Decoded:
     """As `decode`, with a browser's names for encodings. That of `transport`, or of the page, is the last resort."""
-    from w3lib.encoding import html_body_declared_encoding, resolve_encoding
-
-    def web_codec(label: str | None) -> str | None:
-        codec = resolve_encoding(label or "") or ""
-        return _WEB_CODECS.get(codec, codec) or None
+    from w3lib.encoding import html_body_declared_encoding
 
     # Unlike a browser, accept a charset in a `meta` that lacks `http-equiv`: receipts rest on such readings.
     head = data[: 1 << 16].lower().replace(b"<meta ", b"<meta http-equiv=content-type ")
@@ -104,6 +100,14 @@ def decode_page(data: bytes, options: Options, transport: str | None = None) -> 
         text = data.decode(codec, "surrogateescape").translate(_STRAY_BYTES)
         decoded = Decoded(text, codec, b"", {"encoding": codec}, [GUESSED] if codec == "utf-8" else ())
     return decoded._replace(options={}) if decoded.options == {"encoding": declared} else decoded
+
+
+def web_codec(label: str | None) -> str | None:
+    """The codec that reads as a browser does under this label, if there is one."""
+    from w3lib.encoding import resolve_encoding
+
+    codec = resolve_encoding(label or "") or ""
+    return _WEB_CODECS.get(codec, codec) or None
 
 
 def looks_binary(data: bytes) -> bool:

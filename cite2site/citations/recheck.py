@@ -27,11 +27,15 @@ _RUN = "recheck"
 """While a run of all pages is under way, this file holds the clock at its start."""
 _RESULTS: dict[str, RecheckResult] = {result: result for result in get_args(RecheckResult)}
 
+_MOST_DAYS = 100_000
+
 
 def recheck(workspace: Workspace, request: Recheck) -> RecheckAnswer:
     snapshot, older_than, saved = Snapshot(workspace), request.older_than, request.snapshot
     everything = not request.refs and request.artifact is None
     citations = _chosen(snapshot, [request.refs] if isinstance(request.refs, str) else request.refs, request.artifact)
+    if not 0 <= older_than <= _MOST_DAYS:  # which also refuses "nan"
+        raise C2SError("usage", f"--older-than takes a number of days from 0 to {_MOST_DAYS:,}.")
     cutoff = timestamp(datetime.now(UTC) - timedelta(days=older_than))
     marker = snapshot.folder.private("local") / _RUN
     stopped = (snapshot.folder.own_setting(_RUN) or b"").decode(errors="replace") if everything else ""

@@ -19,6 +19,8 @@ _WHY = {
     "too_many_redirects": "it redirects too often",
     "bad_redirect": "it redirects to something other than a web page",
     "bad_encoding": "it is compressed in a way that was not asked for",
+    "damaged": "its compressed body is cut short or damaged",
+    "bad_proxy": "a proxy variable, such as HTTPS_PROXY, holds no HTTP, HTTPS or SOCKS5 address",
     "rate_limited": "its host asked for a long pause",
 }
 # Reading the ledger again for each page would cost the square of their number.

@@ -1,8 +1,12 @@
 import base64
+import contextlib
 import gzip
 import io
 import shutil
+import socket
+import threading
 import time
+import zlib
 
 import pytest
 from reportlab.pdfgen.canvas import Canvas
@@ -203,3 +207,89 @@ def test_a_batch_fetches_each_page_once_and_rejects_the_rows_of_one_that_fails(p
         ["fetch_failed"],
         2,
     )
+
+
+def named(site, host, path):
+    return f"http://{host}:{site.server_port}{path}"
+
+
+def loopback_fetcher():
+    return fetcher.Fetcher(["127.0.0.1"], lambda host: ["127.0.0.1"])
+
+
+def test_a_cookie_for_a_domain_follows_a_redirect_within_it_and_no_further(site):
+    site.set("/in", status=302, Location=named(site, "b.club.test", "/on"), Set_Cookie="seen=1; Domain=club.test")
+    site.set("/on", status=302, Location=named(site, "other.test", "/out"))
+    site.set("/out", PAGE)
+    assert loopback_fetcher().get(named(site, "a.club.test", "/in")).fetch.status == 200
+    assert [headers["Cookie"] for _, headers in site.requests] == [None, "seen=1", None]
+
+
+@pytest.mark.parametrize(("variable", "scheme"), [("all_proxy", "http://"), ("http_proxy", "")])
+def test_a_proxy_is_used_unless_the_host_is_excepted(site, monkeypatch, variable, scheme):
+    monkeypatch.setenv(variable, f"{scheme}127.0.0.1:{site.server_port}")
+    for other in {"all_proxy", "http_proxy"} - {variable}:
+        monkeypatch.setenv(other, "")
+    monkeypatch.setenv("no_proxy", "near.test")
+    far, near = named(site, "far.test", "/a"), named(site, "near.test", "/a")
+    for url in (far, near):
+        loopback_fetcher().get(url)
+    assert [path for path, _ in site.requests] == [far, "/a"]
+    assert fetcher.Fetcher([], lambda host: ["127.0.0.1"]).get(far).fetch.error == "private_address"
+
+
+@pytest.mark.parametrize(("scheme", "why"), [("socks5", "no_connection"), ("gopher", "bad_proxy")])
+def test_a_proxy_that_does_not_work_is_a_plain_failure(site, monkeypatch, scheme, why):
+    with socket.create_server(("127.0.0.1", 0)) as proxy:
+        port = proxy.getsockname()[1]
+        threading.Thread(target=lambda: hang_up(proxy), daemon=True).start()
+        monkeypatch.setenv("http_proxy", f"{scheme}://127.0.0.1:{port}")
+        monkeypatch.setenv("no_proxy", "near.test")
+        assert loopback_fetcher().get(site.set("/a", PAGE)).fetch.error == why
+    assert site.requests == []
+
+
+def hang_up(server):
+    with contextlib.suppress(OSError), server.accept()[0] as connection:
+        connection.recv(100)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "pack"),
+    [
+        ("gzip", gzip.compress),
+        ("x-gzip", gzip.compress),
+        ("deflate", zlib.compress),
+        ("deflate", lambda data: zlib.compress(data, wbits=-15)),
+    ],
+)
+def test_a_compressed_page_counts_only_when_it_is_whole(project, site, fee, encoding, pack):
+    packed = pack(PAGE.encode())
+    for body, status in ((packed, "resolved"), (packed[:30], "unavailable")):
+        site.set("/fees", body, Content_Encoding=encoding)
+        assert project.ok("recheck")["summary"] == {status: 1}
+
+
+@pytest.mark.parametrize("kind", ["text/html", "text/plain"])
+@pytest.mark.parametrize(
+    ("label", "codec", "words"), [("Windows-31J", "cp932", "会費①"), ("windows-874", "cp874", "ค่าสมาชิก")]
+)
+def test_a_charset_is_read_as_a_browser_reads_it(project, site, kind, label, codec, words):
+    url = site.set("/page", words.encode(codec), Content_Type=f"{kind}; charset={label}")
+    assert project.ok("cite-selection", "--artifact", url, "--quote", words)["text"] == words
+
+
+def test_a_pause_is_charged_to_the_host_that_asked_for_it(site):
+    for name in ("busy", "calm"):
+        site.set(f"/{name}", status=302, Location=named(site, f"{name}.test", f"/{name}/page"))
+    site.set("/busy/page", status=429, Retry_After="3600")
+    site.set("/calm/page", PAGE)
+    getter = loopback_fetcher()
+    fetched = [getter.get(named(site, "doi.test", path)).fetch for path in ("/busy", "/calm", "/busy")]
+    assert [each.error for each in fetched] == ["http_429", None, "rate_limited"]
+    assert [path for path, _ in site.requests].count("/busy/page") == 1
+
+
+@pytest.mark.parametrize("days", ["nan", "inf", "-1"])
+def test_an_age_must_be_a_number_of_days(project, days):
+    assert project.refused("recheck", f"--older-than={days}")["code"] == "usage"

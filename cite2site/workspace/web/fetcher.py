@@ -1,20 +1,26 @@
 """Get pages, within limits and at a polite pace."""
 
 import time
-import urllib.request
+import zlib
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from functools import cached_property
+from gzip import GzipFile
+from io import BytesIO
 from ssl import SSLContext
 
 import httpx
+from socksio import SOCKSError
+
+from cite2site_adapters.decoding import web_codec
 
 from ... import __version__
 from ...ledger.receipt import Fetch
 from ...ledger.urls import host_of, public_url
 from ..pages import Page, now, snapshot_hash
+from .client import GuardedClient
 from .guard import Forbidden, Resolver, permitted, resolve
 
 MOST_BYTES = 100 << 20
@@ -43,79 +49,99 @@ class Fetcher:
 
     def get(self, url: str) -> Page:
         """A failure comes back as a page with an `error` and no snapshot."""
-        page = _failure(url, "rate_limited")
+        page = None
         for _ in range(_ATTEMPTS):
-            if (wait := self.wait_for(url)) > LONGEST_WAIT:
+            try:
+                page, again = self._follow(url)
+            except _Failed as failure:
+                # The answer that asked for the pause says more than that there is one.
+                return page if page and str(failure) == "rate_limited" else _failure(url, str(failure))
+            if not again:
                 break
-            time.sleep(wait)
-            page, retry = self._follow(url)
-            self._ready[host_of(url)] = time.monotonic() + max(PAUSE, retry or 0)
-            if retry is None:
-                break
+        assert page
         return page
 
-    def _follow(self, url: str) -> tuple[Page, float | None]:
-        deadline, cookies = time.monotonic() + MOST_SECONDS, dict[str, httpx.Cookies]()
+    def _follow(self, url: str) -> tuple[Page, bool]:
+        """The page at the end of the redirects, and whether its host asked to be tried again."""
+        deadline, asked = time.monotonic() + MOST_SECONDS, dict[str, float]()
         try:
             target = httpx.URL(url.strip())
-            for _ in range(MOST_REDIRECTS + 1):
-                response, data = self._request(target, cookies, deadline)
-                if not response.has_redirect_location:
-                    return _page(str(target), response, data), _retry_after(response)
-                target = target.join(response.headers["location"])
-                if target.scheme not in ("http", "https") or not target.host:
-                    raise _Failed("bad_redirect")
+            with self._client() as client:
+                for _ in range(MOST_REDIRECTS + 1):
+                    if (host := host_of(str(target))) not in asked:
+                        deadline += self._await(str(target))
+                        asked[host] = PAUSE
+                    response, data = self._download(client, target, deadline)
+                    if not response.has_redirect_location:
+                        retry = _retry_after(response)
+                        asked[host] = max(PAUSE, retry or 0)
+                        return _page(str(target), response, data), retry is not None
+                    target = target.join(response.headers["location"])
+                    if target.scheme not in ("http", "https") or not target.host:
+                        raise _Failed("bad_redirect")
             raise _Failed("too_many_redirects")
         except Forbidden:
-            why = "private_address"
-        except _Failed as failure:
-            why = str(failure)
+            raise _Failed("private_address") from None
         except httpx.TimeoutException:
-            why = "timeout"
-        except (httpx.HTTPError, httpx.InvalidURL, OSError, ValueError) as error:
-            why = "bad_certificate" if "CERTIFICATE" in str(error) else "no_connection"
-        return _failure(url, why), None
+            raise _Failed("timeout") from None
+        except (httpx.HTTPError, httpx.InvalidURL, OSError, ValueError, SOCKSError) as error:
+            raise _Failed("bad_certificate" if "CERTIFICATE" in str(error) else "no_connection") from None
+        finally:
+            self._ready.update((host, time.monotonic() + pause) for host, pause in asked.items())
 
-    def _request(
-        self, url: httpx.URL, cookies: dict[str, httpx.Cookies], deadline: float
-    ) -> tuple[httpx.Response, bytes]:
-        host = url.raw_host.decode()
-        proxy = None if urllib.request.proxy_bypass(host) else urllib.request.getproxies().get(url.scheme)
-        if proxy:
-            with suppress(OSError):  # behind a proxy, outside names may not resolve at all
-                permitted(host, self._allowed, self._resolver)
-        *others, last = [host] if proxy else permitted(host, self._allowed, self._resolver)
-        jar = cookies.setdefault(host, httpx.Cookies())
-        for address in others:
-            with suppress(httpx.ConnectError, httpx.ConnectTimeout):
-                return self._download(url, address, proxy, jar, deadline)
-        return self._download(url, last, proxy, jar, deadline)
+    def _await(self, url: str) -> float:
+        if (wait := self.wait_for(url)) > LONGEST_WAIT:
+            raise _Failed("rate_limited")
+        time.sleep(wait)
+        return wait
 
-    def _download(
-        self, url: httpx.URL, address: str, proxy: str | None, jar: httpx.Cookies, deadline: float
-    ) -> tuple[httpx.Response, bytes]:
+    def _client(self) -> httpx.Client:
+        try:
+            return GuardedClient(self._addresses, self._tls)
+        except (ValueError, httpx.InvalidURL):
+            raise _Failed("bad_proxy") from None
+
+    def _addresses(self, host: str) -> Sequence[str]:
+        return permitted(host, self._allowed, self._resolver)
+
+    def _download(self, client: httpx.Client, url: httpx.URL, deadline: float) -> tuple[httpx.Response, bytes]:
+        # A proxy must not be sent to a private address either. Behind one, outside names may not resolve at all.
+        with suppress(OSError):
+            self._addresses(url.raw_host.decode())
         if (left := deadline - time.monotonic()) <= 0:
             raise _Failed("timeout")
-        headers = _HEADERS | {"Host": url.netloc.decode()}
         timeout = httpx.Timeout(left, connect=min(left, 10))
-        named = {"sni_hostname": url.raw_host.decode()}
-        with (
-            httpx.Client(verify=self._tls, trust_env=False, proxy=proxy, timeout=timeout, cookies=jar.jar) as client,
-            client.stream("GET", url.copy_with(host=address), headers=headers, extensions=named) as response,
-        ):
+        with client.stream("GET", url, headers=_HEADERS, timeout=timeout) as response:
             data = bytearray()
-            # Each layer of compression could multiply one chunk a thousandfold.
-            if response.headers.get("content-encoding", "").lower() not in ("", "identity", "gzip", "deflate"):
-                raise _Failed("bad_encoding")
-            for chunk in response.iter_bytes() if response.is_success else ():
+            for chunk in response.iter_raw() if response.is_success else ():
                 data += chunk
                 if len(data) > MOST_BYTES or time.monotonic() > deadline:
                     raise _Failed("too_large" if len(data) > MOST_BYTES else "timeout")
-            return response, bytes(data)
+            return response, _unpacked(bytes(data), response.headers.get("content-encoding", "").lower())
 
     @cached_property
     def _tls(self) -> SSLContext:
         return httpx.create_ssl_context()
+
+
+def _unpacked(data: bytes, encoding: str) -> bytes:
+    """httpx would take a stream that was cut short for the whole page."""
+    if encoding in ("", "identity") or not data:
+        return data
+    try:
+        if encoding in ("gzip", "x-gzip"):
+            page, whole = GzipFile(fileobj=BytesIO(data)).read(MOST_BYTES + 1), True
+        elif encoding == "deflate":
+            # Some servers leave out zlib's header.
+            stream = zlib.decompressobj(zlib.MAX_WBITS if data[0] & 15 == zlib.DEFLATED else -zlib.MAX_WBITS)
+            page, whole = stream.decompress(data, MOST_BYTES + 1), stream.eof
+        else:
+            raise _Failed("bad_encoding")
+    except (EOFError, OSError, zlib.error):
+        page, whole = b"", False
+    if len(page) > MOST_BYTES or not whole:
+        raise _Failed("too_large" if len(page) > MOST_BYTES else "damaged")
+    return page
 
 
 def _failure(url: str, why: str) -> Page:
@@ -128,8 +154,8 @@ def _page(url: str, response: httpx.Response, data: bytes) -> Page:
     if status not in (200, 203):
         return Page(Fetch(public_url(url), now(), "http", status, error=f"http_{status}"), b"")
     kind = response.headers.get("content-type", "").partition(";")[0].strip().lower()[:100] or None
-    # httpx gives UTF-8 for a charset that it does not know.
-    charset = None if response.encoding in ("utf-8", "utf8") else response.encoding
+    codec = web_codec(response.charset_encoding)
+    charset = None if codec == "utf-8" else codec
     return Page(Fetch(public_url(url), now(), "http", status, len(data), kind, charset, snapshot_hash(data)), data)
 
 
