@@ -35,7 +35,17 @@ class Git:
 
     @cached_property
     def top(self) -> Path | None:
-        return next((path for path in [self._folder, *self._folder.parents] if os.path.exists(path / ".git")), None)
+        ceilings = {Path(each) for each in os.environ.get("GIT_CEILING_DIRECTORIES", "").split(os.pathsep)}
+        above = takewhile(lambda path: path not in ceilings, self._folder.parents)
+        return next((path for path in [self._folder, *above] if os.path.exists(path / ".git")), None)
+
+    @property
+    def exclude_file(self) -> Path | None:
+        """The checkout's own ignore rules, which a worktree or a submodule keeps elsewhere."""
+        if self.top and (self.top / ".git").is_dir():
+            return self.top / ".git" / "info" / "exclude"
+        found = self.top and self._run("rev-parse", "--git-path", "info/exclude")
+        return self._folder / os.fsdecode(found.rstrip(b"\r\n")) if found else None
 
     @property
     def present(self) -> bool:

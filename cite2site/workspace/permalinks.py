@@ -1,6 +1,8 @@
 """Where a project's files can be seen on its Git host."""
 
 import re
+import subprocess
+from contextlib import suppress
 from functools import cache, cached_property
 from hashlib import sha1, sha256
 from pathlib import Path
@@ -8,11 +10,42 @@ from urllib.parse import quote
 
 from ..errors import C2SError
 from .git import Git
+from .programs import find_program
 from .roots import Roots
 
 _HOSTS = {"github": "blob", "gitlab": "-/blob", "codeberg": "src/commit"}
 # The user and password of a remote are left behind.
-_REMOTE = re.compile(r"(?:\w+://)?(?:[^/]*@)?([\w.-]+)(?::\d+)?[:/]([\w./-]+?)(?:\.git)?/?")
+_REMOTE = re.compile(
+    r"(?:(?P<scheme>[\w+]+)://)?(?:[^/]*@)?(?P<host>\w[\w.-]*)(?(scheme)(?P<port>:\d+)?/|:/?)(?P<path>[\w./-]+?)(?:\.git)?/?"
+)
+# These take SSH on the port of HTTPS, and serve no pages.
+_SSH_ONLY = {"ssh.github.com": "github.com", "altssh.gitlab.com": "gitlab.com"}
+
+
+def _site(remote: re.Match[str]) -> str | None:
+    """Where a remote's pages are served."""
+    if remote["scheme"] in ("http", "https"):
+        return f"{remote['scheme']}://{remote['host']}{remote['port'] or ''}"
+    host = remote["host"].lower()
+    if not _is_known(host):
+        host = _behind_alias(remote["host"]) or host
+    return f"https://{_SSH_ONLY.get(host, host)}" if _is_known(host) else None
+
+
+def _is_known(host: str) -> bool:
+    """An alias such as `github.com-work` or `github` is no host's name."""
+    labels = host.split(".")
+    return len(labels) > 1 and labels[-1].isalpha() and not _HOSTS.keys().isdisjoint(labels[:-1])
+
+
+def _behind_alias(alias: str) -> str | None:
+    """`ssh -G` only prints the user's settings for a name, and connects to nothing."""
+    with suppress(OSError, subprocess.SubprocessError):
+        if ssh := find_program("ssh"):
+            done = subprocess.run([ssh, "-G", alias], stdin=subprocess.DEVNULL, capture_output=True, timeout=10)
+            if found := re.search(rb"(?m)^hostname ([\w.-]+)", done.stdout):
+                return found[1].decode().lower()
+    return None
 
 
 class Permalinks(Git):
@@ -29,9 +62,10 @@ class Permalinks(Git):
         if self._given:
             return f"{self._given.rstrip('/')}/"
         remote = _REMOTE.fullmatch(self._ask("config", "remote.origin.url"))
-        route = next((route for host, route in _HOSTS.items() if remote and host in remote[1].split(".")), None)
+        site = (remote and _site(remote)) or ""
+        route = next((route for host, route in _HOSTS.items() if host in re.split("[./:]", site)), None)
         prefix = quote(self._ask("rev-parse", "--show-prefix"))
-        return f"https://{remote[1]}/{remote[2]}/{route}/{{commit}}/{prefix}" if remote and route else ""
+        return f"{site}/{remote['path']}/{route}/{{commit}}/{prefix}" if remote and route else ""
 
     @cached_property
     def _committed(self) -> tuple[str, dict[str, str]]:

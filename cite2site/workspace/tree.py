@@ -1,14 +1,15 @@
-"""The files under a folder that are not ignored. The same with and without Git."""
+"""The files under a folder that are not ignored. Git need not be installed."""
 
 import os
 import unicodedata
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from ..replay.problems import root_of
 from .exports import MARKER
 from .folder import NAME
+from .git import Git
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
@@ -17,7 +18,16 @@ _SKIPPED = {NAME, ".git", ".hg", ".svn", ".jj", "node_modules", "__pycache__"}
 # A folder that holds one of these is an export, a virtual environment, a cache or a ledger of Cite2Site 1.0.
 _MARKERS = {MARKER, "pyvenv.cfg", "CACHEDIR.TAG", "citation-history.jsonl"}
 _IGNORE_FILES = (".gitignore", ".ignore", ".c2signore")
-_Rules = list[tuple[str, "GitIgnoreSpec"]]
+
+
+class _Rule(NamedTuple):
+    """One file of patterns."""
+
+    spec: "GitIgnoreSpec"
+    folder: str = ""
+    """Its own, if that lies within the walked one."""
+    way_down: str = ""
+    """From its folder to the walked one, if it lies above that."""
 
 
 def artifact_name(root: str | None, path: str) -> str:
@@ -26,7 +36,7 @@ def artifact_name(root: str | None, path: str) -> str:
 
 
 def walk(base: Path) -> Iterator[str]:
-    folders: list[tuple[str, _Rules]] = [("", [])]
+    folders = [("", _inherited(base))]
     while folders:
         prefix, rules = folders.pop()
         try:
@@ -36,7 +46,7 @@ def walk(base: Path) -> Iterator[str]:
         if prefix and not _MARKERS.isdisjoint(entries):
             continue
         files = [entries[name].path for name in _IGNORE_FILES if name in entries and _plain(entries[name])]
-        rules = [*rules, *((prefix, _rules(path)) for path in files)]
+        rules = [*rules, *(_Rule(_rules(path), prefix) for path in files)]
         for name, entry in sorted(entries.items()):
             if name in _SKIPPED or name.encode(errors="replace").decode() != name:
                 continue
@@ -47,11 +57,26 @@ def walk(base: Path) -> Iterator[str]:
                 yield prefix + name
 
 
+def _inherited(base: Path) -> list[_Rule]:
+    """The rules of the checkout around a folder. If they ignore the folder itself, it is no part of that checkout."""
+    git = Git(base)
+    if git.top is None:
+        return []
+    above = [each for each in reversed(base.parents) if each.is_relative_to(git.top)]
+    files = [(git.top, git.exclude_file), *((each, each / ".gitignore") for each in above)]
+    rules = [
+        _Rule(_rules(file), way_down="".join(f"{part}/" for part in base.relative_to(folder).parts))
+        for folder, file in files
+        if file and os.path.isfile(file) and not os.path.islink(file)
+    ]
+    return [] if above and _ignored("", rules) else rules
+
+
 def _plain(entry: "os.DirEntry[str]") -> bool:
     return entry.is_file(follow_symlinks=False)
 
 
-def _rules(path: str) -> "GitIgnoreSpec":
+def _rules(path: str | Path) -> "GitIgnoreSpec":
     try:
         return patterns(Path(path).read_text("utf-8-sig", "replace").splitlines())
     except OSError:
@@ -70,9 +95,9 @@ def patterns(lines: Iterable[str]) -> "GitIgnoreSpec":
     return spec
 
 
-def _ignored(path: str, rules: _Rules) -> bool:
+def _ignored(path: str, rules: list[_Rule]) -> bool:
     """The deepest file with a matching pattern decides."""
-    for prefix, spec in reversed(rules):
-        if (verdict := spec.check_file(path[len(prefix) :]).include) is not None:
+    for spec, folder, way_down in reversed(rules):
+        if (verdict := spec.check_file(way_down + path[len(folder) :]).include) is not None:
             return verdict
     return False
