@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 READY := .venv/.installed
 
-.PHONY: setup test lint demo bench stress fuzz schemas
+.PHONY: setup test test-lowest lint demo bench stress fuzz schemas
 
 setup: $(READY)
 
@@ -14,6 +14,13 @@ $(READY): pyproject.toml constraints.txt
 
 test: $(READY)
 	$(BIN)/python -m pytest -n auto
+
+# The tests, with each dependency at the lowest version that pyproject.toml allows.
+test-lowest:
+	$(PYTHON) -m venv .venv/lowest
+	sed -nE 's/.*"([a-z][a-z0-9-]*)(\[.*\])?[>~]=([0-9.]+).*/\1==\3/p' pyproject.toml > .venv/lowest/versions.txt
+	.venv/lowest/bin/python -m pip install --quiet --constraint .venv/lowest/versions.txt --editable ".[all,dev]"
+	.venv/lowest/bin/python -m pytest -n auto
 
 lint: $(READY)
 	$(BIN)/ruff check .

@@ -3,6 +3,7 @@
 import os
 import sys
 import time
+from collections.abc import Iterable
 from typing import Annotated, Any
 
 from ..ledger.events import Actor, ActorKind
@@ -32,14 +33,19 @@ class Call:
     """The settings of the command line that is running."""
 
     def reset(self, common: Common) -> None:
+        """`common` is a guess, for a refusal of a line that cannot be parsed."""
         self.repo = os.environ.get("C2S_REPO") or None
-        self.json = common.json or os.environ.get("C2S_FORMAT", "").strip().lower() == "json"
+        self._json_asked = os.environ.get("C2S_FORMAT", "").strip().lower() == "json"
+        self.json = common.json or self._json_asked
         self.project: str | None = None
         self._began = time.monotonic()
         self._bar: Any = None
 
-    def update(self, common: Common) -> None:
-        self.repo, self.json = common.repo or self.repo, common.json or self.json
+    def update(self, common: Common, values: Iterable[object]) -> None:
+        self.repo, self._json_asked = common.repo or self.repo, common.json or self._json_asked
+        # In `--quote --json`, what was guessed to be the option is a value.
+        misled = any(each == "--json" or (isinstance(each, list | tuple) and "--json" in each) for each in values)
+        self.json = self._json_asked or (self.json and not misled)
 
     @property
     def interactive(self) -> bool:

@@ -1,5 +1,6 @@
 """Show findings: to people, or as a report for CI."""
 
+import os
 from collections.abc import Callable, Sequence
 from pathlib import PurePosixPath
 from typing import Annotated, Literal, TypeVar
@@ -58,7 +59,10 @@ def print_report(
         report, status = Report(answer.findings, line, folder, shard), 0 if answer.ok else 1
         remarks = [f"warning: {warning}" for warning in getattr(answer, "warnings", ())]
     call.quiet()
-    print(report._replace(command=name).render(format))
+    print((report := report._replace(command=name)).render(format))
+    if format == "github" and (path := os.environ.get("GITHUB_STEP_SUMMARY")) and (summary := report.summary()):
+        with open(path, "a", encoding="utf-8") as file:
+            file.write(summary)
     for remark in remarks + [report.verdict] * (format != "github"):
         say(printable(remark), error=True)
     return status

@@ -66,7 +66,7 @@ def expanded(function: Callable[..., Any]) -> Callable[..., Any]:
     def command(**values: Any) -> Any:
         if any(isinstance(each, str) and each.encode(errors="replace").decode() != each for each in values.values()):
             raise typer.BadParameter("An argument is not valid UTF-8.")
-        call.update(Common(values.pop("repo"), values.pop("json")))
+        call.update(Common(values.pop("repo"), values.pop("json")), values.values())
         for name, (kind, fields) in requests.items():
             if kind is not Common:
                 given = [each for each in fields if each.default is not OMITTED]

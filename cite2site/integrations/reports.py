@@ -2,17 +2,21 @@
 
 import json
 import re
+from bisect import bisect_right
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import accumulate
 from pathlib import PurePosixPath
 from typing import Literal, NamedTuple
 from urllib.parse import quote
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
 
+from xxhash import xxh3_64_hexdigest
+
 from .. import __version__
 from ..errors import C2SError
-from ..findings import Finding
+from ..findings import KINDS, Finding
 from ..ledger.receipt import is_url
 from ..replay.problems import root_of
 
@@ -23,6 +27,9 @@ _UNPRINTABLE = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\ud
 _SARIF_SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 _LEVELS = {"error": "error", "warning": "warning", "info": "note"}
 _COMMANDS = {"error": "error", "warning": "warning", "info": "notice"}
+# GitHub shows so many of each severity in a step, and drops a summary of over 1 MiB.
+_MOST_ANNOTATIONS = 10
+_MOST_SUMMARY = 500_000
 
 
 class Report(NamedTuple):
@@ -44,6 +51,16 @@ class Report(NamedTuple):
     def render(self, format: Format) -> str:
         writers: dict[Format, Callable[[Report], str]] = {"github": _github, "sarif": _sarif, "junit": _junit}
         return writers[format](self)
+
+    def summary(self) -> str:
+        """Markdown for a GitHub job's summary. Empty while the annotations show every finding."""
+        if max(Counter(finding.severity for finding in self.findings).values(), default=0) <= _MOST_ANNOTATIONS:
+            return ""
+        # An indented block is shown as it is, whatever a path or a message holds.
+        lines = [f"    {each.severity} [{each.code}] {self.text(each).splitlines()[0]}" for each in self.findings]
+        shown = lines[: bisect_right(list(accumulate(len(line.encode()) + 1 for line in lines)), _MOST_SUMMARY)]
+        rest = f"\nThe log has {len(lines) - len(shown):,} more.\n" * (len(shown) < len(lines))
+        return "\n".join([f"\n### c2s {self.command}\n\n{self.verdict}\n", *shown, rest])
 
     def file(self, finding: Finding) -> str | None:
         """None for a URL, a named root, and a path that leaves the project."""
@@ -94,17 +111,43 @@ def _sarif(report: Report) -> str:
         invocation["toolExecutionNotifications"] = [{"level": "error", "message": message}]
     tool = "c2s" if report.command == "check" else f"c2s-{report.command}"
     run = {
-        "tool": {"driver": {"name": "Cite2Site", "version": __version__, "rules": [{"id": code} for code in rules]}},
+        "tool": {
+            "driver": {"name": "Cite2Site", "version": __version__, "rules": [_sarif_rule(code) for code in rules]}
+        },
         # Code scanning keeps one upload of each category, which is the ID up to its last slash.
         "automationDetails": {"id": f"{PurePosixPath(tool, report.folder, printable(report.shard or '').strip('/'))}/"},
         "invocations": [invocation],
-        "results": [_sarif_result(report, finding) for finding in report.findings],
+        "results": [_sarif_result(report, *each) for each in zip(report.findings, _identities(report), strict=True)],
         "properties": {"verdict": report.verdict},
     }
     return json.dumps({"$schema": _SARIF_SCHEMA, "version": "2.1.0", "runs": [run]}, indent=2)
 
 
-def _sarif_result(report: Report, finding: Finding) -> dict[str, object]:
+def _sarif_rule(code: str) -> dict[str, object]:
+    """A refusal has a code too, but is no kind of finding."""
+    kind = KINDS.get(code)
+    description = _sarif_message(kind.description if kind else "Nothing could be checked.")
+    hint = kind.hint.replace("{id}", "ID").replace("{subject}", "NAME") if kind else ""
+    advice = _sarif_message(hint or "The result's message says what to do.")
+    return {
+        "id": code,
+        "shortDescription": description,
+        "fullDescription": description,
+        "help": advice,
+        "defaultConfiguration": {"level": _LEVELS.get(kind.severity if kind else "error", "none")},
+    }
+
+
+def _identities(report: Report) -> Iterator[str]:
+    """Without the line, so that an alert stays the same one when text shifts."""
+    seen: Counter[str] = Counter()
+    for finding in report.findings:
+        about = (finding.code, finding.path, finding.citation_id, finding.subject, finding.marker)
+        seen[key := xxh3_64_hexdigest(repr(about).encode())] += 1
+        yield f"{key}:{seen[key]}"
+
+
+def _sarif_result(report: Report, finding: Finding, identity: str) -> dict[str, object]:
     # Code scanning rejects a whole upload for one result with no file, or with a URL for one.
     file = report.file(finding)
     uri = quote(file or str(report.folder / ".c2s/config.toml"), errors="surrogateescape")
@@ -116,6 +159,7 @@ def _sarif_result(report: Report, finding: Finding) -> dict[str, object]:
         "level": _LEVELS[finding.severity],
         "message": _sarif_message(report.text(finding, placed=not file)),
         "locations": [{"physicalLocation": physical}],
+        "partialFingerprints": {"primaryLocationLineHash": identity},
     }
     return result | ({"properties": {"citationId": finding.citation_id}} if finding.citation_id else {})
 

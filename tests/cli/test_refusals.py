@@ -101,3 +101,9 @@ def test_a_fault_of_our_own_shows_no_traceback(project, monkeypatch):
     monkeypatch.setattr("cite2site.Repository.status", lambda *_, **__: 1 / 0)
     assert project.refused("status")["code"] == "internal_error"
     assert "Traceback" not in project.run("status").err
+
+
+def test_a_value_that_looks_like_the_json_option_is_only_a_value(project):
+    args = ("preflight-selection", "--artifact", project.write("a.md", "Pass --json to it."), "--quote", "--json")
+    assert not project.run(*args).out.startswith("{")
+    assert project.run("--json", *args).out.startswith("{")

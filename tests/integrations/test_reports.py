@@ -204,3 +204,25 @@ def test_no_format_prints_source_text(tmp_path, policy):
         codes = {each[0].removeprefix("citation_") for each in read(format, result.out)}
         assert codes >= {"changed", "ambiguous", "moved", "unsupported", "claim_unsupported"}
         assert "secret" not in (result.out + result.err).lower()
+
+
+def test_sarif_describes_its_rules_and_keeps_an_alert_when_text_shifts(project):
+    runs = []
+    for lead in ("", "A new line.\n\n"):
+        project.write("note.md", f"{lead}See [cite:nothing].\n\nAnd again [cite:nothing].\n")
+        runs.append(sarif_run(project.run("check", "--format", "sarif").out))
+    before, after = (
+        [each["partialFingerprints"]["primaryLocationLineHash"] for each in run["results"]] for run in runs
+    )
+    assert (before, len(set(before))) == (after, 2)
+    (rule,) = runs[0]["tool"]["driver"]["rules"]
+    assert all(rule[key]["text"] for key in ("shortDescription", "fullDescription", "help"))
+
+
+@pytest.mark.parametrize(("findings", "listed"), [(10, 0), (11, 11)])
+def test_findings_that_github_would_not_show_go_to_the_summary(project, tmp_path, monkeypatch, findings, listed):
+    (summary := tmp_path / "summary").write_text("Earlier.\n")
+    monkeypatch.setenv("GITHUB_STEP_SUMMARY", str(summary))
+    project.write("note.md", "".join(f"See [cite:nothing{n}].\n\n" for n in range(findings)))
+    assert project.run("check", "--format", "github").code == 1
+    assert (summary.read_text()[:9], summary.read_text().count("\n    error [E05] note.md:")) == ("Earlier.\n", listed)
