@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 
+from .letters import letters
 from .pieces import OPAQUE, Gap
 from .stream import SPACELESS
 from .wording import NOTE_MARK
@@ -383,6 +384,12 @@ def negation_cut_off(source: str, writer: str) -> str:
     """The "not" that ends the source's words before a quotation, unless the writer's words before it deny too."""
     last = re.search(r"\b(?:not|never|no|cannot|\w+n['’]t)(?=\s+$)", source[-30:], re.IGNORECASE)
     return last[0] if last and not _negations(writer.lower().replace("’", "'")) else ""
+
+
+def instead_of_first_part(source: str, first_part: str) -> str:
+    """The source's words before the second part of an interrupted quotation, unless they end as the first part does."""
+    ending = letters(" ".join(re.split(r"\]|…|\.\.\.", first_part)[-1].split()[-2:])).lower()
+    return "" if letters(source).lower().endswith(ending) else " ".join(["…", *source.split()[-8:]])
 
 
 def _negations(text: str) -> Counter[str]:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from cite2site_adapters import Span
 
-from .locators import LABELLED, LOCATOR, PAGES, leading_locator
+from .locators import LABELLED, LOCATOR, PAGES, leading_locator, pages_among
 from .prose import COMPARING, Paragraph, Reference
 
 IBID = "ibid."
@@ -36,7 +36,10 @@ _LEAD = (
     r"\s*(?:(?i:(?:but\s)?see(?:\salso)?|compare|cf\.|e\.g\.|quoted\sin|qtd\.\sin|as\scited\sin|also|vgl\.),?\s){0,2}"
 )
 _ASIDE = r"(?:,\s(?:emphasis|italics|my|original)\b.*)?\s*"
-_AUTHOR_YEAR = re.compile(rf"{_LEAD}({_AUTHORS}),?\s({_YEAR}(?:,\s{_YEAR})*)(?:[,:]\s?({LOCATOR}))?{_ASIDE}", re.DOTALL)
+_AUTHOR_YEAR = re.compile(
+    rf"{_LEAD}(?:{PAGES}\s(?:in|of)\s)?({_AUTHORS}),?\s({_YEAR}(?:,\s{_YEAR})*)(?:[,:]\s?({LOCATOR}))?(?:,\s[a-z].*)?\s*",
+    re.DOTALL,
+)
 _AUTHOR_PAGE = re.compile(rf"{_LEAD}({_AUTHORS}),?\s({LOCATOR}){_ASIDE}")
 _YEAR_PAGE = re.compile(rf"({_YEAR})(?:[,:]\s?({LOCATOR}))?")
 _AUTHORS_BEFORE = re.compile(rf"(?<![\w'’-])({_SURNAME}(?:\s(?:and|&)\s{_SURNAME})?{_OTHERS})(?:['’]s?)?\s$")
@@ -58,7 +61,7 @@ _PAGES_BEFORE = re.compile(rf"\b{PAGES}$")
 
 def mentions(paragraph: Paragraph, quoted: Sequence[Span], entries: Container[str]) -> list[Mention]:
     """In order. Plain words inside the `quoted` stretches are the source's own references, and do not count."""
-    found = [_marked(paragraph.text, at, references, quoted) for at, references in paragraph.marks.items()]
+    found = [Mention(at, at + 1, references) for at, references in paragraph.marks.items()]
     ends = [end for _, end in quoted]
     for match in _CANDIDATE.finditer(paragraph.text):
         start, end = match.span()
@@ -68,19 +71,20 @@ def mentions(paragraph: Paragraph, quoted: Sequence[Span], entries: Container[st
         beside = bool(earlier) and start - ends[earlier - 1] <= 2
         if references := _read(match, beside, entries):
             found.append(Mention(start, end, references))
+    found = [each if _within(quoted, each.start) else _paged(paragraph.text, each) for each in found]
     return sorted((_compared(paragraph.text, each) for each in found), key=lambda each: each.start)
 
 
-def _marked(text: str, at: int, references: list[Reference], quoted: Sequence[Span]) -> Mention:
+def _paged(text: str, mention: Mention) -> Mention:
     """With a page that is typed after it, or that ends a link's text. That goes before the link's own `#page=`."""
-    if references and not _within(quoted, at):
-        *others, last = references
+    start, end, references = mention
+    for last in references[-1:]:
         is_link = last.kind == "url"
-        if (is_link or not last.locator) and (after := _PAGES_AFTER.match(text, at + 1)):
-            return Mention(at, after.end(), [*others, replace(last, locator=after[1] or after[2])])
-        if is_link and last.in_text and (before := _PAGES_BEFORE.search(text, max(0, at - 30), at)):
-            return Mention(at, at + 1, [*others, replace(last, locator=before[0])])
-    return Mention(at, at + 1, references)
+        if (is_link or not last.locator) and (after := _PAGES_AFTER.match(text, end)):
+            return Mention(start, after.end(), [*references[:-1], replace(last, locator=after[1] or after[2])])
+        if is_link and (before := _PAGES_BEFORE.search(text, max(0, start - 30), start)):
+            return Mention(start, end, [*references[:-1], replace(last, locator=before[0])])
+    return mention
 
 
 def _compared(text: str, mention: Mention) -> Mention:
@@ -109,8 +113,8 @@ def _read(match: re.Match[str], beside_quotation: bool, entries: Container[str])
     for part in inner.split(";"):
         if work := _AUTHOR_YEAR.fullmatch(part):
             name, aside = " ".join(work[1].split()), aside or bool(COMPARING.search(part, 0, work.start(1)))
-            years = map(str.strip, work[2].split(","))
-            found += [Reference("description", f"{name} {year}", work[3] or "", aside=aside) for year in years]
+            years, locator = map(str.strip, work[2].split(",")), work[3] or pages_among(part)
+            found += [Reference("description", f"{name} {year}", locator, aside=aside) for year in years]
         elif beside_quotation and (work := _AUTHOR_PAGE.fullmatch(part)):
             found.append(Reference("description", " ".join(work[1].split()), work[2]))
     if not found and beside_quotation and match["round"] and re.fullmatch(r"\d{1,3}(?:[-–]\d{1,3})?", inner):

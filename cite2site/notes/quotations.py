@@ -82,7 +82,8 @@ _WHOSE = re.compile(
 )
 _SAID_AFTER = re.compile(
     rf"(?:(?<=[,!?].)|,)\s(?:[\w{_AUTHOR}{MARK}.]+\s){{0,3}}(?:sa(?:ys|id)|writes|wrote|asked|replied|added|warn(?:s|ed)"
-    r"|argue[sd]|note[sd]|conclude[sd]|explain(?:s|ed)|told|sagte|schrieb)\b"
+    r"|argue[sd]|note[sd]|conclude[sd]|explain(?:s|ed)|told|sagte|schrieb|(?:(?<=they )|(?<=authors )|(?<=al\. ))"
+    r"(?:write|say|argue|note|conclude|explain|warn))\b"
 )
 _AFTER_TITLE = re.compile(r" (?:(?:say|report|argue|find|show|state|claim)s that|gives|lists|describes|covers)\b")
 _SMALL_WORDS = re.compile(

@@ -35,6 +35,8 @@ class Statement(Struct):
     """The name and year of each "Lund (1965)" in the sentence."""
     may_be_term: bool = False
     """Its quotation marks may only set off a term, an example or a title."""
+    first_part: str = ""
+    """The quotation that it goes on with, after words such as "she wrote"."""
 
 
 _BETWEEN_REFERENCES = re.compile(r"[\s,;()\[\]]{0,6}")
@@ -45,6 +47,7 @@ _LEAST_WORDS_OF_CLAIM = 3
 _LEAST_OWN_WORDS = 12
 """Fewer, beside a quotation, mostly only introduce it."""
 _NEXT_CLAUSE = re.compile(r"\b(?:and|but|while|whereas|(?:al)?though|yet)\b")
+_INTERRUPTION = re.compile(r"(?:,.|..,)(?:\s(?!(?:and|but|or|adding|then|later)\b)[^\s,]+){2,5},\s")
 _ON_PAGE = re.compile(rf"\b(?:[Oo]n|[Aa]t) ({PAGES})")
 _UNBALANCED = "A quotation mark has no partner, so a quotation here may go unchecked."
 
@@ -100,10 +103,11 @@ class _Attribution:
         for number, sentence in enumerate(self._sentences):
             first, index = index, bisect_left(quotations, sentence[1], key=lambda each: each.extent[0])
             runs, quoted = self._runs[number], 0
-            sources, since = _without_asides(runs), sentence[0]
+            sources, previous = _without_asides(runs), None
             for quotation in quotations[first:index]:
                 references, certain = self._attributed(quotation, sources)
-                references, since = self._paged(references, since, quotation.marks[0]), quotation.marks[1]
+                references = self._paged(references, previous.marks[1] if previous else sentence[0], quotation.marks[0])
+                first_part, previous = self._first_part(previous, quotation), quotation
                 short = self._is_short(quotation)
                 if not references and (quotation.said or not short):
                     references, certain = self._guessed(quotation, number)
@@ -113,7 +117,7 @@ class _Attribution:
                     start, end = quotation.extent
                     around = max(sentence[0], start - _LONGEST_CONTEXT), min(sentence[1], end + _LONGEST_CONTEXT)
                     statement = self._statement("quotation", quotation.words, around, references, certain)
-                    yield replace(statement, may_be_term=not (quotation.sure or quotation.said))
+                    yield replace(statement, may_be_term=not (quotation.sure or quotation.said), first_part=first_part)
             if (not quoted or self._says_more(sentence, quoted)) and (references := self._claimed(sentence, runs)):
                 yield self._statement("claim", sentence, sentence, references, True)
 
@@ -195,6 +199,12 @@ class _Attribution:
         if len(references) == 1 and not references[0].locator and (page := _ON_PAGE.search(self._text, start, end)):
             return [replace(references[0], locator=page[1])]
         return references
+
+    def _first_part(self, previous: Quotation | None, quotation: Quotation) -> str:
+        if not previous or not previous.said:
+            return ""
+        interrupted = _INTERRUPTION.fullmatch(self._text, previous.marks[1] - 2, quotation.marks[0])
+        return self._block.words(previous.words) if interrupted else ""
 
     def _is_short(self, quotation: Quotation) -> bool:
         """Never a block quote, which no one sets for a stock phrase."""

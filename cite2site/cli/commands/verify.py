@@ -105,9 +105,20 @@ def _plain(text: str) -> str:
     return words if len(words) <= _LONGEST else f"{words[:_LONGEST]}…"
 
 
+def _without_allowed_changes(text: str) -> str:
+    """Closing punctuation, `[T]he` and marks of emphasis are no faults, and would hide the one that is."""
+    text = re.sub(r"\[([^\W\d])\](?=\w)", r"\1", " ".join(text.split()).rstrip(".,;:"))
+    return re.sub(r"(?<!\w)([_*]{1,2})(?=\w)([^_*]+)\1(?!\w)", r"\2", text)
+
+
 def _show_words(item: Item) -> None:
     if item.verdict == "altered":
-        word_diff(" ".join(item.passages[0].text.split()), " ".join(item.text.split()))
+        source, own = _without_allowed_changes(item.passages[0].text), _without_allowed_changes(item.text)
+        if source.isupper() and source.lower() != own.lower():  # or every word would differ
+            source, own = source.lower(), own.lower()
+        elif source[:1].lower() == own[:1].lower():
+            source = own[:1] + source[1:]
+        word_diff(source, own)
         say(("  [-the source has-] {+you wrote+}", "dim"))
     else:
         quotation(_plain(item.text))
@@ -161,7 +172,7 @@ def _show_unchecked(answer: VerifyAnswer) -> None:
 
 def _verdict(answer: VerifyAnswer) -> list[Piece]:
     pieces: list[Piece] = [("Passed. ", "green bold") if answer.ok else ("Failed. ", "red bold")]
-    if answer.ok and answer.summary.get("unchecked"):
+    if answer.ok and (answer.summary.get("unchecked") or all(item.reason for item in answer.items)):
         pieces = [("No fault found, but not all was checked. ", "yellow bold")]
     if answer.ok and not answer.items:
         return [("Nothing to check. ", "yellow bold"), "No quotation, and no sentence with a reference, was found."]
@@ -173,7 +184,9 @@ def _verdict(answer: VerifyAnswer) -> list[Piece]:
         ]
     claims = [item for item in answer.items if item.kind == "claim"]
     without = sum(bool(item.reason) for item in claims)
-    return [*pieces, f". {count(len(claims), 'claim')}", f", {without} with no copy of the work" * bool(without), "."]
+    figures = sum(bool(item.unsupported_figures) for item in claims)
+    pieces += [f". {count(len(claims), 'claim')}", f", {figures} with a figure that the work lacks" * bool(figures)]
+    return [*pieces, f", {without} with no copy of the work" * bool(without), "."]
 
 
 def _review(repository: Repository, answer: VerifyAnswer) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple, get_args
 
 from ...anchoring.forms import content_hash
-from ...anchoring.omissions import negation_cut_off
+from ...anchoring.omissions import instead_of_first_part, negation_cut_off
 from ...anchoring.twins import DISTINCTIVE
 from ...findings import Finding, new_finding
 from ...notes.quotations import LONGEST_IDIOM, word_count
@@ -77,9 +77,10 @@ class Judge:
         near = reply.verdict == "altered" and word_count(item.text) > LONGEST_IDIOM
         if reply.verdict in FAILING and not statement.certain and not near:
             item.verdict, item.reason = "unchecked", _GUESSED
-        own = statement.context.partition(statement.words)[0]
-        if reply.verdict in PASSING and (lost := negation_cut_off(reply.passages[0].before, own)):
-            item.verdict, item.hidden = "doubtful", [lost]
+        if reply.verdict in PASSING:
+            before, own = reply.passages[0].before, statement.context.partition(statement.words)[0]
+            if lost := negation_cut_off(before, own) or instead_of_first_part(before, statement.first_part):
+                item.verdict, item.hidden = "doubtful", [lost]
         yield Judged(item, referring, cited.work)
 
     def _claims(self, referring: Referring) -> Iterator[Judged]:
@@ -175,5 +176,6 @@ def findings_of(judged: Iterable[Judged]) -> Iterator[Finding]:
             told.add((item.note, item.start))
             # Another of its works, which is not at hand, may have them.
             sure = all(cited.work and cited.work.copies for cited in referring.cited)
-            message = f"{what} has {len(item.unsupported_figures)} figure(s) that {subject} does not have."
+            figures = f"{number} figures" if (number := len(item.unsupported_figures)) > 1 else "a figure"
+            message = f"{what} has {figures} that {subject} does not have."
             yield new_finding("figure_unsupported", message, place, subject, severity=None if sure else "info")

@@ -37,6 +37,10 @@ def verdicts(desk, text):
         '"Q".^[Lund, "The Wall," 43.]',
         '"Q".^[Lund 2001, p. 43. This is much debated.]',
         '"Q".^[@a\\, p. 43. This is much debated.]',
+        '"Q" (Lund 2001, emphasis added, p. 43).',
+        '"Q" (p. 43 in Lund 2001).',
+        '"Q" (Lund (2001), p. 43).',
+        "``Q'' (\\href{a.pdf}{Lund 2001, p.~43}).",
         "> Q\n>\n> --- @a, p. 43",
         "@a writes:\n\n> Q. (43)",
         "``Q'' (\\citealp{a}, p.~43).",
@@ -140,6 +144,27 @@ def test_a_tag_over_several_lines_holds_no_prose(name):
     tag = '<Table\n  title="One\n\n  two"\n  rows={[{a: {b: {c: {d: "it says \'x"}}}},\n\n {e: "[@no]"}]}\n>'
     found, problems = read(f'{tag}\n\n"{SAFE}" [@a].\n\n</Table>', name)
     assert ([each.words for each in found], problems) == ([SAFE], [])
+
+
+def test_the_parts_of_an_interrupted_quotation_must_be_neighbours(desk):
+    text = '"The engineers found," they write, "{}" [@lund2001].'
+    assert verdicts(desk, text.format(f"that {SAFE}")) == ["faithful", "verbatim"]
+    assert verdicts(desk, text.format("heavy traffic. It moved")) == ["faithful", "doubtful"]
+
+
+def test_a_diff_shows_only_what_is_wrong(desk):
+    desk.write("port.txt", "THE NORTH MOLE IS BY FAR THE OLDEST PART OF THE PORT.")
+    desk.paper(f'"[T]{QUITE[1:]}." [@lund2001]\n\n"the north mole is the oldest part of the port" [@berg1990]')
+    out = desk.run("verify", "p.md").out
+    assert "| The wall is [-not-]{+quite+} safe for heavy traffic\n" in out
+    assert "| the north mole is [-by far-] the oldest" in out.replace(" -]", "-] ")
+
+
+def test_the_counts_say_how_the_claims_fared(desk):
+    desk.paper("It moved by 21 mm [@lund2001].")
+    assert "1 claim, 1 with a figure that the work lacks." in desk.run("verify", "p.md").out
+    desk.paper("It moved by 21 mm [@shelf].")
+    assert desk.run("verify", "p.md").out.startswith("No fault found, but not all was checked.")
 
 
 def test_footnotes_that_are_not_written_are_one_problem():
