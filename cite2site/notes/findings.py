@@ -121,9 +121,12 @@ def _of_records(survey: Survey, homes: Mapping[str, tuple[str, int]]) -> Iterato
         if problems := list(sources.problems(source)):
             yield new_finding("E09", f"The source {key} is not a valid record: {'; '.join(problems)}.", home, key)
     for source in survey.unused():
-        code, key = "source_unused" if source.origin == "registered" else "E06", source.key
+        key, home = source.key, homes.get(source.key, (None, None))
         message = f'Nothing uses the source {key}, "{source.fields.title}".'
-        yield new_finding(code, message, homes.get(key, (None, None)), key)
+        if source.origin == "registered":
+            yield new_finding("source_unused", message, home, key)
+        else:
+            yield new_finding("E06", message, home, key)
     cited = {claim.fact.name.lower() for claim in survey.claims if claim.fact}
     for name, fact in state.facts.items():
         if name not in cited:

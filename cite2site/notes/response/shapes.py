@@ -61,7 +61,13 @@ def _text(record: Any, name: str) -> Located:
 
 
 def _number(record: Any, name: str) -> int | None:
-    return found if type(found := _get(record, name)) is int and found >= 0 else None
+    return _whole(_get(record, name))
+
+
+def _whole(value: Any) -> int | None:
+    """Protocol Buffers' JSON may write 3 as 3.0 or "3"."""
+    match = re.fullmatch(r"([0-9]{1,12})(?:\.0)?", str(value)) if isinstance(value, int | float | str) else None
+    return int(match[1]) if match else None
 
 
 def _document(*names: object, locator: str = "") -> Reference | None:
@@ -143,8 +149,8 @@ def _gemini(candidate: Any, response: Response) -> None:
     encoded = [piece.text.encode() for piece in pieces]
     for support in _list(grounding, "grounding_supports"):
         place = _segment(_get(support, "segment"), encoded)
-        for index in _list(support, "grounding_chunk_indices"):
-            if place and type(index) is int and 0 <= index < len(chunks):
+        for index in map(_whole, _list(support, "grounding_chunk_indices")):
+            if place and index is not None and index < len(chunks):
                 pieces[place[0]].cited.append(Cited(*place[1:], chunks[index]))
             else:
                 response.skip(spoken[0].text)

@@ -63,12 +63,13 @@ def test_openai_places_a_reference_in_both_of_its_shapes(desk):
         assert (claim["text"], claim["unsupported_figures"]) == ("The wall moved by 21 mm.", ["21"])
 
 
-def test_geminis_offsets_count_bytes(desk):
+@pytest.mark.parametrize("number", [int, float, str])
+def test_geminis_offsets_count_bytes(desk, number):
     before, said = "Æøå 🌊🌊🌊🌊🌊🌊🌊🌊 are waves. ", "The wall moved by 12 mm."
-    segment = {"startIndex": len(before.encode()), "endIndex": len((before + said).encode())}
+    segment = {"startIndex": number(len(before.encode())), "endIndex": number(len((before + said).encode()))}
     grounding = {
         "groundingChunks": [{"retrievedContext": {"title": "Wall", "text": SAFE}}],
-        "groundingSupports": [{"segment": segment, "groundingChunkIndices": [0]}],
+        "groundingSupports": [{"segment": segment, "groundingChunkIndices": [number(0)]}],
     }
     content = {"parts": [{"text": f"{before}{said} Gulls nest on the top of it."}]}
     found = items(desk, {"candidates": [{"content": content, "groundingMetadata": grounding}]}, "Wall=wall.txt")
