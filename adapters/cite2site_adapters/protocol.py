@@ -7,6 +7,8 @@ from typing import BinaryIO, Literal, NamedTuple, Protocol, TypeVar, runtime_che
 
 Span = tuple[int, int]
 Options = Mapping[str, str]
+ViewKind = Literal["syntax", "comment"]
+Change = Literal["layout", "comments", "annotations", "logic"]
 _Placed = TypeVar("_Placed", bound=tuple[int, int] | tuple[int, int, object])
 MOST_TAGS = 10_000_000
 """An empty element takes 30 times its size in memory."""
@@ -44,6 +46,11 @@ def damaged(kind: str) -> AdapterError:
 
 def too_large(message: str) -> AdapterError:
     return AdapterError("artifact_too_large", message, "Split it.")
+
+
+def unparsable(line: int | None) -> AdapterError:
+    message = f"The code cannot be parsed at line {line}, so its syntax cannot be compared."
+    return AdapterError("syntax_unparsable", message, "Correct the code, or use --compare text.")
 
 
 def limit_tags(count: int) -> None:
@@ -214,6 +221,33 @@ class Document:
         raise AdapterError(
             "selector_unsupported", f"This format cannot be selected by --{kind}.", "Select the passage with --quote."
         )
+
+    def view(self, kind: ViewKind) -> "View":
+        """The code as its tokens, or the comments as prose. Raises AdapterError where there is no such reading."""
+        raise AdapterError("compare_unsupported", "Only source code has a syntax to compare.", "Use --compare text.")
+
+    def change(self, old: str, start: int, end: int) -> Change | None:
+        """How a range of code differs from the words that it had. None where that cannot be told."""
+        return None
+
+
+class View(Document):
+    """Another reading of a document, in which less counts. It has a text and offsets of its own."""
+
+    def from_source(self, start: int, end: int) -> Span | None:
+        """None for a range that it does not hold, such as a part of a token. AdapterError for unparsable code."""
+        raise NotImplementedError
+
+    def to_source(self, start: int, end: int) -> Span:
+        raise NotImplementedError
+
+    def near(self, source_offset: int) -> int:
+        """An offset of its own, about there."""
+        return source_offset
+
+    def nesting(self, offset: int) -> tuple[str, ...]:
+        """The kinds of block that hold a place, such as a loop or a branch."""
+        return ()
 
 
 class Adapter(Protocol):

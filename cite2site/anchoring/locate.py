@@ -7,7 +7,7 @@ from heapq import nsmallest
 from cite2site_adapters import Document
 
 from ..ledger.receipt import Fingerprint
-from . import conditions, format1
+from . import conditions, format1, loose
 from .conditions import Fault
 from .fingerprint import own_probe
 from .frames import find_frames
@@ -27,6 +27,10 @@ _Eligible = tuple[Passages, list[int], Verdict | None]
 
 
 def locate(passages: Passages, anchors: Sequence[Anchor]) -> list[Verdict]:
+    return loose.reconsider(passages, anchors, _verbatim(passages, anchors), _verbatim)
+
+
+def _verbatim(passages: Passages, anchors: Sequence[Anchor]) -> list[Verdict]:
     """Each passage, or each part of a block, is looked for in the reading that it was cited in."""
     batches: dict[Passages, list[Anchor]] = defaultdict(list)
     for anchor in anchors:

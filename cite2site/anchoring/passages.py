@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 
 from cite2site_adapters import Document, Setting, Span
-from cite2site_adapters.protocol import touched
+from cite2site_adapters.protocol import View, touched
 
 from ..ledger.receipt import FORMAT, Fingerprint
 from .conditions import setting_hash
@@ -48,6 +48,7 @@ class Passages:
         self._streams: dict[tuple[bool, bool], Stream] = {}
         self._parts: dict[Span, Passages] = {}
         self._settings: dict[Span, Setting | None] = {}
+        self._views: dict[View, Passages] = {}
         self._homes: dict[tuple[int, int, str], str] = {}
 
     @cached_property
@@ -110,6 +111,11 @@ class Passages:
             self._parts[start, end] = Passages(self.document, (start, end))
             self._parts[start, end].leads = self.leads
         return self._parts[start, end]
+
+    def of_view(self, view: View) -> "Passages":
+        if view not in self._views:
+            self._views[view] = Passages(view)
+        return self._views[view]
 
     def bare(self, start: int, end: int) -> Span | None:
         """A source range within one scope, without its outer white space. None if that is all it has."""

@@ -3,6 +3,7 @@
 import re
 
 from cite2site_adapters import Document, Span
+from cite2site_adapters.protocol import View
 
 from .fingerprint import keyed_hash
 from .passages import Passages
@@ -49,7 +50,7 @@ def sentence_around(passages: Passages, span: Span) -> tuple[Span, bool]:
     if (first := passages.section_at(start)) and (last := passages.section_at(end - 1)):
         floor = max(floor, first.body if first.body <= start else first.start)
         ceiling = min(ceiling, last.end if last.body < end else last.body)
-    if document.code_spans(start, end) and (comments := document.inactive(start, end)):
+    if (isinstance(document, View) or document.code_spans(start, end)) and (comments := document.inactive(start, end)):
         floor, ceiling = max(floor, min(start, comments[0].start)), min(ceiling, max(end, comments[-1].end))
     return (_beginning(document.text, floor, start), _ending(document.text, start, end, ceiling)), False
 

@@ -10,7 +10,7 @@ from cite2site_adapters import Span
 from ..ledger.receipt import Fingerprint
 from .conditions import Fault
 
-Reason = Literal["absent", "replaced", "twins", "short", "cut_short", "scope", "keys"] | Fault
+Reason = Literal["absent", "replaced", "twins", "short", "cut_short", "scope", "keys", "syntax", "nesting"] | Fault
 
 
 class Anchor(NamedTuple):
@@ -41,3 +41,5 @@ class Verdict(Struct, gc=False):
     text: str | None = None
     """The words that passed, where they are not all that the span holds, as in a block of cells."""
     rest_changed: bool = False
+    obstacle: str | None = None
+    """Why its syntax could not be compared."""

@@ -6,6 +6,7 @@ from typing import Annotated
 from msgspec import Struct
 
 from ..ledger.events import HandleAction
+from ..ledger.receipt import Compare
 from ..operation import BatchMode, DryRun, Reason, Ref, Request, StrPath, about
 from ..publish.requests import AskedPrivacy
 from ..replay.outcome import Status
@@ -29,6 +30,7 @@ Artifact = Annotated[StrPath, about("The file, ROOT:PATH under a named root, or 
 Under = Annotated[StrPath | None, about("Only of this file or folder.", "PATH")]
 AnyRef = Annotated[str | None, about("A citation's ID, handle or alias.")]
 _SavedPage = Annotated[bytes | None, about("The URL's page as saved from a browser; nothing is fetched.", "FILE")]
+_Compare = Annotated[Compare | None, about("With syntax, the layout and comments of code do not count.")]
 _Fetch = Annotated[bool, about("Get a URL afresh, in place of its snapshot.")]
 
 
@@ -36,7 +38,7 @@ class Selection(Request, kw_only=True):
     """A passage: a quote, an address, or `start` with `end`. A quote may go with either of the others."""
 
     quote: Annotated[str | None, about("The source's exact words. Wrapping and curly quotes may differ.")] = None
-    occurrence: Annotated[int | None, about("Which of several equal quotes, from 1.")] = None
+    occurrence: Annotated[int | None, about("Which of several equal quotes or symbols, from 1.")] = None
     lines: Annotated[str | None, about("Lines, from 1, such as 12-15; with a quote, where to look.", "A-B")] = None
     symbol: Annotated[str | None, about("A definition in code, such as Class.method.", "NAME")] = None
     page: Annotated[int | str | None, about("A PDF's page, range of pages, or printed label.", "N")] = None
@@ -63,6 +65,8 @@ class Selection(Request, kw_only=True):
         for outer, joint, inner in (("sheet", "!", "cell"), ("conversation", "/", "message")):
             if outer in given and inner in given:
                 given[inner] = given.pop(outer) + joint + given[inner]
+        if "symbol" in given and self.occurrence is not None and self.quote is None:
+            given["symbol"] += f"#{self.occurrence}"
         return given | {"whole": ""} if self.whole else given
 
     @property
@@ -78,6 +82,7 @@ class Described(Selection, kw_only=True):
     tags: Annotated[Sequence[str], about("Tags for it.", "TEXT", "--tag")] = ()
     label: Annotated[str | None, about("A short description.")] = None
     note: Annotated[str | None, about("A remark.")] = None
+    compare: _Compare = None
 
 
 class CiteRequest(Described, kw_only=True):
@@ -156,6 +161,7 @@ class AcceptCurrent(Relocate):
 
     token: Annotated[str | None, about("A candidate's token, from show or review.")] = None
     reason: Reason = None
+    compare: _Compare = None
 
 
 class RelocateMoved(Request):

@@ -13,6 +13,7 @@ MOST_WIDTH = 4096
 
 Bits16 = Annotated[int, Meta(ge=0, le=0xFFFF)]
 Count = Annotated[int, Meta(ge=0, le=1 << 40)]
+Compare = Literal["text", "syntax"]
 Form = Literal["prose", "code", "mixed"]
 
 
@@ -61,6 +62,16 @@ class Fingerprint(Struct, frozen=True, gc=False, omit_defaults=True, forbid_unkn
     """Copies that could not pass, for their setting, their unit or not being in force."""
     rest: str | None = None
     """A hash of the rest of its sentence or statement."""
+    loose: "Loose | None" = None
+
+
+class Loose(Struct, frozen=True, gc=False, omit_defaults=True, forbid_unknown_fields=True):
+    """A second fingerprint, of code as its tokens or of a comment as prose, which outlasts a formatter."""
+
+    view: Literal["syntax", "comment"]
+    mark: Fingerprint
+    nesting: str | None = None
+    """A hash of the kinds of block that hold it."""
 
 
 class Place(Struct, frozen=True, gc=False, omit_defaults=True, forbid_unknown_fields=True):

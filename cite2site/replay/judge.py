@@ -28,6 +28,8 @@ _FAILURES: dict[Reason, tuple[Status, str]] = {
     "inactive": ("changed", "the words are there, but some are now struck out, commented out or hidden"),
     "active": ("changed", "the words were cited as struck out, commented out or hidden, and no longer are"),
     "grown": ("changed", "the words were cited as a whole, and are now only a part of it"),
+    "syntax": ("changed", "the accepted code is no longer in the file, in any layout"),
+    "nesting": ("changed", "the code is there, but nested otherwise: in or out of a branch, a loop or the like"),
     "setting": ("changed", "the words are there, but not in the cited definition, key, row, column or unit"),
 }
 
@@ -35,6 +37,8 @@ _FAILURES: dict[Reason, tuple[Status, str]] = {
 def judge(artifact: str, passages: Passages, citation: Citation, verdict: Verdict) -> Outcome:
     if verdict.span is None:
         status, reason = _FAILURES[verdict.reason or "absent"]
+        if verdict.obstacle:
+            return Outcome(status, reason=f"{reason}. {verdict.obstacle}", flags=("unparsable",))
         return Outcome(status, reason=reason, flags=("search_cut_short",) if verdict.reason == "cut_short" else ())
     receipt, document = citation.receipt, passages.document
     text = verdict.text or document.text[verdict.span[0] : verdict.span[1]]
@@ -86,7 +90,7 @@ def explain(
             )
             for span in spans
         ]
-        if outcome.accepted_text and not spans and verdict.reason in ("absent", "scope"):
+        if outcome.accepted_text and not spans and verdict.reason in ("absent", "syntax", "scope"):
             outcome.flags += ("search_cut_short",) if citation.id not in guesses else ("nothing_like_it",)
 
 
@@ -96,7 +100,7 @@ def suggestions(passages: Passages, cases: Sequence[tuple[Citation, Verdict, Out
     known = [
         (citation, loosen(text, hyphenated) if (text := outcome.accepted_text) else verdict.words)
         for citation, verdict, outcome in cases
-        if verdict.reason in (None, "absent", "setting") and outcome.current is None
+        if verdict.reason in (None, "absent", "syntax", "setting") and outcome.current is None
     ]
     lost = [(citation, words) for citation, words in known if words and not is_known_by_place(citation.receipt)]
     if not lost:

@@ -15,6 +15,7 @@ from cite2site_adapters.decoding import decode
 
 from ..errors import C2SError
 from ..ledger.events import FORMAT
+from ..ledger.receipt import Compare
 from ..ledger.store import Store
 from ..replay.policy import Policy
 from .git import NO_ANSWER_HINT, Git
@@ -36,6 +37,10 @@ max_megabytes = 200
 [notes]
 include = ["*.md", "*.mdx", "*.markdown"]
 exclude = []
+
+# How code is compared, unless --compare says otherwise. With "syntax", layout and comments do not count.
+[code]
+compare = "text"
 """
 
 
@@ -49,10 +54,15 @@ class NoteFiles(Struct, frozen=True, forbid_unknown_fields=True):
     exclude: tuple[str, ...] = ()
 
 
+class CodeSettings(Struct, frozen=True, forbid_unknown_fields=True):
+    compare: Compare = "text"
+
+
 class Config(Struct, frozen=True, forbid_unknown_fields=True):
     format: Annotated[int, Meta(ge=1)]
     search: SearchLimits = SearchLimits()
     notes: NoteFiles = NoteFiles()
+    code: CodeSettings = CodeSettings()
 
 
 class Folder:

@@ -7,16 +7,21 @@ from functools import cached_property
 from posixpath import splitext
 from typing import TYPE_CHECKING
 
-from ..protocol import AdapterError, Inactive, Region, Setting, Span, touched
+from ..protocol import AdapterError, Change, Inactive, Region, Setting, Span, View, ViewKind, touched, unparsable
+from .comments import CommentView
 from .ini_outline import IniOutline
 from .lines import LineDocument, TextAdapter
 from .outline import MOST_LEXED, Outline, lexer_for
 
 if TYPE_CHECKING:
+    from tree_sitter import Node
+
     from .symbols import Definition
 
 MOST_PARSED = 8_000_000
 """A tree takes about 40 times its text's size in memory. A longer file has no settings."""
+MOST_TOKENISED = 2_000_000
+"""Tokens take longer to make than the tree, and more memory."""
 
 # The longer spellings are those of a code fence.
 _LANGUAGES = {
@@ -26,6 +31,11 @@ _LANGUAGES = {
     "tsx": ".tsx",
     "go": ".go",
     "rust": ".rs .rust",
+    "java": ".java",
+    "c": ".c",
+    "cpp": ".h .cc .cpp .cxx .hpp .hh .hxx",
+    "c_sharp": ".cs .csharp",
+    "ruby": ".rb .rake .gemspec .ruby",
     "json": ".json .jsonc .jsonl .ndjson",
     "toml": ".toml",
     "yaml": ".yaml .yml",
@@ -33,6 +43,8 @@ _LANGUAGES = {
 }
 _BY_SUFFIX = {suffix: language for language, suffixes in _LANGUAGES.items() for suffix in suffixes.split()}
 _DATA = ("json", "toml", "yaml", "ini")
+_PARSED = "Python, JavaScript, TypeScript, Go, Rust, Java, C, C++, C# and Ruby"
+_NUMBERED = re.compile(r"(.+)#(-?\d{1,12})")
 _WORDS = re.compile(r"\S")
 _TOO_LONG = "It has over {:,} characters, so commenting a passage out is not noticed unless each line is marked."
 
@@ -92,7 +104,7 @@ class CodeDocument(LineDocument):
         from .tree_outline import TreeOutline
 
         if self._language is None or self._language in _DATA:
-            message = "--symbol knows Python, JavaScript, TypeScript, Go and Rust, and this file is none of them."
+            message = f"--symbol knows {_PARSED}, and this file is none of them."
             raise AdapterError("selector_unsupported", message, "Select the passage with --lines or --quote.")
         outline = self._outline
         return (outline if isinstance(outline, TreeOutline) else TreeOutline(self.text, "", self._language)).definitions
@@ -117,17 +129,63 @@ class CodeDocument(LineDocument):
     def region(self, kind: str, value: str) -> Region:
         if kind != "symbol":
             return super().region(kind, value)
-        path = tuple(re.split(r"\.|::", value.strip().removesuffix("()")))
+        numbered = _NUMBERED.fullmatch(value.strip())
+        value = numbered[1] if numbered else value
+        path = tuple(re.split(r"\.|::|(?<=\w)#", value.strip().removesuffix("()")))
         found = [each for each in self._by_name.get(path[-1], ()) if each.path[-len(path) :] == path]
         found = [each for each in found if each.path == path] or found
         regions = [Region(each.start, each.end, "lines") for each in [f for f in found if f.has_body] or found]
         if not regions:
             raise AdapterError("symbol_not_found", f"The file does not define {value!r}.", "Write it as Class.method.")
-        if len(regions) > 1:
-            places = ", ".join(self.address(region.start, region.end) for region in regions[:10])
-            message = f"{value!r} names {len(regions)} definitions: {places}."
-            raise AdapterError("symbol_ambiguous", message, "Add its class's name, or select it with --lines.")
-        return regions[0]
+        if 1 <= (chosen := int(numbered[2]) if numbered else len(regions) == 1) <= len(regions):
+            return regions[chosen - 1]
+        places = ", ".join(f"{n} ({self.address(*region[:2])})" for n, region in enumerate(regions[:10], 1))
+        message = f"{value!r} names {len(regions)} definition{'s' * (len(regions) > 1)}: {places}."
+        code = "occurrence_invalid" if numbered else "symbol_ambiguous"
+        raise AdapterError(code, message, "Add its class's name, or choose one with --occurrence.")
+
+    def view(self, kind: ViewKind) -> View:
+        if kind == "comment":
+            return self._comment_view
+        if self._language is None or self._language in _DATA:
+            message = f"--compare syntax knows {_PARSED}, and this file is none of them."
+            raise AdapterError("compare_unsupported", message, "Use --compare text.")
+        if len(self.text) > MOST_TOKENISED:
+            message = f"The file has over {MOST_TOKENISED:,} characters, which is too many to compare by syntax."
+            raise AdapterError("syntax_unparsable", message, "Use --compare text.")
+        if isinstance(view := self._syntax_view, int):
+            raise unparsable(self.line(view))
+        return view
+
+    @cached_property
+    def _comment_view(self) -> View:
+        return CommentView(self, self._outline.comments)
+
+    @cached_property
+    def _syntax_view(self) -> View | int:
+        """Or where the first error is."""
+        from .syntax import SyntaxView
+        from .tokens import Tokeniser, first_error
+
+        root, language = self._root, self._language or ""
+        error = first_error(root, self.text, language)
+        return SyntaxView(self, Tokeniser(self.text, language).read(root).tokens) if error is None else error
+
+    @property
+    def _root(self) -> "Node":
+        from .tree_outline import TreeOutline
+
+        assert isinstance(self._outline, TreeOutline)
+        return self._outline.root
+
+    def change(self, old: str, start: int, end: int) -> Change | None:
+        if not self._code_in(start, end):
+            return self._comment_view.change(old, start, end)
+        if self._language is None or self._language in _DATA or len(self.text) > MOST_TOKENISED:
+            return None
+        from .changes import code_change
+
+        return code_change(self.text, self._root, self._language, old, (start, end))
 
 
 ADAPTER = TextAdapter("code", CodeDocument)

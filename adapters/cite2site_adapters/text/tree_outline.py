@@ -2,32 +2,21 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from functools import cached_property, lru_cache
-from importlib import import_module
+from functools import cached_property
 from itertools import pairwise
 
-from tree_sitter import Language, Node, Parser, Query, QueryCursor
+from tree_sitter import Node, QueryCursor
 
 from ..protocol import Setting, Span
-from .outline import IDENTIFIERS, Outline, one_byte_each
+from .grammars import BODIES, COMMENTS, LISTS, RECORDS, outline_query, parse
+from .outline import IDENTIFIERS, Outline
 from .symbols import PREFIXES, Definition, definitions, names_of
 
-_COMMENTS = ("comment", "line_comment", "block_comment", "html_comment")
-# A string that is a statement does nothing, and is how a block of Python is switched off.
-_BARE_STRING = "(expression_statement . (string) .)"
-_LISTS = ("array", "list")
-_RECORDS = ("object", "dictionary", "inline_table", "table_array_element", "literal_value")
-_BODIES = (
-    *("module", "program", "source_file", "document", "table", "block", "statement_block", "statement_list"),
-    *("class_body", "interface_body", "enum_body", "switch_body", "declaration_list", "field_declaration_list"),
-    *("enum_variant_list", "match_block", "field_initializer_list", "object_type", *_LISTS, *_RECORDS),
-)
-"""Each of their children is a statement of its own."""
 _VARIABLES = ("assignment", "variable_declarator", "let_declaration", "var_spec", "const_spec", "const_item")
 _ENCLOSING_VALUES = (
     *("arrow_function", "function_expression", "class", "tuple", "set", "array_expression", "composite_literal"),
-    *_LISTS,
-    *_RECORDS,
+    *LISTS,
+    *RECORDS,
 )
 _CASTS = ("as_expression", "satisfies_expression", "parenthesized_expression", "expression_list")
 
@@ -36,7 +25,7 @@ def _encloses(value: Node | None) -> bool:
     """Whether a value is a collection or a function, be it inside `as const`, `frozenset(...)` or the like."""
     while value and value.type not in _ENCLOSING_VALUES:
         if arguments := value.child_by_field_name("arguments"):
-            inner = [child for child in arguments.named_children if child.type not in _COMMENTS]
+            inner = [child for child in arguments.named_children if child.type not in COMMENTS]
             value = inner[0] if len(inner) == 1 else None
         elif value.type == "reference_expression":
             value = value.child_by_field_name("value")
@@ -45,32 +34,20 @@ def _encloses(value: Node | None) -> bool:
     return value is not None
 
 
-@lru_cache
-def _language(grammar: str) -> tuple[Language, Query]:
-    module = import_module(f"tree_sitter_{'typescript' if grammar == 'tsx' else grammar}")
-    language = Language((getattr(module, f"language_{grammar}", None) or module.language)())
-    comments, bodies = (
-        " ".join(f"({kind})" for kind in kinds if language.id_for_node_kind(kind, True))
-        for kinds in (_COMMENTS, _BODIES)
-    )
-    return language, Query(language, f"[{comments} {_BARE_STRING * (grammar == 'python')}] @comment [{bodies}] @body")
-
-
 class TreeOutline(Outline):
     def __init__(self, text: str, name: str, grammar: str) -> None:
         super().__init__(text, name)
-        language, self._query = _language(grammar)
-        self._root = Parser(language).parse(one_byte_each(text)).root_node
+        self._query, self.root = outline_query(grammar), parse(text, grammar)
         self._is_data = grammar in ("json", "toml")
         self._identities: dict[int, str] = {}
 
     @cached_property
     def definitions(self) -> list[Definition]:
-        return definitions(self._root, self.text)
+        return definitions(self.root, self.text)
 
     @cached_property
     def _captured(self) -> dict[str, list[Span]]:
-        captures = QueryCursor(self._query).captures(self._root)
+        captures = QueryCursor(self._query).captures(self.root)
         return {name: sorted(node.byte_range for node in captures.get(name, ())) for name in ("comment", "body")}
 
     @cached_property
@@ -82,7 +59,7 @@ class TreeOutline(Outline):
 
     def _path(self, at: int) -> list[Node]:
         """The nodes that hold a character, outermost first."""
-        path, leaf = [self._root], self._root.descendant_for_byte_range(at, at + 1)
+        path, leaf = [self.root], self.root.descendant_for_byte_range(at, at + 1)
         while leaf and path[-1] != leaf and (child := path[-1].child_with_descendant(leaf)):
             path.append(child)
         return path
@@ -98,11 +75,11 @@ class TreeOutline(Outline):
         if node.type in ("pair", "table", "table_array_element", "keyed_element"):
             yield from self._key_parts(node.named_child(0))
         # A file of JSON Lines is a list too.
-        listed = parent.type in _LISTS or (parent.type == "document" and self.name.endswith((".jsonl", ".ndjson")))
-        if node.type == "table_array_element" or (listed and (self._is_data or node.type in _RECORDS)):
+        listed = parent.type in LISTS or (parent.type == "document" and self.name.endswith((".jsonl", ".ndjson")))
+        if node.type == "table_array_element" or (listed and (self._is_data or node.type in RECORDS)):
             yield self._identity(node)
         target: Node | None = node
-        while target and target.type in (*PREFIXES, *_COMMENTS) and node.type in PREFIXES:
+        while target and target.type in (*PREFIXES, *COMMENTS) and node.type in PREFIXES:
             target = target.next_named_sibling
         # The name of a plain variable is a part of its statement, and no setting.
         value = node.child_by_field_name("value") or node.child_by_field_name("right")
@@ -121,7 +98,7 @@ class TreeOutline(Outline):
         if item.id not in self._identities:
             pairs = (child for child in item.named_children if child.type == "pair")
             values = {self._words(pair.named_child(0)): pair.named_children[-1] for pair in pairs}
-            key = next((key for key in IDENTIFIERS if key in values and values[key].type not in _BODIES), None)
+            key = next((key for key in IDENTIFIERS if key in values and values[key].type not in BODIES), None)
             self._identities[item.id] = f"{key}={self._words(values[key])}" if key else ""
         return self._identities[item.id]
 
@@ -143,6 +120,6 @@ class TreeOutline(Outline):
         for parent, node in reversed(list(pairwise(path))):
             if node.is_error:
                 return None
-            if parent.type in _BODIES or parent.type.endswith("_case") or node.type in PREFIXES:
+            if parent.type in BODIES or parent.type.endswith("_case") or node.type in PREFIXES:
                 return node.byte_range
         return None

@@ -1,0 +1,348 @@
+"""A parse tree as tokens, without what a formatter may change. `docs/code.md` gives the rules in prose.
+
+Brackets and commas are dropped only in the places named here, so a construct that is not known counts as written.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from tree_sitter import Node
+
+from ..protocol import Span
+from . import literals
+from .grammars import BODIES, COMMENTS
+from .symbols import names_of
+
+Role = Literal["code", "annotation", "docstring"]
+OPEN, CLOSE = "⟨", "⟩"
+"""Around each operation, in place of the brackets that it may or may not have."""
+BEGIN, END = "⟦", "⟧"
+"""Around a block that has no braces."""
+UNPARSED = "⚠"
+
+_SCRIPTS = ("javascript", "typescript", "tsx")
+_NEEDS_SEMICOLONS = ("c", "cpp", "java", "c_sharp", "rust")
+_OPENERS, _CLOSERS = ("(", "[", "{"), (")", "]", "}")
+_BRACKETED = {"parenthesized_expression", "parenthesized_type", "parenthesized_statements"}
+_OPERATIONS = {
+    *("binary_operator", "boolean_operator", "comparison_operator", "not_operator", "unary_operator", "lambda"),
+    *("conditional_expression", "named_expression", "await", "yield", "binary_expression", "unary_expression"),
+    *("ternary_expression", "assignment_expression", "augmented_assignment_expression", "update_expression"),
+    *("await_expression", "yield_expression", "arrow_function", "sequence_expression", "as_expression"),
+    *("satisfies_expression", "type_assertion", "new_expression", "cast_expression", "pointer_expression"),
+    *("instanceof_expression", "lambda_expression", "prefix_unary_expression", "reference_expression"),
+    *("type_cast_expression", "range_expression", "closure_expression", "binary", "unary", "conditional"),
+    *("union_type", "intersection_type", "function_type", "conditional_type", "constructor_type", "type_query"),
+    *("infer_type", "index_type_query", "readonly_type"),
+}
+_PYTHON_TUPLES = {"tuple", "expression_list", "pattern_list", "tuple_pattern"}
+_TIGHT = {
+    *("call", "attribute", "subscript", "list", "dictionary", "set", "list_comprehension", "set_comprehension"),
+    *("dictionary_comprehension", "generator_expression", "concatenated_string", "call_expression", "object"),
+    *("member_expression", "subscript_expression", "array", "template_string", "function_expression", "class"),
+    *("jsx_element", "jsx_self_closing_element", "method_invocation", "field_access", "array_access", "regex"),
+    *("field_expression", "selector_expression", "index_expression", "invocation_expression", "generic_type"),
+    *("member_access_expression", "object_type", "array_type", "literal_type", "predefined_type", "string"),
+    *("string_literal", "non_null_expression"),
+}
+"""Nothing binds tighter than these, so brackets around one change nothing."""
+_SINGLES = {*_PYTHON_TUPLES, "tuple_expression", "tuple_type", "token_tree", "subscript", "expression_statement"}
+"""A comma after their only item makes a tuple."""
+_STRING = re.compile(r"(?:^|_)(?:string|char|character|rune|regex|heredoc|subshell|symbol)(?:_|$)|^uninterpreted$")
+_NUMBER = re.compile(r"^(?:integer|float|number)$|(?:int|integer|float|floating_point|number|real)_literal$")
+_ANNOTATIONS = {"type_annotation", "type_predicate_annotation", "asserts_annotation", "type_parameters"}
+_CONTAINERS = {"translation_unit", "namespace_definition", "linkage_specification", "declaration_list"}
+_BARE_BLOCKS = {"block", "body_statement", "then", "else", "do"}
+_DEEPEST = 50
+"""Levels of nesting that are kept for a token. A chain of `else if` has one for each branch."""
+_MACRO_TOKEN = re.compile(
+    r"""//.*|/\*(?s:.*?)\*/|(\w*"(?:\\.|[^"\\])*"|\w*'(?:\\.|[^'\\])*'|[\w.]+"""
+    r"""|->|\+\+|--|&&|\|\||##|::|(?:<<|>>|[-+*/%&|^<>=!])=?|\S)"""
+)
+
+
+@dataclass(slots=True)
+class Token:
+    text: str
+    start: int
+    end: int
+    """Equal to `start` for a mark that is not in the source."""
+    role: Role
+    nesting: tuple[str, ...]
+    """The kinds of block that hold it, inside its definition."""
+    depth: int
+    begins: bool
+    """Whether a statement begins here, or has just ended."""
+    outer: Span
+    """With the dropped brackets and separators beside it."""
+
+
+@dataclass(slots=True, frozen=True)
+class _Where:
+    role: Role = "code"
+    nesting: tuple[str, ...] = ()
+    depth: int = 0
+
+
+_Step = tuple[Literal["node", "drop", "mark", "word", "break"], Node | Span, _Where, str]
+"""What to do, with what, where, and with which text. For a node, the text is its parent's type."""
+
+
+def first_error(root: Node, text: str, language: str) -> int | None:
+    """Where a file stops making sense. In C and C++ a macro can do that, so each declaration stands by itself."""
+    if language in ("c", "cpp"):
+        return None
+    node = root
+    while node.has_error and not node.is_error and (inner := next((c for c in node.children if c.has_error), None)):
+        node = inner
+    if root.has_error:
+        return node.start_byte
+    return _bad_indentation(root, text) if language == "python" else None
+
+
+def _bad_indentation(root: Node, text: str) -> int | None:
+    """The grammar forgives an empty block and a stray indent, and Python does not."""
+    stack = [root]
+    while stack:
+        node = stack.pop()
+        children = [child for child in node.named_children if not child.is_extra]
+        if node.type in ("module", "block"):
+            if node.type == "block" and not children:
+                return node.start_byte
+            indents = [(each, indent) for each in children if not (indent := _line_before(text, each)).strip()]
+            for each, indent in indents:
+                if indent.lstrip("\f") != (indents[0][1] if node.type == "block" else ""):
+                    return each.start_byte
+        stack += [each for each in children if each.type.endswith(("block", "_definition", "_statement", "_clause"))]
+    return None
+
+
+def _line_before(text: str, node: Node) -> str:
+    return text[node.start_byte - node.start_point[1] : node.start_byte]
+
+
+def _parts(node: Node) -> list[Node]:
+    return [child for child in node.named_children if child.type not in COMMENTS and child.type != "line_continuation"]
+
+
+class Tokeniser:
+    def __init__(self, text: str, language: str) -> None:
+        self._text, self._language = text, language
+        self.tokens: list[Token] = []
+        self.comments: list[Span] = []
+        self._begins = True
+        self._dropped_opener: int | None = None
+
+    def read(self, root: Node) -> "Tokeniser":
+        """With a stack of its own, since a chain of operators can be deeper than Python's."""
+        stack: list[_Step] = [("node", root, _Where(), "")]
+        while stack:
+            action, node, where, text = stack.pop()
+            if isinstance(node, tuple):
+                self._add(text, node, where)
+            elif action == "node":
+                stack += reversed(list(self._steps(node, where, text)))
+            elif action == "break":
+                self._begins = True
+            elif action == "word":
+                self._add(text, node.byte_range, where)
+            elif action == "mark":
+                at = node.start_byte if text in (OPEN, BEGIN) else node.end_byte
+                self._add(text, (at, at), where)
+            elif node.type in (*_OPENERS, "|"):
+                self._dropped_opener = node.start_byte if self._dropped_opener is None else self._dropped_opener
+            elif last := next((token for token in reversed(self.tokens) if token.start < token.end), None):
+                last.outer = last.outer[0], node.end_byte
+        return self
+
+    def _add(self, text: str, span: Span, where: _Where) -> None:
+        outer = span
+        if span[0] < span[1] and self._dropped_opener is not None:
+            outer, self._dropped_opener = (self._dropped_opener, span[1]), None
+        self.tokens.append(Token(text, *span, where.role, where.nesting, where.depth, self._begins, outer))
+        self._begins = False
+
+    def _source(self, node: Node) -> str:
+        return self._text[node.start_byte : node.end_byte]
+
+    def _steps(self, node: Node, where: _Where, parent: str) -> Iterator[_Step]:
+        kind = node.type
+        if kind in COMMENTS and node.is_named:
+            if self._language == "go" and self._source(node).startswith("//go:"):
+                yield "word", node, where, literals.quoted(self._source(node).rstrip())
+            else:
+                self.comments.append(node.byte_range)
+        elif node.has_error and (node.is_error or not (kind in _CONTAINERS or kind.startswith("preproc_"))):
+            yield "word", node, where, UNPARSED
+        elif node.is_named and kind != "template_string" and _STRING.search(kind):
+            yield "word", node, where, self._string(node, where, parent)
+        elif kind == "preproc_arg":
+            words = _MACRO_TOKEN.findall(self._source(node).replace("\\\n", ""))
+            yield "word", node, where, literals.quoted(" ".join(filter(None, words)), "macro")
+        elif not node.child_count:
+            if word := self._leaf(node):
+                yield "word", node, where, word
+        elif inner := self._unbracketed(node, parent):
+            for child in node.children:
+                if child.is_named:
+                    yield "node", child, where, parent if child == inner else kind
+                else:
+                    yield "drop", child, where, ""
+        else:
+            yield from self._branch(node, where)
+
+    def _leaf(self, node: Node) -> str:
+        kind, written = node.type, self._source(node)
+        if node.is_named and _NUMBER.search(kind):
+            return literals.number(written, self._language in _SCRIPTS)
+        if kind == "jsx_text":
+            lines = re.split(r"[ \t]*\n[ \t\n]*", written)
+            return literals.quoted(words, "text") if (words := " ".join(filter(None, lines))) else ""
+        return "" if kind == "line_continuation" else "".join(written.split())
+
+    def _string(self, node: Node, where: _Where, parent: str) -> str:
+        pieces = _parts(node) if node.type == "concatenated_string" else [node]
+        texts = [self._source(piece) for piece in pieces]
+        if where.role == "docstring":
+            texts = [text.replace("\n" + _line_before(self._text, node), "\n") for text in texts]
+        if len(pieces) > 1:
+            self.comments += [child.byte_range for child in node.children if child.type in COMMENTS]
+        # JSX has no escapes.
+        plain = parent == "jsx_attribute" and "\\" in texts[0]
+        parts = [None if plain else literals.string_parts(text, self._language) for text in texts]
+        if all(parts) and (one := literals.joined([part for part in parts if part])):
+            prefix, content = one
+            if parent in ("pair key", "property_signature") and self._language in _SCRIPTS and content.isidentifier():
+                return content
+            return literals.quoted(content, prefix)
+        return "".join(
+            literals.quoted(*part[::-1]) if part else literals.quoted(text, "=")
+            for part, text in zip(parts, texts, strict=True)
+        )
+
+    def _unbracketed(self, node: Node, parent: str) -> Node | None:
+        """What some brackets hold, if they can go."""
+        kind, language = node.type, self._language
+        as_brackets = {
+            "python": kind == "tuple_pattern" and not any(child.type == "," for child in node.children),
+            "rust": kind == "block" and parent in ("match_arm", "closure_expression"),
+        }.get(language, kind == "formal_parameters" and parent == "arrow_function")
+        if not (kind in _BRACKETED or as_brackets) or len(parts := _parts(node)) != 1:
+            return None
+        inner = parts[0]
+        if kind == "formal_parameters":
+            return inner if re.fullmatch(r"[\w$]+", self._source(inner)) else None
+        if kind == "block":
+            is_statement = inner.type.endswith(("_declaration", "_item")) or self._source(inner).endswith(";")
+            return inner if not is_statement or self._only_jumps(inner) else None
+        # The brackets of `if (a) b` part the condition from what follows, and `decltype((a))` is a reference.
+        required = parent.endswith("_statement") and parent not in ("return_statement", "expression_statement")
+        if (required and parent != "throw_statement" and language not in ("python", "go")) or parent == "decltype":
+            return None
+        if language == "ruby" and parent == "argument_list":
+            return None
+        if inner.type in _OPERATIONS or inner.type in _BRACKETED or not inner.child_count:
+            return inner
+        if language == "python":
+            return inner if inner.type in _TIGHT or inner.type in _PYTHON_TUPLES else None
+        # `(a?.b).c`, `new (f())()` and Rust's `(a.f)()` differ from what they would be without brackets.
+        chained = "?." in self._source(inner) and parent in _TIGHT
+        called = parent == "call_expression" and inner.type == "field_expression"
+        return None if chained or called or parent == "new_expression" or inner.type not in _TIGHT else inner
+
+    def _only_jumps(self, statement: Node) -> bool:
+        """Rust's `return`, `break` and `continue` have no value for a semicolon to discard."""
+        first = statement.named_child(0) if statement.type == "expression_statement" else None
+        return first is not None and first.type in ("return_expression", "break_expression", "continue_expression")
+
+    def _branch(self, node: Node, where: _Where) -> Iterator[_Step]:
+        kind, children, python = node.type, node.children, self._language == "python"
+        is_body = kind in BODIES or kind.endswith("_case") or kind.startswith("preproc_if")
+        grouped = kind in _OPERATIONS or (python and kind in _PYTHON_TUPLES)
+        bare = kind in _BARE_BLOCKS and self._language in ("python", "ruby") and children[0].type != "{"
+        if python and kind == "expression_statement":
+            grouped = any(child.type == "," for child in children)
+            if not grouped and children[0].type == "string" and "f" not in self._source(children[0].children[0]).lower():
+                where = _Where("docstring", where.nesting, where.depth)
+        elif kind in _ANNOTATIONS and self._language in _SCRIPTS:
+            where = _Where("annotation", where.nesting, where.depth)
+        if grouped or bare:
+            yield "mark", node, where, OPEN if grouped else BEGIN
+        code = [child for child in children if child.type not in COMMENTS and child.type != "line_continuation"]
+        dropped, done = self._dropped(node, code), node.start_byte
+        for index, child in enumerate(children):
+            yield from self._unlisted(done, child.start_byte, where)
+            done, field = child.end_byte, node.field_name_for_child(index)
+            if child.id in dropped:
+                yield "drop", child, where, ""
+                continue
+            inner = self._inside(node, child, field, where)
+            alone = child.is_named and child.type not in COMMENTS and (is_body or inner.depth > where.depth)
+            if alone:
+                yield "break", child, where, ""
+            if kind == "template_string" and child.type != "template_substitution":
+                yield "word", child, inner, literals.quoted(self._source(child), "`")
+            else:
+                yield "node", child, inner, "pair key" if kind == "pair" and field == "key" else kind
+            if alone:
+                yield "break", child, where, ""
+        yield from self._unlisted(done, node.end_byte, where)
+        if grouped or bare:
+            yield "mark", node, where, CLOSE if grouped else END
+
+    def _unlisted(self, start: int, end: int, where: _Where) -> Iterator[_Step]:
+        """Some grammars make no node of a token. It counts all the same."""
+        if start < end and (words := self._text[start:end].replace("\\\n", " ").strip("; \t\r\n\f\ufeff")):
+            yield "word", (start, end), where, literals.quoted(words)
+
+    def _inside(self, node: Node, child: Node, field: str | None, where: _Where) -> _Where:
+        if self._language == "python" and node.type != "type_alias_statement" and where.role == "code":
+            typed = node.type in ("typed_parameter", "typed_default_parameter", "assignment")
+            if field in ("type", "return_type") or child.type == "->" or (typed and child.type == ":"):
+                return _Where("annotation", where.nesting, where.depth)
+        if field in ("body", "consequence", "alternative") or (child.type == "block" and self._language == "python"):
+            if node.type in _OPERATIONS and child.type not in BODIES:
+                return where
+            if self._language == "rust" and node.type == "closure_expression":
+                return where
+            named = names_of(node, self._text)
+            nesting = () if named else (*where.nesting, f"{node.type} {field}")
+            return _Where(where.role, nesting[-_DEEPEST:], where.depth + 1)
+        return where
+
+    def _dropped(self, node: Node, code: list[Node]) -> set[int]:
+        """The separators and brackets among a node's children that change nothing."""
+        kind, language, found = node.type, self._language, set()
+        types = [child.type for child in code]
+        for index, each in enumerate(types):
+            if each == ",":
+                drop = self._is_trailing(kind, types, index)
+            elif each == ";":
+                optional = language not in _NEEDS_SEMICOLONS and not kind.startswith(("for_", "empty_"))
+                drop = optional or (language == "rust" and self._only_jumps(node))
+            elif each in ("(", ")"):
+                listing = kind in _PYTHON_TUPLES or kind in ("import_from_statement", "with_clause")
+                drop = language == "python" and listing and len(types) > 2
+            elif each == "empty_statement":
+                drop = kind in BODIES
+            elif each in ("arguments", "argument_list"):
+                optional = kind == "class_definition" or (kind == "new_expression" and language in _SCRIPTS)
+                drop = optional and code[index].child_count == 2
+            else:
+                drop = each == "|" and index == 0 and kind == "union_type"
+            if drop:
+                found.add(code[index].id)
+        return found
+
+    def _is_trailing(self, kind: str, types: list[str], index: int) -> bool:
+        if kind in ("interface_body", "object_type", "match_arm"):
+            return True
+        last = index + 1 == len(types)
+        if not (self._language in ("python", "rust") if last else types[index + 1] in (*_CLOSERS, ">")):
+            return False
+        if index and types[index - 1] in (",", *_OPENERS):
+            return False  # a hole in an array
+        in_list = kind == "token_tree" and types[0] != "("
+        return in_list or types.count(",") > 1 or kind not in _SINGLES or self._language not in ("python", "rust")
