@@ -90,6 +90,7 @@ class Repository:
     highlights = Operation(citing.Highlights, answers.HighlightsAnswer, "citations.highlights.citing")
     set_handle = Operation(citing.SetHandle, answers.ChangeAnswer, "citations.handles")
     accept_current = Operation(citing.AcceptCurrent, answers.AcceptAnswer, "citations.accept")
+    accept_batch = Operation(citing.AcceptBatch, answers.AcceptBatchAnswer, "citations.accept_batch")
     relocate = Operation(citing.Relocate, answers.AcceptAnswer, "citations.accept")
     relocate_moved = Operation(citing.RelocateMoved, answers.MovesAnswer, "citations.accept")
     renew = Operation(citing.Renew, answers.RenewAnswer, "citations.renew")

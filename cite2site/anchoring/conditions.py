@@ -18,7 +18,15 @@ def inactive_hash(document: Document, span: Span, words: str) -> str | None:
     for start, end, kind in document.inactive(*span):
         if text := loosen(document.text[max(start, span[0]) : min(end, span[1])], document.hyphenated):
             parts[kind] = parts.get(kind, "") + text.replace(" ", "")
-    return keyed_hash("inactive", repr(sorted(parts.items())), words)[:16] if parts else None
+    return _parts_hash(parts, words) if parts else None
+
+
+def _parts_hash(parts: dict[str, str], words: str) -> str:
+    return keyed_hash("inactive", repr(sorted(parts.items())), words)[:16]
+
+
+def was_all_comment(mark: Fingerprint, words: str) -> bool:
+    return mark.inactive == _parts_hash({"comment": words.replace(" ", "")}, words)
 
 
 def setting_hash(setting: Setting | None, words: str) -> str | None:

@@ -25,7 +25,9 @@ def nesting_hash(view: View, offset: int, digest: str) -> str | None:
     return keyed_hash("nesting", "\0".join(nesting), digest)[:16] if nesting else None
 
 
-def reconsider(passages: Passages, anchors: Sequence[Anchor], verdicts: list[Verdict], search: _Search) -> list[Verdict]:
+def reconsider(
+    passages: Passages, anchors: Sequence[Anchor], verdicts: list[Verdict], search: _Search
+) -> list[Verdict]:
     """`verdicts` are those of the search for the exact words."""
     wanted: dict[ViewKind, dict[int, Loose]] = defaultdict(dict)
     for index, (anchor, verdict) in enumerate(zip(anchors, verdicts, strict=True)):

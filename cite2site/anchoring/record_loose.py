@@ -22,15 +22,6 @@ def in_one_comment(document: Document, region: Region) -> bool:
     return any(start <= region.start and region.end <= end and kind == "comment" for start, end, kind in comments)
 
 
-def require_syntax(document: Document, region: Region) -> None:
-    """Raise AdapterError unless a passage can be compared by its syntax."""
-    if in_one_comment(document, region):
-        document.view("comment")
-    elif document.view("syntax").from_source(region.start, region.end) is None:
-        message = "The passage begins or ends inside a token, such as a string, so it has no syntax to compare."
-        raise AdapterError("compare_unsupported", message, "Select whole tokens, or use --compare text.")
-
-
 def with_loose(
     passages: Passages, regions: Sequence[Region], marks: Sequence[Fingerprint], by_syntax: Sequence[bool]
 ) -> list[Fingerprint]:

@@ -9,6 +9,7 @@ from cite2site_adapters.protocol import touched
 from ..errors import C2SError
 from .edges import CLEAN
 from .passages import Passages
+from .record_loose import in_one_comment
 from .stream import loosen
 from .typeset import loose_places, places_without
 
@@ -69,6 +70,15 @@ def require_keys(document: Document, region: Region) -> None:
         for piece in document.pieces(region.start, region.end) or [region[:2]]:
             if scope := document.scope(*piece):
                 list(scope.keys)
+
+
+def require_syntax(document: Document, region: Region) -> None:
+    with _refusing():
+        if in_one_comment(document, region):
+            document.view("comment")
+        elif document.view("syntax").from_source(region.start, region.end) is None:
+            message = "The passage begins or ends inside a token, such as a string, so it has no syntax to compare."
+            raise C2SError("compare_unsupported", message, "Select whole tokens, or use --compare text.")
 
 
 def occurrences(passages: Passages, quote: str, within: Region | None) -> list[Span]:

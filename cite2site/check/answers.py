@@ -1,6 +1,10 @@
 """What the operations that check and mend return."""
 
+from collections.abc import Sequence
+
 from msgspec import Struct
+
+from cite2site_adapters.protocol import Change
 
 from ..findings import Finding
 from ..operation import Answer, Problem
@@ -37,10 +41,28 @@ class ReviewItem(Struct):
     candidates: list[CandidateRecord]
     impact: list[ClaimRecord]
     """The claims that stand on it."""
+    change: Change | None = None
+    """For code, how the first candidate differs from the accepted words."""
+
+
+class Edit(Struct, omit_defaults=True):
+    """A failing citation in brief, with its first candidate."""
+
+    citation: str
+    at: str
+    change: Change | None = None
+    problem: str | None = None
+    """The finding's code, where it is not simply that the words changed."""
+    diff: str | None = None
+    token: str | None = None
+    claims: Sequence[str] = ()
+    """Where each stands, as path:line."""
 
 
 class ReviewAnswer(Answer, kw_only=True):
     items: list[ReviewItem]
+    edits: Sequence[Edit] = ()
+    """With `brief`, in place of the items."""
 
 
 class StatusChange(Struct):

@@ -33,6 +33,7 @@ class Review(Request):
     """The failing citations, with their words, and a token for each candidate that `accept_current` takes."""
 
     artifact: Under = None
+    brief: Annotated[bool, about("Only the changed lines and a token of each, as `edits`.")] = False
 
 
 class Repair(Request, kw_only=True):

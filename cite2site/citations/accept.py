@@ -11,7 +11,7 @@ from ..anchoring.conditions import fault
 from ..anchoring.forms import content_hash, digest
 from ..anchoring.locate import locate
 from ..anchoring.scopes import KeptKeys
-from ..anchoring.select import trimmed
+from ..anchoring.select import require_syntax, trimmed
 from ..anchoring.stream import loosen
 from ..anchoring.verdict import Verdict
 from ..errors import C2SError
@@ -19,6 +19,7 @@ from ..ledger.events import AcceptAction, CitationAccepted
 from ..ledger.receipt import Fingerprint, Place, Receipt
 from ..ledger.subjects.citations import evidence_of, in_force
 from ..publish.records import CandidateRecord
+from ..replay.kinds import MINOR, kind_of_change
 from ..replay.outcome import Candidate, Outcome, anchor_of, place_in
 from ..replay.problems import acceptances_disagree
 from ..replay.state import Citation
@@ -72,6 +73,9 @@ def _new_words(transaction: Transaction, citation: Citation, selection: AcceptCu
     outcome = transaction.outcome(citation)
     offered = offers(citation, outcome)
     expected = selection.expected_content_hash
+    if token is None and expected is None and selection.compare and outcome.current and not outcome.candidates:
+        # Nothing new is accepted where only the way of comparing changes.
+        token = offered[0].token if outcome.status == "resolved" and "rest_changed" not in outcome.flags else None
     if token is None and expected is None:
         raise _unconfirmed(citation, outcome, offered)
     chosen = [
@@ -82,7 +86,7 @@ def _new_words(transaction: Transaction, citation: Citation, selection: AcceptCu
     reading = reading_for(transaction, citation, chosen[0].artifact if chosen else None, selection)
     judged = {outcome.document_hash, *(candidate.document_hash for candidate in outcome.candidates)}
     if chosen and reading.passages.hash not in judged:
-        raise _unstable(reading.artifact)
+        raise unstable(reading.artifact)
     if not chosen and token is None and expected is not None:
         chosen = _at_old_place(citation, reading, expected)
     if len(chosen) > 1:
@@ -97,7 +101,10 @@ def _new_words(transaction: Transaction, citation: Citation, selection: AcceptCu
             f"Look again with `c2s show {citation.id}`.",
             candidates=offered,
         )
-    return reading, trimmed(reading.passages, Region(chosen[0].start, chosen[0].end))
+    region = trimmed(reading.passages, Region(chosen[0].start, chosen[0].end))
+    if selection.compare == "syntax":
+        require_syntax(reading.document, region)
+    return reading, region
 
 
 def _at_old_place(citation: Citation, reading: Reading, expected: str) -> list[Place]:
@@ -148,6 +155,8 @@ def _new_place(
     if selection.is_given:
         region, verdict = reading.select(selection), None
         same = _same_words(reading, region, citation.receipt.fingerprint)
+        if not same and citation.receipt.fingerprint.loose:
+            same = locate(reading.passages, [anchor_of(citation)])[0].span == region[:2]
     else:
         verdict = locate(reading.passages, [anchor_of(citation)])[0]
         if verdict.span is None and verdict.words and verdict.reason in ("twins", "short", "keys", "replaced"):
@@ -208,7 +217,7 @@ def relocate_moved(workspace: Workspace, request: RelocateMoved) -> MovesAnswer:
             reading = reading_for(transaction, citations[0], artifact, Selection())
             verdicts = locate(reading.passages, [anchor_of(citation) for citation in citations])
             if [verdict.span for verdict in verdicts] != [(move.current.start, move.current.end) for move in group]:
-                raise _unstable(artifact)
+                raise unstable(artifact)
             regions = [Region(move.current.start, move.current.end) for move in group]
             receipts = new_receipts(transaction, citations, reading, regions, Selection(), same_words=True)
             for citation, receipt, verdict in zip(citations, receipts, verdicts, strict=True):
@@ -217,7 +226,7 @@ def relocate_moved(workspace: Workspace, request: RelocateMoved) -> MovesAnswer:
     return MovesAnswer(moves=moves, recorded=bool(transaction.events), token=listed, warnings=warnings)
 
 
-def _unstable(artifact: str) -> C2SError:
+def unstable(artifact: str) -> C2SError:
     return C2SError("artifact_unstable", f"{artifact} changed as it was being read.", "Try again.")
 
 
@@ -244,10 +253,26 @@ def new_receipts(
     keys = [
         None if selection.key_column else _same_keys(transaction, c.receipt, reading, same_words) for c in citations
     ]
-    receipts = reading.receipts(chosen, keys, [anchor_of(citation).mark.whole for citation in citations])
+    asked, default = getattr(selection, "compare", None), transaction.files.folder.config().code.compare
+    by_syntax = ["syntax" in ([asked] if asked else [default, c.receipt.fingerprint.compare]) for c in citations]
+    receipts = reading.receipts(chosen, keys, [anchor_of(citation).mark.whole for citation in citations], by_syntax)
     for receipt, region in zip(receipts, regions, strict=True):
         transaction.keep(receipt, reading.text(region))
     return receipts
+
+
+def is_minor(
+    transaction: Transaction, citations: Sequence[Citation], reading: Reading, regions: Sequence[Region]
+) -> list[bool]:
+    """For citations of one file, whether each one's new words differ only in layout or comments."""
+    if not any(citation.receipt.fingerprint.form == "code" for citation in citations):
+        return [False] * len(citations)
+    texts = transaction.files.accepted_texts([citation.receipt for citation in citations])
+    return [
+        citation.artifact == reading.artifact
+        and kind_of_change(reading.document, citation.receipt.fingerprint, text, region[:2]) in MINOR
+        for citation, text, region in zip(citations, texts, regions, strict=True)
+    ]
 
 
 def _same_keys(transaction: Transaction, old: Receipt, reading: Reading, same_words: bool) -> KeptKeys:
@@ -272,10 +297,13 @@ def _followed(citation: Citation, receipt: Receipt, verdict: Verdict) -> Receipt
 
 
 def acceptance(
-    transaction: Transaction, citation: Citation, receipt: Receipt, action: AcceptAction
+    transaction: Transaction, citation: Citation, receipt: Receipt, action: AcceptAction, *, minor: bool = False
 ) -> CitationAccepted:
     seen = tuple(event.id for event in in_force(citation.acceptances))
     event = CitationAccepted(citation.id, action, receipt, seen)
+    old, new = citation.receipt.fingerprint, receipt.fingerprint
+    # A passage that is followed by its syntax may have been reformatted on the way.
+    event.minor = old.digest != new.digest and (minor or (action == "relocate" and old.loose is not None))
     if evidence_of([*citation.acceptances, event]) != citation.evidence:
         event.outdates = transaction.pointers.sentences(transaction.state, citation)
     return event
@@ -299,7 +327,8 @@ def _commit(
     repeat = repeat and (citation.recheck is None or citation.recheck.result == "resolved")
     reason = (selection.reason or "").strip() if isinstance(selection, AcceptCurrent) else ""
     if not repeat:
-        transaction.add(replace(acceptance(transaction, citation, receipt, action), reason=reason or None))
+        minor = action == "accept" and is_minor(transaction, [citation], reading, [region])[0]
+        transaction.add(replace(acceptance(transaction, citation, receipt, action, minor=minor), reason=reason or None))
     elif reason and reason != citation.acceptances[-1].reason:
         reading.warnings.append("These words are accepted already, so the reason was not recorded. Use `c2s note`.")
     transaction.commit()

@@ -106,6 +106,10 @@ class Move(Struct):
     current: Place
 
 
+class AcceptBatchAnswer(Answer, kw_only=True):
+    accepted: list[Move]
+
+
 class MovesAnswer(Answer, kw_only=True):
     moves: list[Move]
     recorded: bool

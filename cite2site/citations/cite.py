@@ -32,9 +32,15 @@ class _Found(NamedTuple):
     skipped: list[str]
 
 
+def _probes(receipt: Receipt) -> set[tuple[int, int]]:
+    mark = receipt.fingerprint
+    return {mark.probes, mark.loose.mark.probes} if mark.loose else {mark.probes}
+
+
 class Citing:
     def __init__(self, transaction: Transaction, requests: Sequence[CiteRequest]) -> None:
         self._transaction = transaction
+        self._compare = transaction.files.folder.config().code.compare
         self._cited: dict[_Spot, Citation] = {}
         self.warnings: list[str] = []
         self.found: dict[int, _Found | C2SError] = {}
@@ -71,13 +77,15 @@ class Citing:
                 regions[index] = reading.select(request)
             except C2SError as error:
                 self.found[index] = error
-        receipts = reading.receipts([(region, requests[index]) for index, region in regions.items()])
+        by_syntax = [(requests[index].compare or self._compare) == "syntax" for index in regions]
+        chosen = [(region, requests[index]) for index, region in regions.items()]
+        receipts = reading.receipts(chosen, by_syntax=by_syntax)
         for (index, region), receipt in zip(regions.items(), receipts, strict=True):
             self.found[index] = _Found(receipt, reading.text(region), reading.skipped(region, requests[index]))
         self.warnings += reading.warnings
-        probes = {receipt.fingerprint.probes for receipt in receipts}
+        probes = {probe for receipt in receipts for probe in _probes(receipt)}
         # Active citations last, so that one of them answers for a passage that also has a retracted one.
-        alike = sorted((c for c in known if c.receipt.fingerprint.probes in probes), key=lambda c: not c.retracted)
+        alike = sorted((c for c in known if probes & _probes(c.receipt)), key=lambda c: not c.retracted)
         outcomes = resolve(reading.artifact, reading.document, alike, self._transaction.files)
         for citation, outcome in zip(alike, outcomes, strict=True):
             if outcome.current and not outcome.candidates:
@@ -101,6 +109,9 @@ class Citing:
                 f"To bring it back, run `c2s restore {citation.id}`.",
                 citation_id=citation.id,
             )
+        if citation and request.compare not in (None, compare := citation.receipt.fingerprint.compare):
+            how = f"c2s accept-current {citation.id} --compare {request.compare}"
+            self.warnings.append(f"{citation.name} is compared by its {compare}. To change that, run `{how}`.")
         tags = clean_tags(request.tags)
         handle = request.handle
         if handle is None and request.handle_from_first_line:

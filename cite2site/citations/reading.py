@@ -10,6 +10,7 @@ from ..anchoring.forms import content_hash, fills_lines
 from ..anchoring.offsets import by_quote_at, cut_ends
 from ..anchoring.passages import Passages
 from ..anchoring.record import Keys, fingerprints
+from ..anchoring.record_loose import with_loose
 from ..anchoring.select import (
     QuoteNotFound,
     add_nearest,
@@ -18,6 +19,7 @@ from ..anchoring.select import (
     by_quote,
     is_pictures,
     require_keys,
+    require_syntax,
     trimmed,
 )
 from ..anchoring.stream import NORMALISER, loosen
@@ -64,7 +66,7 @@ class Reading:
             raise C2SError("selection_invalid", f"There is {what}.", hint)
         if selection.key_column and self.opened.adapter.family != "table":
             raise C2SError("selector_unsupported", "Only a table has a key column.", "Leave out --key-column.")
-        if selection.occurrence is not None and selection.quote is None:
+        if selection.occurrence is not None and selection.quote is None and selection.symbol is None:
             raise C2SError("selection_invalid", "An occurrence counts quotes, and there is none.", "Add --quote.")
         if offsets:
             if selection.start is None or selection.end is None:
@@ -88,6 +90,8 @@ class Reading:
         region = trimmed(self.passages, self.range(selection))
         if selection.key_column:
             require_keys(self.document, region)
+        if getattr(selection, "compare", None) == "syntax":
+            require_syntax(self.document, region)
         expected = selection.expected_content_hash
         if expected is not None and not has_hash(self.text(region), expected):
             # Callers hash what they selected, which may end in a line break.
@@ -125,14 +129,22 @@ class Reading:
         chosen: Sequence[tuple[Region, Selection]],
         keys: Sequence[Keys | None] = (),
         wholes: Sequence[str | None] = (),
+        by_syntax: Sequence[bool] = (),
     ) -> list[Receipt]:
         """`keys` and `wholes` are those of the receipts that these replace."""
         regions = [self._fitted(region) for region, _ in chosen]
         kinds = [_whole(selection) or was for (_, selection), was in zip_longest(chosen, wholes)]
         marks = fingerprints(self.passages, regions, keys, kinds)
+        if by_syntax:
+            marks = with_loose(self.passages, regions, marks, by_syntax)
+            self._warn_of_text(
+                [r for r, m, wanted in zip(regions, marks, by_syntax, strict=True) if wanted and not m.loose]
+            )
         if any(mark.inactive and mark.form == "prose" for mark in marks):
             self.warnings.append(f"{self.artifact}: some of the words are struck out, commented out or hidden.")
-        symbols = [symbol_at(self.document, region[:2], selection.symbol) for region, selection in chosen]
+        symbols = [
+            symbol_at(self.document, region[:2], selection.addresses.get("symbol")) for region, selection in chosen
+        ]
         if any(not (mark.left or mark.right or mark.parts) for mark in marks):
             self.warnings.append(
                 f"{self.artifact}: a passage stands in a long run of copies, so any edit to the file will make it "
@@ -162,6 +174,16 @@ class Reading:
             )
             for (region, selection), mark, symbol in zip(chosen, marks, symbols, strict=True)
         ]
+
+    def _warn_of_text(self, regions: Sequence[Region]) -> None:
+        """A default of syntax passes over prose and data in silence, but not over code that cannot be parsed."""
+        for region in regions:
+            try:
+                require_syntax(self.document, region)
+            except C2SError as error:
+                if error.code == "syntax_unparsable":
+                    self.warnings.append(f"{self.artifact}: {error.message} It is compared as text.")
+                    return
 
     def _fitted(self, region: Region) -> Region:
         """A definition or a suggestion may share its lines, or its cell, with other text."""

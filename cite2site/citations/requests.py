@@ -164,6 +164,12 @@ class AcceptCurrent(Relocate):
     compare: _Compare = None
 
 
+class AcceptBatch(Request):
+    """Accept many candidates as one operation: all of them, or none."""
+
+    tokens: Annotated[Sequence[str], about("A candidate's token, from review.", "TOKEN", "--token")] = ()
+
+
 class RelocateMoved(Request):
     """Confirm every `moved` citation, and every definition that has gone intact to another file."""
 

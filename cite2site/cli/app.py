@@ -25,7 +25,7 @@ TASKS = {
     "Verify": ["verify"],
     "Cite": ["init", "cite-selection", "preflight-selection", "cite-batch", "highlights", "read", "find", "search"],
     "Look": ["status", "citations", "show", "log", "diff", "lookup-actions"],
-    "Check and mend": ["check", "recheck", "review", "watch", "accept-current", "relocate", "renew"],
+    "Check and mend": ["check", "recheck", "review", "watch", "accept-current", "accept-batch", "relocate", "renew"],
     "Describe": ["set-handle", "retract", "restore", "note", "tag", "forget"],
     "Write": ["source", "sources", "register", "adopt", "link", "unlink", "impact", "coverage", "bib", "fact"],
     "Publish": ["export", "serve"],

@@ -64,6 +64,10 @@ class Fingerprint(Struct, frozen=True, gc=False, omit_defaults=True, forbid_unkn
     """A hash of the rest of its sentence or statement."""
     loose: "Loose | None" = None
 
+    @property
+    def compare(self) -> Compare:
+        return "syntax" if self.loose and self.loose.view == "syntax" else "text"
+
 
 class Loose(Struct, frozen=True, gc=False, omit_defaults=True, forbid_unknown_fields=True):
     """A second fingerprint, of code as its tokens or of a comment as prose, which outlasts a formatter."""

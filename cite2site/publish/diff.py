@@ -29,3 +29,42 @@ def changes(old: str, new: str) -> Iterator[tuple[Literal["same", "gone", "come"
         same = "".join(after[step.dest_start : step.dest_end]) if step else ""
         yield "same", ("" if spacing else last[len(last.rstrip()) :]) + same
         removed, added = "", ""
+
+
+def changed_lines(old: str, new: str, context: int) -> Iterator[tuple[Literal[" ", "-", "+", "…"], str]]:
+    """Only the lines that differ, each with some around it. `…` stands for those left out between."""
+    from rapidfuzz.distance import Indel
+
+    before, after = old.split("\n"), new.split("\n")
+    steps = list(Indel.opcodes(before, after))
+    added: list[str] = []
+    for index, step in enumerate(steps):
+        lines = after[step.dest_start : step.dest_end]
+        if step.tag != "equal":
+            yield from (("-", line) for line in before[step.src_start : step.src_end])
+            added += lines
+            continue
+        yield from (("+", line) for line in added)
+        added = []
+        head, tail = context * (index > 0), context * (index < len(steps) - 1)
+        if head + tail >= len(lines):
+            yield from ((" ", line) for line in lines)
+            continue
+        yield from ((" ", line) for line in lines[:head])
+        if 0 < index < len(steps) - 1:
+            yield "…", ""
+        yield from ((" ", line) for line in lines[len(lines) - tail :])
+    yield from (("+", line) for line in added)
+
+
+def brief_words(old: str, new: str, context: int = 5) -> str:
+    """A word diff with only a few of the unchanged words on each side of a change."""
+    pieces = list(changes(old, new))
+    shown = []
+    for index, (kind, text) in enumerate(pieces):
+        words = re.findall(r"\s*\S+\s*", text)
+        head, tail = context * (index > 0), context * (index < len(pieces) - 1)
+        if kind == "same" and len(words) > head + tail and len(pieces) > 1:
+            text = "".join([*words[:head], "… ", *words[len(words) - tail :]])
+        shown.append({"same": "%s", "gone": "[-%s-]", "come": "{+%s+}"}[kind] % text)
+    return "".join(shown).strip()

@@ -61,7 +61,9 @@ def _declarators(node: Node) -> Iterator[Node]:
     while inner and inner.type != "variable_declarator":
         yield inner
         unnamed = inner.type in ("reference_declarator", "parenthesized_declarator")
-        inner = inner.named_children[-1] if unnamed and inner.named_children else inner.child_by_field_name("declarator")
+        inner = (
+            inner.named_children[-1] if unnamed and inner.named_children else inner.child_by_field_name("declarator")
+        )
 
 
 def _scoped(name: Node, text: str) -> tuple[str, ...]:

@@ -264,7 +264,11 @@ class Tokeniser:
         bare = kind in _BARE_BLOCKS and self._language in ("python", "ruby") and children[0].type != "{"
         if python and kind == "expression_statement":
             grouped = any(child.type == "," for child in children)
-            if not grouped and children[0].type == "string" and "f" not in self._source(children[0].children[0]).lower():
+            if (
+                not grouped
+                and children[0].type == "string"
+                and "f" not in self._source(children[0].children[0]).lower()
+            ):
                 where = _Where("docstring", where.nesting, where.depth)
         elif kind in _ANNOTATIONS and self._language in _SCRIPTS:
             where = _Where("annotation", where.nesting, where.depth)

@@ -8,6 +8,7 @@ Example:
 """
 
 import typer
+from msgspec.structs import replace
 
 from ...citations.requests import AcceptCurrent
 from ...errors import C2SError
@@ -23,7 +24,7 @@ def run(request: AcceptCurrent, writer: Writer) -> None:
     except C2SError as error:
         if error.code != "confirmation_required" or call.json:
             raise
-        answer = call.ask(AcceptCurrent(request.ref, token=_confirm(error), reason=request.reason), writer)
+        answer = call.ask(replace(request, token=_confirm(error)), writer)
     emit(answer, show_accepted)
 
 

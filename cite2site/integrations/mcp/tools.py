@@ -207,9 +207,10 @@ TOOLS = (
         "reads",
         Review,
         "The failing citations: the accepted words, candidates with tokens, and the claims that stand on each.",
-        paged=("items",),
+        paged=("items", "edits"),
         page_size=5,
     ),
+    Tool("writes", citing.AcceptBatch, "As accept_current, for many tokens from review.", whole=("accepted",)),
     Tool(
         "writes",
         citing.AcceptCurrent,

@@ -31,6 +31,8 @@ class CitationAccepted(_OfCitation, tag="citation-accepted"):
     outdates: tuple[str, ...] = ()
     """Hashes of the sentences that pointed at the citation when it got these other words."""
     reason: str | None = None
+    minor: bool = False
+    """Whether only layout or comments differ from the acceptance that it supersedes."""
 
     def summary(self) -> Summary:
         return self.action, self.receipt.place, *filter(None, [self.reason])
@@ -185,18 +187,31 @@ def by_reading(citations: Iterable[Citation]) -> Iterable[list[Citation]]:
 
 
 def evidence_of(acceptances: Sequence[CitationAccepted]) -> str:
-    """What a judgement stands on: the words' digest, and more once they are accepted as struck or under another key."""
-    evidence, first = "", dict[str, str]()
+    """What a judgement stands on: the words' digest, and more once they are accepted as struck or under another key.
+
+    Words that differ from earlier ones only in layout or comments go on standing for those.
+    """
+    evidence, digest = "", ""
+    first: dict[str, str] = {}
+    stands_for: dict[tuple[str, str], str] = {}
+    after: dict[str, str] = {}
     for event in acceptances:
         mark = event.receipt.fingerprint
         meaning = [(each.inactive, each.setting, each.scope) for each in (mark, *mark.parts)]
         said = sha256(repr(meaning).encode()).hexdigest()[:16]
-        if mark.format == 1:
+        # Not simply the acceptance before it, which may be another branch's.
+        earlier = {after.get(each, "") for each in event.supersedes}
+        if event.minor and len(earlier) == 1 and all(earlier):
+            evidence = stands_for[mark.digest, said] = earlier.pop()
+        elif (mark.digest, said) in stands_for:
+            evidence = stands_for[mark.digest, said]
+        elif mark.format == 1:
             evidence = mark.digest
-        elif event.action != "relocate" or not evidence.startswith(mark.digest):
+        elif event.action != "relocate" or digest != mark.digest:
             evidence = mark.digest if first.setdefault(mark.digest, said) == said else f"{mark.digest} {said}"
         elif evidence == mark.digest:
             first[mark.digest] = said  # a relocation keeps the meaning
+        after[event.id], digest = evidence, mark.digest
     return evidence
 
 

@@ -1,0 +1,20 @@
+"""Accept many candidates at once, by the tokens that review gave. All are recorded, or none.
+
+Example:
+  c2s accept-batch --token 3f1c9a0b7d2e4c6a8b5d0e1f --token 8c2d4e6f0a1b3c5d7e9f2a4b
+"""
+
+from ...answers import AcceptBatchAnswer
+from ...citations.requests import AcceptBatch
+from ..call import Writer, call
+from ..output import emit, say
+from ..render import where
+
+
+def run(request: AcceptBatch, writer: Writer) -> None:
+    emit(call.ask(request, writer), _show)
+
+
+def _show(answer: AcceptBatchAnswer) -> None:
+    for each in answer.accepted:
+        say((each.preferred_handle or each.citation_id, "bold"), f" now cites {where(each.current)}")
