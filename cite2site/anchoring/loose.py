@@ -64,7 +64,7 @@ def _settled(view: View, anchor: Anchor, loose: Loose, exact: Verdict, found: Ve
     if loose.view == "comment":
         return exact
     try:
-        held = view.from_source(*exact.span or (anchor.start, anchor.start + 1))
+        held = view.from_source(*exact.span or (anchor.start, anchor.end))
     except AdapterError as error:
         return exact if exact.span else replace(exact, obstacle=error.message)
     # Comments can tell twins apart where their tokens cannot.
@@ -72,7 +72,7 @@ def _settled(view: View, anchor: Anchor, loose: Loose, exact: Verdict, found: Ve
         same = nesting_hash(view, held[0], loose.mark.digest) == loose.nesting
         return exact if same else Verdict(reason="nesting", places=[exact.span], words=exact.words)
     if found.reason == "absent":
-        if exact.reason not in (None, "absent"):
+        if exact.reason not in (None, "absent", *_UNSURE):
             return exact
-        return Verdict(reason="syntax", places=[exact.span] if exact.span else (), words=exact.words)
+        return Verdict(reason="syntax", places=[exact.span] if exact.span else exact.places, words=exact.words)
     return Verdict(reason=found.reason, places=[view.to_source(*each) for each in found.places], words=exact.words)

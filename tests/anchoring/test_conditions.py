@@ -363,7 +363,7 @@ CHECKED = "verify_the_certificate_of_the_host"
         ("a.py", BRANCHES, CALL, "is_staff", "is_guest"),
         ("a.py", WRAPPED, CALL, "is_staff", "is_guest"),
         ("a.js", f"switch (k) {{\n  case 'staff':\n    log();\n    {CALL};\n}}\n", CALL, "staff", "guest"),
-        ("a.java", JAVA, CALL, "remove", "unused"),
+        ("a.groovy", JAVA, CALL, "remove", "unused"),
         ("a.conf", f"location /admin {{\n  root /srv/pages;\n  {CHECKED} on;\n}}\n", CHECKED, "admin", "old"),
         ("a.yaml", f"- host: admin\n  port_number: 443\n  {CHECKED}: true\n", CHECKED, "admin", "www"),
         ("a.json", f'[\n {{\n  "effect": "allow",\n  "{CHECKED}": 1\n }}\n]', CHECKED, "allow", "deny"),

@@ -131,7 +131,7 @@ class CodeDocument(LineDocument):
             return super().region(kind, value)
         numbered = _NUMBERED.fullmatch(value.strip())
         value = numbered[1] if numbered else value
-        path = tuple(re.split(r"\.|::|(?<=\w)#", value.strip().removesuffix("()")))
+        path = tuple(re.split(r"\.|::|(?<=\w)#", re.sub(r"(?<!operator)\(\)$", "", value.strip())))
         found = [each for each in self._by_name.get(path[-1], ()) if each.path[-len(path) :] == path]
         found = [each for each in found if each.path == path] or found
         regions = [Region(each.start, each.end, "lines") for each in [f for f in found if f.has_body] or found]

@@ -7,7 +7,7 @@ from tree_sitter import Language, Node, Parser, Query
 
 from .outline import one_byte_each
 
-COMMENTS = ("comment", "line_comment", "block_comment", "html_comment")
+COMMENTS = ("comment", "line_comment", "block_comment", "html_comment", "documentation_comment")
 # A string that is a statement does nothing, and is how a block of Python is switched off.
 _BARE_STRING = "(expression_statement . (string) .)"
 LISTS = ("array", "list")
@@ -39,4 +39,6 @@ def outline_query(grammar: str) -> Query:
     comments, bodies = (
         " ".join(f"({kind})" for kind in kinds if language.id_for_node_kind(kind, True)) for kinds in (COMMENTS, BODIES)
     )
-    return Query(language, f"[{comments} {_BARE_STRING * (grammar == 'python')}] @comment [{bodies}] @body")
+    conditions = "(preproc_if) @condition" if grammar in ("c", "cpp") else ""
+    comments += _BARE_STRING * (grammar == "python")
+    return Query(language, f"[{comments}] @comment [{bodies}] @body {conditions}")

@@ -33,6 +33,8 @@ def string_parts(written: str, language: str) -> tuple[str, str] | None:
         return None if re.search(r"\\|#[{$@]", content) else (prefix, content)
     elif language in ("c", "cpp"):
         return (prefix, content) if mark == '"' and "R" not in prefix else None
+    elif language in ("java", "c_sharp"):
+        return (prefix, content) if mark == '"' and not prefix else None
     elif language not in ("javascript", "typescript", "tsx"):
         return None
     return prefix, _ESCAPE.sub(lambda escape: _SAME_AS.get(escape[0], escape[0]), content)

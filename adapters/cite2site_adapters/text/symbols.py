@@ -45,7 +45,9 @@ def definitions(root: Node, text: str) -> list[Definition]:
         node, path = stack.pop()
         path += (names := names_of(node, text))
         if names and node.type != "impl_item":
-            found.append(Definition(path, *_extent(node), _has_body(node)))
+            start, end = _extent(node)
+            # A macro's node takes in the end of its line.
+            found.append(Definition(path, start, end - (text[end - 1] == "\n"), _has_body(node)))
         stack += [(child, path) for child in node.named_children]
     return sorted(found, key=lambda each: (each.start, -each.end))
 

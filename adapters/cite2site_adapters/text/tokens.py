@@ -55,6 +55,7 @@ _NUMBER = re.compile(r"^(?:integer|float|number)$|(?:int|integer|float|floating_
 _ANNOTATIONS = {"type_annotation", "type_predicate_annotation", "asserts_annotation", "type_parameters"}
 _CONTAINERS = {"translation_unit", "namespace_definition", "linkage_specification", "declaration_list"}
 _BARE_BLOCKS = {"block", "body_statement", "then", "else", "do"}
+_PLAIN_KEY = re.compile(r"[A-Za-z_$][A-Za-z0-9_$]*|0|[1-9][0-9]{0,8}")
 _DEEPEST = 50
 """Levels of nesting that are kept for a token. A chain of `else if` has one for each branch."""
 _MACRO_TOKEN = re.compile(
@@ -184,6 +185,8 @@ class Tokeniser:
         elif not node.child_count:
             if word := self._leaf(node):
                 yield "word", node, where, word
+        elif kind == "binary_expression" and (added := self._added_strings(node, where)):
+            yield from added
         elif inner := self._unbracketed(node, parent):
             for child in node.children:
                 if child.is_named:
@@ -214,7 +217,11 @@ class Tokeniser:
         parts = [None if plain else literals.string_parts(text, self._language) for text in texts]
         if all(parts) and (one := literals.joined([part for part in parts if part])):
             prefix, content = one
-            if parent in ("pair key", "property_signature") and self._language in _SCRIPTS and content.isidentifier():
+            if (
+                parent in ("pair key", "property_signature")
+                and self._language in _SCRIPTS
+                and _PLAIN_KEY.fullmatch(content)
+            ):
                 return content
             return literals.quoted(content, prefix)
         return "".join(
@@ -222,9 +229,36 @@ class Tokeniser:
             for part, text in zip(parts, texts, strict=True)
         )
 
+    def _added_strings(self, node: Node, where: _Where) -> list[_Step]:
+        """In Java and C#, formatters break a long string with `+`."""
+        pieces: list[Node] = []
+        rest: Node | None = node
+        sign = node
+        while self._language in ("java", "c_sharp") and rest and rest.type == "binary_expression":
+            operator, right = rest.child_by_field_name("operator"), rest.child_by_field_name("right")
+            if not (operator and operator.type == "+" and right and right.type == "string_literal"):
+                break
+            pieces.append(right)
+            sign, rest = operator, rest.child_by_field_name("left")
+        if pieces and rest and rest.type == "string_literal":
+            pieces, rest = [*pieces, rest], None
+        parts = [literals.string_parts(self._source(piece), self._language) for piece in reversed(pieces)]
+        # In C#, a `+` after something else may be anyone's operator.
+        if len(parts) < 2 or not all(parts) or (rest and self._language != "java"):
+            return []
+        if not (one := literals.joined([part for part in parts if part])):
+            return []
+        word: _Step = ("word", (pieces[-1].start_byte, node.end_byte), where, literals.quoted(one[1]))
+        if not rest:
+            return [word]
+        operands: list[_Step] = [("node", rest, where, node.type), ("word", sign, where, "+"), word]
+        return [("mark", node, where, OPEN), *operands, ("mark", node, where, CLOSE)]
+
     def _unbracketed(self, node: Node, parent: str) -> Node | None:
         """What some brackets hold, if they can go."""
         kind, language = node.type, self._language
+        if kind == "union_type" and len(parts := _parts(node)) == 1:
+            return parts[0]  # after a leading `|`
         as_brackets = {
             "python": kind == "tuple_pattern" and not any(child.type == "," for child in node.children),
             "rust": kind == "block" and parent in ("match_arm", "closure_expression"),
@@ -306,6 +340,8 @@ class Tokeniser:
             typed = node.type in ("typed_parameter", "typed_default_parameter", "assignment")
             if field in ("type", "return_type") or child.type == "->" or (typed and child.type == ":"):
                 return _Where("annotation", where.nesting, where.depth)
+        if node.type.startswith(("preproc_if", "preproc_el")) and child.is_named and field not in ("name", "condition"):
+            return _Where(where.role, (*where.nesting, node.type)[-_DEEPEST:], where.depth + 1)
         if field in ("body", "consequence", "alternative") or (child.type == "block" and self._language == "python"):
             if node.type in _OPERATIONS and child.type not in BODIES:
                 return where
@@ -335,7 +371,7 @@ class Tokeniser:
                 optional = kind == "class_definition" or (kind == "new_expression" and language in _SCRIPTS)
                 drop = optional and code[index].child_count == 2
             else:
-                drop = each == "|" and index == 0 and kind == "union_type"
+                continue
             if drop:
                 found.add(code[index].id)
         return found

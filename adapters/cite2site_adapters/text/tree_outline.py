@@ -48,7 +48,13 @@ class TreeOutline(Outline):
     @cached_property
     def _captured(self) -> dict[str, list[Span]]:
         captures = QueryCursor(self._query).captures(self.root)
-        return {name: sorted(node.byte_range for node in captures.get(name, ())) for name in ("comment", "body")}
+        found = {name: sorted(node.byte_range for node in captures.get(name, ())) for name in ("comment", "body")}
+        # `#if 0` is how a block of C is switched off.
+        for node in captures.get("condition", ()):
+            if (condition := node.child_by_field_name("condition")) and self._words(condition) == "0":
+                rest = node.child_by_field_name("alternative") or node.children[-1]
+                found["comment"].append((condition.end_byte, rest.start_byte))
+        return found
 
     @cached_property
     def _body_ends(self) -> list[int]:

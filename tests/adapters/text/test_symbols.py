@@ -89,7 +89,7 @@ def test_a_symbol_cites_its_definition_and_follows_it(project, name, source, sym
     [
         ("a.py", "close", "symbol_ambiguous"),
         ("a.py", "Gate.x", "symbol_not_found"),
-        ("a.c", "x", "selector_unsupported"),
+        ("a.kt", "x", "selector_unsupported"),
     ],
 )
 def test_a_symbol_that_names_no_one_definition_is_refused(project, name, symbol, code):
