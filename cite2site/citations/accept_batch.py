@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 
+from msgspec.structs import replace
+
 from cite2site_adapters import Region
 
 from ..anchoring.select import trimmed
@@ -19,7 +21,7 @@ from .requests import AcceptBatch, Selection
 def accept_batch(workspace: Workspace, request: AcceptBatch) -> AcceptBatchAnswer:
     if not request.tokens:
         raise C2SError("usage", "No token is given.", "`c2s review` lists them.")
-    accepted = []
+    accepted, reason = [], (request.reason or "").strip() or None
     with begin(workspace) as transaction:
         known, outcomes = transaction.state.citations, transaction.outcomes()
         offered = {
@@ -35,7 +37,7 @@ def accept_batch(workspace: Workspace, request: AcceptBatch) -> AcceptBatchAnswe
             for group in by_reading(citations):
                 judged = {outcomes[each.id].document_hash for each in group}
                 judged |= {candidate.document_hash for each in group for candidate in outcomes[each.id].candidates}
-                accepted += _accept(transaction, artifact, group, places, judged)
+                accepted += _accept(transaction, artifact, group, places, judged, reason)
         transaction.commit()
     return AcceptBatchAnswer(accepted=accepted)
 
@@ -51,7 +53,12 @@ def _chosen(offered: dict[str, tuple[Citation, Place]], tokens: list[str]) -> di
 
 
 def _accept(
-    transaction: Transaction, artifact: str, citations: list[Citation], places: dict[str, Place], judged: set[str]
+    transaction: Transaction,
+    artifact: str,
+    citations: list[Citation],
+    places: dict[str, Place],
+    judged: set[str],
+    reason: str | None,
 ) -> list[Move]:
     reading = reading_for(transaction, citations[0], artifact, Selection())
     if reading.passages.hash not in judged:
@@ -62,5 +69,5 @@ def _accept(
     moves = []
     for citation, receipt, minor in zip(citations, receipts, minors, strict=True):
         moves.append(Move(citation.id, citation.preferred_handle, citation.receipt.place, receipt.place))
-        transaction.add(acceptance(transaction, citation, receipt, "accept", minor=minor))
+        transaction.add(replace(acceptance(transaction, citation, receipt, "accept", minor=minor), reason=reason))
     return moves

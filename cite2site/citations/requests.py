@@ -168,6 +168,7 @@ class AcceptBatch(Request):
     """Accept many candidates as one operation: all of them, or none."""
 
     tokens: Annotated[Sequence[str], about("A candidate's token, from review.", "TOKEN", "--token")] = ()
+    reason: Reason = None
 
 
 class RelocateMoved(Request):

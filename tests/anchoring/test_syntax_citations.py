@@ -136,7 +136,8 @@ def test_prose_in_a_comment_may_be_rewrapped(project, name, before, now, status)
 
 
 def test_an_occurrence_chooses_among_definitions_of_one_name(project):
-    text = "class A:\n    @property\n    def x(self):\n        return 1\n\n    @x.setter\n    def x(self, v):\n        f(v)\n"
+    text = "class A:\n    @property\n    def x(self):\n        return 1\n\n"
+    text += "    @x.setter\n    def x(self, v):\n        f(v)\n"
     project.write("a.py", text)
     cite = ("cite-selection", "--artifact", "a.py", "--symbol", "A.x")
     assert "1 (lines 2-4), 2 (lines 6-8)" in project.refused(*cite)["message"]

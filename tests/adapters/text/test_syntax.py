@@ -142,12 +142,22 @@ def test_a_chain_of_operators_may_be_deeper_than_the_stack():
         ("a.c", "char *f(int);\nchar *f(int a) { return 0; }", "f", "char *f(int a) { return 0; }"),
         ("a.c", "struct box { int a; };\nstruct box b;", "box", "struct box { int a; };"),
         ("a.c", "#define MOST 3\nint a;", "MOST", "#define MOST 3"),
-        ("a.cpp", "template <class T>\nT &B<T>::get() { return a; }", "B::get", "template <class T>\nT &B<T>::get() { return a; }"),
+        (
+            "a.cpp",
+            "template <class T>\nT &B<T>::get() { return a; }",
+            "B::get",
+            "template <class T>\nT &B<T>::get() { return a; }",
+        ),
         ("a.cpp", "namespace n { class B { int f() { return 1; } }; }", "n::B::f", "int f() { return 1; }"),
         ("A.cs", "namespace N.M;\nclass A { [Old] int F() => 1; }", "A.F", "[Old] int F() => 1;"),
-        ("a.rb", "module M\n  class A\n    def ok?\n      1\n    end\n  end\nend", "M::A#ok?", "def ok?\n      1\n    end"),
+        (
+            "a.rb",
+            "module M\n  class A\n    def ok?\n      1\n    end\n  end\nend",
+            "M::A#ok?",
+            "def ok?\n      1\n    end",
+        ),
     ],
-)  # fmt: skip
+)
 def test_a_definition_is_found_by_its_name(name, text, symbol, definition):
     start, end, _ = CodeDocument(text, name).region("symbol", symbol)
     assert text[start:end] == definition
