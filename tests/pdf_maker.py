@@ -81,3 +81,24 @@ def _retype(canvas, subtype):
     fields = annotation.Dict()
     fields.dict["Subtype"] = f"/{subtype}"
     annotation.Dict = lambda: fields
+
+
+def drawn_pdf(content, fi=None):
+    """One page of text operators, in Times. With `fi`, "!" draws that ligature, and the font calls it by this code."""
+
+    def stream(data):
+        return f"<</Length {len(data)}>>stream\n{data}\nendstream"
+
+    encoding = "/Encoding<</Differences[33/fi]>>/ToUnicode 6 0 R" if fi else "/Encoding/WinAnsiEncoding"
+    ranges = f"1 begincodespacerange <00><FF> endcodespacerange 1 beginbfrange <21><21><{fi}> endbfrange"
+    objects = [
+        "<</Type/Catalog/Pages 2 0 R>>",
+        "<</Type/Pages/Count 1/Kids[3 0 R]>>",
+        "<</Type/Page/Parent 2 0 R/MediaBox[0 0 595 842]/Resources<</Font<</F 4 0 R>>>>/Contents 5 0 R>>",
+        f"<</Type/Font/Subtype/Type1/BaseFont/Times-Roman{encoding}>>",
+        stream(f"BT /F 12 Tf 14 TL 60 780 Td {content} ET"),
+        stream(f"begincmap {ranges} endcmap"),
+    ]
+    # Without a table of offsets, a reader finds the objects by scanning.
+    body = "".join(f"{number} 0 obj\n{each}\nendobj\n" for number, each in enumerate(objects, 1))
+    return f"%PDF-1.4\n{body}trailer<</Root 1 0 R>>\n%%EOF\n".encode()

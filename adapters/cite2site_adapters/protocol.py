@@ -10,6 +10,8 @@ Options = Mapping[str, str]
 ViewKind = Literal["syntax", "comment"]
 Change = Literal["layout", "comments", "annotations", "logic"]
 _Placed = TypeVar("_Placed", bound=tuple[int, int] | tuple[int, int, object])
+UNKNOWN = "\ufffd"
+"""Stands for a glyph whose font does not say which characters it is."""
 MOST_TAGS = 10_000_000
 """An empty element takes 30 times its size in memory."""
 
@@ -129,6 +131,8 @@ class Document:
     """Whether the text was extracted from a layout, so that a quote may differ from it in spacing and superscripts."""
     margins: Sequence[Span] = ()
     """Running heads and page numbers, in order. A passage reads across them."""
+    continuations: Sequence[Span] = ()
+    """Marks that only carry a block on to its next line, as `>` does in Markdown. In order. They are not compared."""
     footnotes: Sequence[Span] = ()
     """The notes at the foot of pages and columns, each with its line end, and note marks, without one. In order.
 

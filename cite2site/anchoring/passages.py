@@ -7,15 +7,17 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 
 from cite2site_adapters import Document, Setting, Span
-from cite2site_adapters.protocol import View, touched
+from cite2site_adapters.protocol import View, clipped, touched
 
 from ..ledger.receipt import FORMAT, Fingerprint
 from .conditions import setting_hash
 from .edges import CLEAN, IN_TOKEN, edge, format1_edge
 from .forms import compared_form, digest, fills_lines
+from .hyphens import hyphen_hashes, same_hyphens
 from .leads import Leads
 from .page_breaks import passed_over
 from .probes import Probe, probe_of
+from .readable import INVISIBLE, blanked, readable, syntax_of
 from .sections import Section, path_hash, sections_of
 from .stream import Stream, carrier
 
@@ -26,17 +28,24 @@ MOST_COPIES = 10_000
 _PLAIN_SEARCH = 200_000_000
 
 
+def compared_digest(mark: Fingerprint) -> str:
+    return mark.compared or mark.digest
+
+
 def same_words(mark: Fingerprint) -> object:
     """Equal for fingerprints that have the same copies."""
-    return mark.digest, mark.form, mark.length, mark.probes, mark.edges, mark.unit, mark.format
+    hyphens = mark.hyphens, mark.line_hyphens
+    return compared_digest(mark), mark.form, mark.length, mark.probes, mark.edges, mark.unit, mark.format, hyphens
 
 
 class Passages:
     """Positions are the stream's, except where a name says `source`."""
 
-    def __init__(self, document: Document, within: Span | None = None, margins: bool = False) -> None:
-        """`margins` keeps running heads and page numbers in the stream."""
-        self.document = document
+    def __init__(
+        self, document: Document, within: Span | None = None, margins: bool = False, literal: bool = False
+    ) -> None:
+        """`margins` keeps running heads and page numbers in the stream. For `literal`, see that property."""
+        self.document, self._literal = document, literal
         self._skipped = () if margins or within else document.margins
         self.span = within or (0, len(document.text))
         self.whole = within is None
@@ -53,7 +62,29 @@ class Passages:
 
     @cached_property
     def stream(self) -> Stream:
-        return Stream(self.document.text[slice(*self.span)], self.span[0], self.document.hyphenated, self._skipped)
+        document, source = self.document, self.document.text[slice(*self.span)]
+        marks = [] if self._literal else clipped(document.continuations, *self.span)
+        return Stream(source, self.span[0], document.hyphenated, sorted([*self._skipped, *marks]), not self._literal)
+
+    @cached_property
+    def literal(self) -> "Passages":
+        """With the hyphens within lines, and all of a block quote's marks: as quotes have them, and format 1 had."""
+        differs = not self._literal and (self.document.hyphenated or self.document.continuations)
+        return Passages(self.document, None if self.whole else self.span, literal=True) if differs else self
+
+    @cached_property
+    def visible(self) -> Stream:
+        """The stream without markup and zero-width characters."""
+        document = self.document
+        text = readable(document.text, syntax_of(document))
+        unseen = INVISIBLE.finditer(blanked(text, self._skipped))
+        return Stream(text, 0, document.hyphenated, [match.span() for match in unseen])
+
+    def hyphens(self, start: int, end: int) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        """A fingerprint's `hyphens` and `line_hyphens`."""
+        if self._literal or not self.document.hyphenated:
+            return (), ()
+        return hyphen_hashes(self.document.text, self._skipped, self.stream, start, end)
 
     def stream_without(self, notes: bool, marks: bool) -> Stream:
         """The stream with footnotes, or their marks, left out too."""
@@ -68,7 +99,7 @@ class Passages:
 
     @cached_property
     def former(self) -> "Passages":
-        return self if self.document.former is self.document else Passages(self.document.former)
+        return self.literal if self.document.former is self.document else Passages(self.document.former, literal=True)
 
     @cached_property
     def from_former(self) -> Callable[[Span], Span]:
@@ -108,7 +139,7 @@ class Passages:
     def part(self, start: int, end: int) -> "Passages":
         """One scope, by its source offsets, as if it were the whole document."""
         if (start, end) not in self._parts:
-            self._parts[start, end] = Passages(self.document, (start, end))
+            self._parts[start, end] = Passages(self.document, (start, end), literal=self._literal)
             self._parts[start, end].leads = self.leads
         return self._parts[start, end]
 
@@ -126,7 +157,7 @@ class Passages:
 
     @cached_property
     def with_margins(self) -> "Passages":
-        return Passages(self.document, margins=True) if self._skipped else self
+        return Passages(self.document, margins=True, literal=self._literal) if self._skipped else self
 
     def holding(self, start: int, end: int) -> "Passages":
         """Where to read a source range: in its scope, or else in the stream that has both its ends."""
@@ -207,7 +238,9 @@ class Passages:
         words = self.text[start:end]
         if len(words) != mark.length or words[0] in " \0" or words[-1] in " \0":
             return False
-        if mark.form == "prose" and digest(words) != mark.digest:
+        if mark.form == "prose" and digest(words) != compared_digest(mark):
+            return False
+        if self.document.hyphenated and not same_hyphens(mark, *self.hyphens(start, end)):
             return False
         left, right = self.edges(start, end, mark.form == "code", mark.format)
         was_left, was_right = mark.edges or (CLEAN, CLEAN)
@@ -217,4 +250,6 @@ class Passages:
             return False
         if mark.unit == "scope" and not self.whole and self.stream.trim(0, len(self.text)) != (start, end):
             return False
-        return mark.form == "prose" or digest(compared_form(self.document, *span, words, mark.form)) == mark.digest
+        return mark.form == "prose" or digest(compared_form(self.document, *span, words, mark.form)) == compared_digest(
+            mark
+        )

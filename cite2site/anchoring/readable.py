@@ -13,6 +13,10 @@ Syntax = Literal["plain", "markdown", "latex", "rest"]
 
 BLANK = "\x03"
 """Stands for a character that a reader does not see."""
+UNSEEN = f"{BLANK}\u200b\u2060\ufeff"
+"""It, and the characters that have no width and no effect on their neighbours."""
+INVISIBLE = re.compile(f"[{UNSEEN}\u200c-\u200f\u202a-\u202e\u2061-\u2069]+")
+"""Those too that join letters or set the direction of writing."""
 
 _SYNTAXES: dict[str, Syntax] = {".tex": "latex", ".ltx": "latex", ".rst": "rest", ".rest": "rest"}
 

@@ -69,9 +69,13 @@ def _fingerprint(entire: Passages, region: Region, keys: Keys | None, whole: str
     form = form_at(document, region.start, region.end)
     probe = probe_of(words)
     edges = passages.edges(start, end, form == "code")
+    literal = entire.literal.holding(*span)
+    spelled = literal.text[slice(*literal.stream.from_source(*span))]
+    named, compared = (digest(compared_form(document, *span, each, form)) for each in (spelled, words))
+    hyphens, line_hyphens = passages.hyphens(start, end)
     mark = Fingerprint(
         form=form,
-        digest=digest(compared_form(document, region.start, region.end, words, form)),
+        digest=named,
         length=probe.length,
         probes=(probe.head, probe.whole),
         edges=None if edges == (CLEAN, CLEAN) else edges,
@@ -83,6 +87,9 @@ def _fingerprint(entire: Passages, region: Region, keys: Keys | None, whole: str
         whole=whole,
         inactive=inactive_hash(document, span, words),
         setting=setting_hash(document.setting(*span), words),
+        compared=None if compared == named else compared,
+        hyphens=hyphens,
+        line_hyphens=line_hyphens,
     )
     rest = None if whole else rest_hash(passages, span, words)
     places = passages.find(words)

@@ -2,16 +2,20 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from itertools import islice
 
 from cite2site_adapters import AdapterError, Document, Region, Span
 from cite2site_adapters.protocol import touched
 
 from ..errors import C2SError
-from .edges import CLEAN
-from .passages import Passages
+from .edges import CLEAN, edge
+from .forms import form_at
+from .letters import occurrences as starts_of
+from .passages import MOST_COPIES, Passages
+from .readable import INVISIBLE
 from .record_loose import in_one_comment
 from .stream import loosen
-from .typeset import loose_places, places_without
+from .typeset import loose_places, places_without, respellings
 
 _MOST_LISTED = 20
 
@@ -83,7 +87,7 @@ def require_syntax(document: Document, region: Region) -> None:
 
 def occurrences(passages: Passages, quote: str, within: Region | None) -> list[Span]:
     """Each place that has the quote, in source offsets. The strictest way of matching that finds any is used."""
-    document = passages.document
+    document, passages = passages.document, passages.literal
     words = loosen(quote, document.hyphenated)
     if not words:
         raise _empty()
@@ -128,6 +132,22 @@ def _matches(passages: Passages, words: str) -> Iterator[tuple[Passages, list[Sp
             yield reading, loose_places(document, reading.stream, words)
         for notes, marks in ((False, True), (True, False), (True, True)):
             yield passages, places_without(passages, words, notes, marks)
+        for other in respellings(words):
+            yield passages, loose_places(document, passages.stream, other)
+    yield passages, _as_seen(passages, words)
+
+
+def _as_seen(passages: Passages, words: str) -> list[Span]:
+    """Where prose reads as these words, once its markup and zero-width characters are left out."""
+    document, seen = passages.document, passages.visible
+    if not (words := loosen(INVISIBLE.sub("", words))):
+        return []
+    if document.typeset:
+        places = loose_places(document, seen, words)
+    else:
+        places = [(at, at + len(words)) for at in islice(starts_of(seen.text, words), MOST_COPIES)]
+    spans = (seen.to_source(*place) for place in places if all(edge(seen.text, at, False) == CLEAN for at in place))
+    return [passages.stream.from_source(*span) for span in spans if form_at(document, *span) == "prose"]
 
 
 def is_pictures(document: Document, start: int, end: int) -> bool:

@@ -33,6 +33,8 @@ _SWAPS = {
 }
 _SPELLED = {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st", "\xad": ""}
 _BROKEN_WORD = r"[-\u2010\xad](?<=[^\W\d_].)\n(?=[^\W\d_])"
+_ANY_HYPHEN = r"[-\u2010\u2011\xad](?<=[^\W\d_].)(?:(?<!\xad)\s*+|\n)(?=[^\W\d_])"
+_AFTER_HYPHEN = r"[-\u2010\u2011](?<=[^\W_].)(\s++)(?=[^\W_])"
 _LONG_CLUSTER = 64
 _Edit = tuple[int, int, str]
 
@@ -81,14 +83,22 @@ def _edits(was: str, now: str) -> Iterator[_Edit]:
 
 
 class Stream:
-    def __init__(self, source: str, base: int = 0, hyphenated: bool = False, skipped: Sequence[Span] = ()) -> None:
-        """`base` is where `source` begins in its document, in which `skipped` lies."""
+    def __init__(
+        self, source: str, base: int = 0, hyphenated: bool = False, skipped: Sequence[Span] = (), joined: bool = False
+    ) -> None:
+        """`base` is where `source` begins in its document, in which `skipped` lies.
+
+        `joined` makes a hyphenated text read the same whichever of its hyphens fall at line ends.
+        """
         self._offset = len(MARGIN) + 1 - base
         self._rewrites: list[_Rewrite] = []
         self.text = f"{MARGIN} {source} {MARGIN}"
         if skipped:
             self._rewrite((start + self._offset, end + self._offset, "") for start, end in skipped)
-        if hyphenated:
+        if hyphenated and joined:
+            self._rewrite((*match.span(), "") for match in re.finditer(_ANY_HYPHEN, self.text))
+            self._rewrite((*match.span(1), "") for match in re.finditer(_AFTER_HYPHEN, self.text))
+        elif hyphenated:
             self._rewrite((*match.span(), "") for match in re.finditer(_BROKEN_WORD, self.text))
         if any(char in self.text for char in _SPELLED):
             found = re.finditer(f"[{''.join(_SPELLED)}]", self.text)

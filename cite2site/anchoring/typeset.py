@@ -6,6 +6,8 @@ This only selects. What is cited, and compared ever after, is the source's own w
 import re
 
 from cite2site_adapters import Document, Span
+from cite2site_adapters.parts.accents import DETACHED
+from cite2site_adapters.protocol import UNKNOWN
 
 from .page_breaks import passed_over
 from .passages import Passages
@@ -20,6 +22,18 @@ _ALIKE = {
     "-": "-\u2010\u2011\u2013\u2212⁻₋",
 }
 _MOST_PLACES = 1000
+_ACCENT = f"(?P<accent>[{''.join(DETACHED)}])"
+_ACCENTED = (rf"{_ACCENT} ?(?P<letter>[^\W\d_])", rf"(?P<letter>[^\W\d_]) ?{_ACCENT}")
+
+
+def respellings(words: str) -> list[str]:
+    """A viewer may copy an accent before or after its letter."""
+
+    def compose(match: re.Match[str]) -> str:
+        return match["letter"].replace("ı", "i") + DETACHED[match["accent"]]
+
+    others = (loosen(re.sub(pattern, compose, words)) for pattern in _ACCENTED)
+    return [other for other in dict.fromkeys(others) if other != words]
 
 
 def places_without(passages: Passages, words: str, notes: bool, marks: bool) -> list[Span]:
@@ -84,6 +98,11 @@ def _pattern(words: str, hyphenated: bool) -> tuple[re.Pattern[str], int]:
         one = f"[{re.escape(_ALIKE[char])}]" if char in _ALIKE else re.escape(char)
         if hyphenated and char in _HYPHENS and words[before].isalpha() and words[after].isalpha():
             one, hyphens = f"({one}?)", hyphens + 1
+        # A glyph that its font does not name may be a ligature.
+        if char in "fil" and at and words[at - 1] == "f":
+            one = f"(?:[{char}{UNKNOWN * (char == 'f')}]|(?<={UNKNOWN}))"
+        elif char == "f" and words[at + 1 : at + 2] in ("f", "i", "l"):
+            one = f"[f{UNKNOWN}]"
         pieces.append(one)
     return re.compile("".join(pieces)), hyphens
 

@@ -26,7 +26,7 @@ def is_whole(document: Document, kind: str, span: Span, gathered: str | None = N
 
 def _is_blank(document: Document, start: int, end: int) -> bool:
     while word := _WORDS.search(document.text, start, end):
-        if not (margins := touched(document.margins, *word.span())):
+        if not (margins := touched(document.margins or document.continuations, *word.span())):
             return False
         start = margins[0][1]
     return True

@@ -10,10 +10,11 @@ from functools import cached_property
 from typing import NamedTuple
 
 from cite2site_adapters import Span
+from cite2site_adapters.parts.accents import DETACHED
 
 from .edges import CLEAN, edge
 from .pieces import ANY_CASE, Piece
-from .readable import BLANK
+from .readable import BLANK, UNSEEN
 from .stream import SPACELESS, Stream
 
 _HYPHENS = "-\u2010\u2011\u2212\u2013"
@@ -29,11 +30,8 @@ NOTE_MARK = re.compile(
     rf"|(?<= ){_RAISED}+(?=[A-Z][a-z]{{2}})|[†‡•▪◦]"
 )
 _BULLET = re.compile(rf"\n[ \t{BLANK}]*+([-*+]) ")
-_DETACHED = dict(
-    zip("`´ˆ˜¯˘˙¨˚˝ˇ¸˛", "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328", strict=True)
-)
-_ACCENT = re.compile(f"[{''.join(_DETACHED)}]|(?<= )[\u0300-\u036f]")
-_UNSEEN = re.compile(f"[{BLANK}\u200b\u2060\ufeff]+")
+_ACCENT = re.compile(f"[{''.join(DETACHED)}]|(?<= )[\u0300-\u036f]")
+_UNSEEN = re.compile(f"[{UNSEEN}]+")
 _SPACELESS = re.compile(f"[{SPACELESS}]")
 _NUMERALS = frozenset("〇零一二三四五六七八九十百千万萬亿億兆0123456789０１２３４５６７８９")
 _SPLIT_FIGURE = re.compile(r"\d \d|\d[.,:] \d|\d [.,:]\d|(?<!\w)\. \d")
@@ -55,11 +53,13 @@ class Excerpt:
         self._source, self._base, self._typeset = source, base, typeset
         skipped = [match.span() for match in _UNSEEN.finditer(source)]
         accents = list(_ACCENT.finditer(source)) if typeset else []
-        self._accents = {_DETACHED.get(match[0], match[0]) for match in accents}
+        self._accents = {DETACHED.get(match[0], match[0]) for match in accents}
         skipped += [match.span() for match in accents]
         self._stream = Stream(source, base, True, [(base + start, base + end) for start, end in sorted(skipped)])
         self._text = self._stream.text
         self._marks = marks
+        self._quoted_accents: set[str] = set()
+        """Those that the piece in hand has detached, as a viewer may copy them."""
 
     @cached_property
     def _optional(self) -> dict[int, int]:
@@ -71,7 +71,8 @@ class Excerpt:
     def match(self, piece: Piece, offset: int) -> Match | None:
         """`offset` is where the piece's first letter would stand, or its first character if it has no letter."""
         words, text = piece.words, self._text
-        if self._typeset and _ACCENT.search(words):
+        self._quoted_accents = {DETACHED.get(each, each) for each in _ACCENT.findall(words) if self._typeset}
+        if self._quoted_accents:
             words = " ".join(_ACCENT.sub("", words).split())
         first = self._stream.from_source(offset, offset)[0]
         # Before that letter the source may have more spaces and marks than the piece has.
@@ -166,8 +167,13 @@ class Excerpt:
         theirs = self._text[at]
         if char.isdigit():
             return not self._text[at - 1].isdecimal() and unicodedata.normalize("NFKC", theirs) == char
-        base, *accents = list(unicodedata.normalize("NFD", char))
-        return bool(accents) and base == theirs.replace("ı", "i") and self._accents.issuperset(accents)
+        return _has_accents(char, theirs, self._accents) or _has_accents(theirs, char, self._quoted_accents)
+
+
+def _has_accents(char: str, bare: str, detached: set[str]) -> bool:
+    """Whether a character is a bare letter with some of these accents."""
+    base, *accents = list(unicodedata.normalize("NFD", char))
+    return bool(accents) and base == bare.replace("ı", "i") and detached.issuperset(accents)
 
 
 def _is_spaced_word(char: str) -> bool:

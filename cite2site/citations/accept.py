@@ -10,6 +10,7 @@ from cite2site_adapters import Region
 from ..anchoring.conditions import fault
 from ..anchoring.forms import content_hash, digest
 from ..anchoring.locate import locate
+from ..anchoring.passages import compared_digest
 from ..anchoring.scopes import KeptKeys
 from ..anchoring.select import require_syntax, trimmed
 from ..anchoring.stream import loosen
@@ -183,7 +184,7 @@ def _older_copy(outcome: Outcome) -> str:
 def _same_words(reading: Reading, region: Region, mark: Fingerprint) -> bool:
     if mark.parts or len(reading.document.pieces(region.start, region.end)) > 1:
         return digest(loosen(reading.text(region))) == mark.digest
-    passages = reading.passages.holding(region.start, region.end)
+    passages = (reading.passages.literal if mark.format == 1 else reading.passages).holding(region.start, region.end)
     start, end = passages.stream.from_source(region.start, region.end)
     if end - start != mark.length or not passages.is_copy(start, mark):
         return False
@@ -256,6 +257,8 @@ def new_receipts(
     asked, default = getattr(selection, "compare", None), transaction.files.folder.config().code.compare
     by_syntax = ["syntax" in ([asked] if asked else [default, c.receipt.fingerprint.compare]) for c in citations]
     receipts = reading.receipts(chosen, keys, [anchor_of(citation).mark.whole for citation in citations], by_syntax)
+    if same_words:
+        receipts = [_same_digest(c.receipt.fingerprint, new) for c, new in zip(citations, receipts, strict=True)]
     for receipt, region in zip(receipts, regions, strict=True):
         transaction.keep(receipt, reading.text(region))
     return receipts
@@ -273,6 +276,14 @@ def is_minor(
         and kind_of_change(reading.document, citation.receipt.fingerprint, text, region[:2]) in MINOR
         for citation, text, region in zip(citations, texts, regions, strict=True)
     ]
+
+
+def _same_digest(old: Fingerprint, receipt: Receipt) -> Receipt:
+    """Judgements name the words by their digest, so it stays when only their line breaks have moved."""
+    mark, compared = receipt.fingerprint, compared_digest(receipt.fingerprint)
+    if mark.digest == old.digest or compared != compared_digest(old):
+        return receipt
+    return replace(receipt, fingerprint=replace(mark, digest=old.digest, compared=compared))
 
 
 def _same_keys(transaction: Transaction, old: Receipt, reading: Reading, same_words: bool) -> KeptKeys:

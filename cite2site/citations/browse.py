@@ -102,5 +102,5 @@ def find(workspace: Workspace, request: Find) -> FindAnswer:
 
 
 def _in_any_case(reading: Reading, words: str) -> list[Span]:
-    passages = reading.passages.with_margins
+    passages = reading.passages.literal.with_margins
     return [passages.stream.to_source(*hit.span()) for hit in re.finditer(re.escape(words), passages.text, re.I)]

@@ -54,7 +54,8 @@ class Reading:
         return self.document.passage(region.start, region.end)
 
     def expect(self, selections: Sequence[Selection]) -> None:
-        self.passages.expect(loosen(each.quote, self.document.hyphenated) for each in selections if each.quote)
+        quotes = (loosen(each.quote, self.document.hyphenated) for each in selections if each.quote)
+        self.passages.literal.expect(quotes)
 
     def range(self, selection: Selection) -> Region:
         """What a selection names, which may be empty or have white space at its ends."""

@@ -62,6 +62,12 @@ class Fingerprint(Struct, frozen=True, gc=False, omit_defaults=True, forbid_unkn
     """Copies that could not pass, for their setting, their unit or not being in force."""
     rest: str | None = None
     """A hash of the rest of its sentence or statement."""
+    compared: str | None = None
+    """The hash to compare, where it is not `digest`, which also has a PDF's hyphens and a block quote's marks."""
+    hyphens: tuple[str, ...] = ()
+    """In a PDF, a hash of the place of each hyphen between letters within a line."""
+    line_hyphens: tuple[str, ...] = ()
+    """The same for those at line ends, which may be real or the typesetter's."""
     loose: "Loose | None" = None
 
     @property

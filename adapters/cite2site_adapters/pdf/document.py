@@ -37,6 +37,11 @@ class PdfDocument(Document):
         pages = [Page(*fields) for fields in found]
         self._labels = [page.label if _LABEL.fullmatch(page.label) else "" for page in pages]
         self._all_labels = [page.label for page in pages]
+        self.extent = f"{len(pages)} page{'s' * (len(pages) != 1)}"
+        self._mended = True
+        self._join(pages, place_margins(pages, self._labels))
+
+    def _join(self, pages: list[Page], margins: list[list[Span]]) -> None:
         texts, breaks, pictures, at = [], [], [], 0
         for page in pages:
             breaks.append(at)
@@ -47,17 +52,16 @@ class PdfDocument(Document):
             texts.append(text)
             at += len(text)
         self.text, self.breaks, self.pictures = "".join(texts), breaks, pictures
-        self._contents, self._margins = pages, place_margins(pages, self._labels)
+        self._contents, self._margins = pages, margins
         self.margins = self._joined(self._margins)
         self._inactive: dict[int, list[tuple[int, int, Any]]] = {}
         self._footnotes = Footnotes(pages, self._margins, self._notes_on)
-        self.extent = f"{len(pages)} page{'s' * (len(pages) != 1)}"
         self._pictured = {self._page(start) for start, _ in pictures}
 
     def _ask(self, page: int, question: str, *arguments: object) -> Any:
-        answer = isolated(_WORKER, (self._key, None, page, question, arguments), "examine")
+        answer = isolated(_WORKER, (self._key, None, page, question, arguments, self._mended), "examine")
         if answer is None:
-            answer = isolated(_WORKER, (self._key, self._data, page, question, arguments), "examine")
+            answer = isolated(_WORKER, (self._key, self._data, page, question, arguments, self._mended), "examine")
         return answer
 
     def _inactive_on(self, page: int) -> list[tuple[int, int, Any]]:
@@ -91,12 +95,16 @@ class PdfDocument(Document):
 
     @cached_property
     def former(self) -> Document:
-        """Format 1 took every repeated first or last line for a margin, wherever it stood."""
-        margins = self._joined(find_margins([page.text for page in self._contents], self._labels))
-        if margins == self.margins:
+        """Format 1 took every repeated first or last line for a margin, wherever it stood, and mended no text."""
+        pages = [page if page.drawn is None else page._replace(text=page.drawn) for page in self._contents]
+        margins = find_margins([page.text for page in pages], self._labels)
+        if pages == self._contents and margins == self._margins:
             return self
         former = copy(self)
-        former.margins = margins
+        for cached in ("_headings", "footnotes"):
+            vars(former).pop(cached, None)
+        former._mended = False
+        former._join(pages, margins)
         return former
 
     def headings(self) -> Sequence[Heading]:
@@ -193,4 +201,4 @@ class PdfDocument(Document):
         raise AdapterError("range_invalid", f"There is no one page {value}: the file has {len(self.breaks)}.", hint)
 
 
-ADAPTER = FormatAdapter("pdf", "pdf", PdfDocument, version="2", former_version="1")
+ADAPTER = FormatAdapter("pdf", "pdf", PdfDocument, version="3", former_version="1")

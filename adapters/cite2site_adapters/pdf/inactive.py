@@ -1,13 +1,11 @@
 """The struck and the invisible text of a PDF page. It runs only in an isolated worker."""
 
-from bisect import bisect_left
 from collections.abc import Iterator
-from operator import attrgetter
 from typing import Any, Literal
 
 from pypdfium2 import raw
 
-from .layout import Box, Layout, Line
+from .layout import Box, Layout, Lines
 
 # Above the baseline, in ems. An underline is lower, and a bar over a letter is higher.
 _LOWEST, _HIGHEST = 0.15, 0.45
@@ -20,7 +18,7 @@ _Kind = Literal["struck", "hidden"]
 
 def find_inactive(layout: Layout) -> list[tuple[int, int, _Kind]]:
     kinds: dict[int, _Kind] = dict.fromkeys(_hidden(layout), "hidden")
-    lines = _Lines(layout)
+    lines = Lines(layout)
     boxes, strokes = _annotations(layout)
     for box in boxes:
         kinds.update(dict.fromkeys(_covered(lines, box), "struck"))
@@ -34,30 +32,6 @@ def find_inactive(layout: Layout) -> list[tuple[int, int, _Kind]]:
         else:
             spans.append((at, at + 1, kind))
     return spans
-
-
-class _Lines:
-    """Finds characters by place. Each line is measured at most once, however many rules pass it."""
-
-    def __init__(self, layout: Layout) -> None:
-        self.layout = layout
-        self._rising = sorted(layout.lines, key=attrgetter("y"))
-        self._middles: dict[int, list[tuple[float, int]]] = {}
-
-    def between(self, low: float, high: float) -> list[Line]:
-        first, last = (bisect_left(self._rising, y, key=attrgetter("y")) for y in (low, high))
-        return self._rising[first:last]
-
-    def characters(self, line: Line, left: float, right: float) -> list[int]:
-        if line.start not in self._middles:
-            boxes = ((at, self.layout.box(at)) for at in _inked(self.layout, line))
-            self._middles[line.start] = sorted(((box.left + box.right) / 2, at) for at, box in boxes)
-        middles = self._middles[line.start]
-        return [at for _, at in middles[bisect_left(middles, (left,)) : bisect_left(middles, (right,))]]
-
-
-def _inked(layout: Layout, line: Line) -> Iterator[int]:
-    return (at for at in range(line.start, line.end) if not layout.text[at].isspace())
 
 
 def _annotations(layout: Layout) -> tuple[list[Box], list[Box]]:
@@ -98,13 +72,13 @@ def _bounds(layout: Layout, points: list[tuple[float, float]]) -> Box:
     return layout.upright(min(xs), min(ys), max(xs), max(ys))
 
 
-def _covered(lines: _Lines, box: Box) -> Iterator[int]:
+def _covered(lines: Lines, box: Box) -> Iterator[int]:
     for line in lines.between(box.bottom - _REACH, box.top):
         if box.bottom <= line.y + 0.3 * lines.layout.size(line.sample) <= box.top:
             yield from lines.characters(line, box.left, box.right)
 
 
-def _crossed(lines: _Lines, rule: Box) -> list[int]:
+def _crossed(lines: Lines, rule: Box) -> list[int]:
     """The characters that a rule runs through, if it begins and ends with them as a grid's line does not."""
     layout, y = lines.layout, (rule.bottom + rule.top) / 2
     found, em = [], 0.0
@@ -129,4 +103,4 @@ def _hidden(layout: Layout) -> Iterator[int]:
     scan = Box(min(lefts), min(bottoms), max(rights), max(tops))
     for line in layout.lines:
         if not (scan.left < line.x < scan.right and scan.bottom < line.y < scan.top):
-            yield from filter(layout.is_invisible, _inked(layout, line))
+            yield from filter(layout.is_invisible, layout.inked(line))

@@ -1,16 +1,18 @@
 """Where a PDF page's lines and rules stand. It runs only in an isolated worker.
 
 Each question to PDFium has a cost, so a line is placed by one of its characters, and the rest is asked on demand.
-Offsets are those of the page's text as PDFium gives it. Lengths are in points, and heights rise up the page.
+Offsets are those of the page's text as PDFium gives it, or as it was rewritten.
+Lengths are in points, and heights rise up the page.
 """
 
 import ctypes
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import repeat
+from itertools import pairwise, repeat
 from math import atan2, cos, hypot, pi, sin
+from operator import attrgetter
 from statistics import median_high
 from typing import Any, NamedTuple
 
@@ -44,6 +46,18 @@ class Line(NamedTuple):
     y: float
 
 
+class Piece(NamedTuple):
+    """Of a rewritten text."""
+
+    text: str
+    glyphs: Sequence[int]
+    """PDFium's index of each character."""
+
+    @classmethod
+    def at(cls, glyph: int, text: str) -> "Piece":
+        return cls(text, [glyph] * len(text))
+
+
 class Drawn(NamedTuple):
     rules: list[Box]
     """Horizontal ones, those that touch joined, from the foot up."""
@@ -53,7 +67,9 @@ class Drawn(NamedTuple):
 
 
 class Layout:
-    def __init__(self, page: Any, textpage: Any, text: str) -> None:
+    def __init__(self, page: Any, textpage: Any, text: str, glyphs: Sequence[int] = ()) -> None:
+        """For a rewritten text, `glyphs` has PDFium's index of each character."""
+        self._glyphs = glyphs
         self.page, self.text, self._textpage = page, text, textpage.raw
         self._owner = textpage  # PDFium frees the text when nothing refers to this
         self._x, self._y, self._matrix = ctypes.c_double(), ctypes.c_double(), raw.FS_MATRIX()
@@ -64,7 +80,7 @@ class Layout:
         self._aligned = not wide and len(text) == textpage.count_chars()
         self._turns = 0
         if middle := _PLAIN.search(text, len(text) // 2) or _INK.search(text):
-            raw.FPDFText_GetMatrix(self._textpage, self._index(middle.start()), self._matrix)
+            raw.FPDFText_GetMatrix(self._textpage, self.index(middle.start()), self._matrix)
             self._turns = round(atan2(self._matrix.b, self._matrix.a) / (pi / 2)) % 4
         self.frame = self.upright(*page.get_bbox())
         self.lines: list[Line] = []
@@ -76,10 +92,62 @@ class Layout:
                 self.lines.append(Line(start, end, sample, *self.origin(sample)))
             start = after
 
-    def _index(self, at: int) -> int:
+    def index(self, at: int) -> int:
+        """PDFium's, of a character of the text."""
+        if self._glyphs:
+            return self._glyphs[at]
         if self._aligned:
             return at
         return int(raw.FPDFText_GetCharIndexFromTextIndex(self._textpage, at + bisect_left(self._wide, at)))
+
+    def piece(self, start: int, end: int) -> Piece:
+        if self._glyphs:
+            return Piece(self.text[start:end], self._glyphs[start:end])
+        if start < end and self.index(end - 1) - (first := self.index(start)) == end - 1 - start:
+            return Piece(self.text[start:end], range(first, first + end - start))
+        return Piece(self.text[start:end], [self.index(at) for at in range(start, end)])
+
+    def rewritten(self, pieces: Sequence[Piece]) -> "Layout":
+        glyphs = [glyph for piece in pieces for glyph in piece.glyphs]
+        return Layout(self.page, self._owner, "".join(piece.text for piece in pieces), glyphs)
+
+    def left_out(self) -> Iterator[tuple[int, int]]:
+        """The offset and index of each character that PDFium keeps out of the text, and that has text on both sides."""
+        pending = [] if self._aligned or not self.text else [(0, len(self.text) - 1)]
+        while pending:
+            low, high = pending.pop()
+            if self.index(high) - self.index(low) <= high - low:
+                continue
+            if high - low > 1:
+                pending += [(low, (low + high) // 2), ((low + high) // 2, high)]
+            elif not _WIDE.match(self.text, low):
+                yield high, self.index(high) - 1
+
+    def is_hyphen(self, index: int) -> bool:
+        return bool(raw.FPDFText_IsHyphen(self._textpage, index) == 1)
+
+    def has_ink(self, index: int) -> bool:
+        raw.FPDFText_GetCharBox(self._textpage, index, *self._sides)
+        left, right, bottom, top = (side.value for side in self._sides)
+        return min(right - left, top - bottom) > 0.1
+
+    def inked(self, line: Line) -> Iterator[int]:
+        return (at for at in range(line.start, line.end) if not self.text[at].isspace())
+
+    def advance(self, at: int) -> float:
+        """Where the next character would begin."""
+        raw.FPDFText_GetLooseCharBox(self._textpage, self.index(at), box := raw.FS_RECTF())
+        return self.upright(box.left, box.bottom, box.right, box.top).right
+
+    def widest_gap(self, line: Line) -> float:
+        """Between the parts of a line that are drawn one by one."""
+        first, boxes = self.index(line.start), []
+        count = raw.FPDFText_CountRects(self._textpage, first, self.index(line.end - 1) + 1 - first)
+        left, right, bottom, top = self._sides
+        for each in range(count if count > 1 else 0):
+            raw.FPDFText_GetRect(self._textpage, each, left, top, right, bottom)
+            boxes.append(self.upright(left.value, bottom.value, right.value, top.value))
+        return max((after.left - box.right for box, after in pairwise(boxes)), default=0)
 
     def _turned(self, x: float, y: float) -> tuple[float, float]:
         for _ in range(self._turns):
@@ -94,29 +162,29 @@ class Layout:
         return Box(min(left, right), min(bottom, top), max(left, right), max(bottom, top))
 
     def origin(self, at: int) -> tuple[float, float]:
-        raw.FPDFText_GetCharOrigin(self._textpage, self._index(at), self._x, self._y)
+        raw.FPDFText_GetCharOrigin(self._textpage, self.index(at), self._x, self._y)
         return self._turned(self._x.value, self._y.value) if self._turns else (self._x.value, self._y.value)
 
     def size(self, at: int) -> float:
-        index = self._index(at)
+        index = self.index(at)
         raw.FPDFText_GetMatrix(self._textpage, index, self._matrix)
         return abs(float(raw.FPDFText_GetFontSize(self._textpage, index))) * hypot(self._matrix.c, self._matrix.d)
 
     def box(self, at: int) -> Box:
         left, right, bottom, top = self._sides
-        raw.FPDFText_GetCharBox(self._textpage, self._index(at), left, right, bottom, top)
+        raw.FPDFText_GetCharBox(self._textpage, self.index(at), left, right, bottom, top)
         return self.upright(left.value, bottom.value, right.value, top.value)
 
     def corners(self, start: int, end: int) -> Iterator[tuple[float, float]]:
         """Two opposite ones of each character in a range, on the page as it is stored."""
         left, right, bottom, top = self._sides
-        for index in (self._index(at) for at in range(start, end) if self.text[at : at + 1].strip()):
+        for index in (self.index(at) for at in range(start, end) if self.text[at : at + 1].strip()):
             if raw.FPDFText_GetCharBox(self._textpage, index, left, right, bottom, top):
                 yield from ((left.value, bottom.value), (right.value, top.value))
 
     def middle(self, at: int) -> tuple[float, float]:
         """A point halfway along a character and a third of an em above its baseline. The page is not turned."""
-        size, index, matrix = self.size(at), self._index(at), self._matrix
+        size, index, matrix = self.size(at), self.index(at), self._matrix
         raw.FPDFText_GetCharBox(self._textpage, index, *self._sides)
         raw.FPDFText_GetCharOrigin(self._textpage, index, self._x, self._y)
         left, right, bottom, top = (side.value for side in self._sides)
@@ -127,7 +195,7 @@ class Layout:
         return x + along * cos(angle) - up * sin(angle), y + along * sin(angle) + up * cos(angle)
 
     def is_invisible(self, at: int) -> bool:
-        each = raw.FPDFText_GetTextObject(self._textpage, self._index(at))
+        each = raw.FPDFText_GetTextObject(self._textpage, self.index(at))
         return bool(raw.FPDFTextObj_GetTextRenderMode(each) == raw.FPDF_TEXTRENDERMODE_INVISIBLE)
 
     def reach(self, line: Line) -> tuple[float, float]:
@@ -167,6 +235,26 @@ class Layout:
             else:
                 rules.append(box)
         return Drawn(rules, images, invisible)
+
+
+class Lines:
+    """Finds characters by place. Each line is measured at most once, however many rules pass it."""
+
+    def __init__(self, layout: Layout) -> None:
+        self.layout = layout
+        self._rising = sorted(layout.lines, key=attrgetter("y"))
+        self._middles: dict[int, list[tuple[float, int]]] = {}
+
+    def between(self, low: float, high: float) -> list[Line]:
+        first, last = (bisect_left(self._rising, y, key=attrgetter("y")) for y in (low, high))
+        return self._rising[first:last]
+
+    def characters(self, line: Line, left: float, right: float) -> list[int]:
+        if line.start not in self._middles:
+            boxes = ((at, self.layout.box(at)) for at in self.layout.inked(line))
+            self._middles[line.start] = sorted(((box.left + box.right) / 2, at) for at, box in boxes)
+        middles = self._middles[line.start]
+        return [at for _, at in middles[bisect_left(middles, (left,)) : bisect_left(middles, (right,))]]
 
 
 def _level_parts(path: Any) -> list[tuple[float, ...]]:

@@ -32,6 +32,8 @@ class Page(NamedTuple):
     """For each line that is not blank, how far it stands above the page's lower edge."""
     size: float = 0
     """That of its body text."""
+    drawn: str | None = None
+    """Its text as PDFium gives it, where that had to be mended."""
 
 
 Rectangle = tuple[int, int, int, int]

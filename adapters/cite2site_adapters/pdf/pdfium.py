@@ -15,7 +15,9 @@ from pypdfium2 import raw
 
 from ..blocks import clean
 from ..protocol import Span, damaged, encrypted
+from .columns import in_reading_order
 from .drawing import draw
+from .glyphs import with_accents, with_unknown_glyphs
 from .highlights import Quad, find_highlights, find_under
 from .inactive import find_inactive
 from .layout import Layout
@@ -35,7 +37,7 @@ class _Opened:
     def __init__(self) -> None:
         self.key = b""
         self.document: Any = None
-        self.layouts: dict[int, Layout] = {}
+        self.layouts: dict[int, tuple[Layout, Layout]] = {}
 
     def open(self, key: bytes, data: bytes) -> None:
         self.key = b""
@@ -45,14 +47,16 @@ class _Opened:
         self.document = pdfium.PdfDocument(data)
         self.key = key
 
-    def layout(self, index: int) -> Layout:
+    def layout(self, index: int, mended: bool = True) -> Layout:
+        """Without `mended`, the text is PDFium's own, which format 1 read."""
         if index not in self.layouts:
             if len(self.layouts) >= _MOST_KEPT:
-                self.layouts.popitem()[1].page.close()
+                self.layouts.popitem()[1][0].page.close()
             page = self.document[index]
             textpage = page.get_textpage()
-            self.layouts[index] = Layout(page, textpage, textpage.get_text_range())
-        return self.layouts[index]
+            drawn = Layout(page, textpage, textpage.get_text_range())
+            self.layouts[index] = drawn, in_reading_order(with_accents(with_unknown_glyphs(drawn)))
+        return self.layouts[index][mended]
 
 
 _opened = _Opened()
@@ -75,27 +79,33 @@ def extract(file: tuple[bytes, bytes]) -> tuple[str, list[tuple[Any, ...]], list
         return f"pdfium{pdfium.PDFIUM_INFO.build}", pages, list(_bookmarks(_opened.document))
 
 
-def examine(request: tuple[bytes, bytes | None, int, str, tuple[Any, ...]]) -> Any:
+def examine(request: tuple[bytes, bytes | None, int, str, tuple[Any, ...], bool]) -> Any:
     """Answer a question about one page. None if the bytes were left out and the file is no longer open here."""
-    key, data, index, question, arguments = request
+    key, data, index, question, arguments, mended = request
     with _refusing():
         if key != _opened.key:
             if data is None:
                 return None
             _opened.open(key, data)
-        return _QUESTIONS[question](_opened.layout(index), *arguments)
+        return _QUESTIONS[question](_opened.layout(index, mended), *arguments)
 
 
 def _page(index: int) -> Page:
-    layout = _opened.layout(index)
+    layout, drawn = _opened.layout(index), _opened.layout(index, mended=False)
     picture = None
-    if not layout.text.strip() or (len(layout.text) < _STAMP and _is_scan(layout.page)):
+    if not drawn.text.strip() or (len(drawn.text) < _STAMP and _is_scan(layout.page)):
         picture = _content_hash(layout.page)
     label, frame = _opened.document.get_page_label(index), layout.frame
-    if not (text := _canonical(layout.text).strip()):
-        return Page("", label, picture)
+    before = None if layout is drawn else _page_text(drawn)
+    if not (text := _page_text(layout)):
+        return Page("", label, picture, drawn=before)
     baselines = [line.y - frame.bottom for line in layout.lines]
-    return Page(f"{text}\n", label, picture, frame.top - frame.bottom, baselines, layout.body_size)
+    return Page(text, label, picture, frame.top - frame.bottom, baselines, layout.body_size, before)
+
+
+def _page_text(layout: Layout) -> str:
+    text = _canonical(layout.text).strip()
+    return text and f"{text}\n"
 
 
 def _canonical(text: str) -> str:

@@ -13,6 +13,8 @@ from .prose import TextDocument
 # A full parser would cost more than all the rest of a check, and only the fences matter here.
 _FENCE = re.compile(r"^[ \t>]*+(?:(?:[-*+]|\d{1,9}[.)])[ \t]++)?(`{3,}+|~{3,}+)(.*)$", re.MULTILINE)
 _FRONT_MATTER = re.compile(r"---[ \t]*\n(?=[\w\"'#])(?:.*\n)+?(?:---|\.\.\.)[ \t]*$", re.MULTILINE)
+_QUOTE_MARKS = re.compile(r"^([ \t]*+(?:(?:[-*+]|\d{1,9}[.)])[ \t]++)?)(>(?:[ \t]*+>)*+)", re.MULTILINE)
+_BLANK_LINE = re.compile(r"\n[ \t]*\n")
 
 
 class MarkdownDocument(TextDocument):
@@ -32,6 +34,17 @@ class MarkdownDocument(TextDocument):
         if opener:
             blocks.append((opener.start(), len(self.text)))
         return blocks
+
+    @cached_property
+    def continuations(self) -> list[Span]:  # type: ignore[override]
+        """The marks that open a block quote or change its depth are not among them, so `> 50` never reads as `50`."""
+        spans, depth, done = [], 0, 0
+        for marks in _QUOTE_MARKS.finditer(self._prose) if ">" in self.text else ():
+            same_block = not marks[1].strip() and not _BLANK_LINE.search(self._prose, done, marks.start())
+            if same_block and marks[2].count(">") == depth:
+                spans.append(marks.span(2))
+            depth, done = marks[2].count(">"), marks.end()
+        return spans
 
     def code_spans(self, start: int, end: int) -> list[Span]:
         return clipped(self._blocks, start, end)
