@@ -20,6 +20,7 @@ from .stream import SPACELESS, Stream
 _HYPHENS = "-\u2010\u2011\u2212\u2013"
 _DASH = re.compile(r" ?(?:[—―]+|--+|\u2013(?!\d)) ?| [-\u2013] ")
 _DOTS = re.compile(r"…|\. ?\. ?\.")
+_VERSE_BREAK = re.compile(r"(?<!\d) ?//? | //? ?(?![\d /])")
 _MARKS = "\"'«»‹›「」『』"
 _OPENING_MARK = re.compile(r"(?<!\w)[\"'](?=\S)")
 _RAISED = "[⁰¹²³⁴-⁹]"
@@ -130,6 +131,8 @@ class Excerpt:
         for pattern in (_DASH, _DOTS):
             if (one := pattern.match(words, i)) and (other := pattern.match(text, j)):
                 yield one.end(), other.end(), False
+        if theirs == " " and (slash := _VERSE_BREAK.match(words, i)) and self._ends_line(j):
+            yield slash.end(), j + 1, False
         if ours == ANY_CASE and words[i + 1].lower() == theirs.lower():
             yield i + 2, j + 1, False
         if i == 0 and ours.lower() == theirs.lower():
@@ -144,6 +147,11 @@ class Excerpt:
             yield i, j + 1, self._typeset
         if ours == theirs or (self._typeset and self._is_set_as(ours, j)):
             yield i + 1, j + 1, True
+
+    def _ends_line(self, at: int) -> bool:
+        """Whether this space stands for a line end."""
+        start, end = self._stream.to_source(at - 1, at + 2)
+        return "\n" in self._source[start - self._base : end - self._base]
 
     def _was_hyphen(self, at: int) -> bool:
         """Whether the stream dropped a line-end hyphen here."""

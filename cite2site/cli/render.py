@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from ..answers import AcceptAnswer, ChangeAnswer, CiteAnswer, SourceImportAnswer
 from ..ledger.events import Actor
 from ..ledger.receipt import Place, is_url
-from ..publish.diff import changes
+from ..publish.diff import changes, quoted_changes
 from ..publish.records import CandidateRecord, CitationRecord, ClaimRecord
 from ..replay.outcome import Status
 from ..replay.problems import root_of
@@ -55,9 +55,10 @@ def quotation(*pieces: Piece) -> None:
     say(*line)
 
 
-def word_diff(old: str, new: str) -> None:
+def word_diff(old: str, new: str, quoted: bool = False) -> None:
     styles = {"same": ("%s", ""), "gone": ("[-%s-]", "red"), "come": ("{+%s+}", "green")}
-    quotation(*((styles[kind][0] % text, styles[kind][1]) for kind, text in changes(old, new)))
+    steps = quoted_changes(old, new) if quoted else changes(old, new)
+    quotation(*((styles[kind][0] % text, styles[kind][1]) for kind, text in steps))
 
 
 def table(header: Sequence[str], rows: Sequence[Sequence[Piece]]) -> None:

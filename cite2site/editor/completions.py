@@ -38,7 +38,7 @@ def _names(snapshot: Snapshot, kind: str, typed: str) -> Iterator[Completion]:
         for key, source in state.sources.by_key.items():
             # No one knows a key by heart.
             about = ", ".join([source.fields.title or "", *source.fields.authors])
-            if typed in f"{key} {about}".lower() and not source.withdrawn:
+            if typed in f"{key} {source.fields.citekey or ''} {about}".lower() and not source.withdrawn:
                 yield Completion(key, about)
     else:
         for name, fact in state.facts.items():

@@ -172,7 +172,7 @@ class OpenFile:
     def _source_spot(self, key: str) -> Spot | None:
         note = self._survey.notes.get(self._name)
         for entry in note.entries if note else ():
-            if entry.key == key:
+            if (source := self._snapshot.state.sources.pointed(entry.key)) and source.key == key:
                 return _spot(self._snapshot, self._name, self._lines.range(*self._lines.line(entry.line - 1)))
         for event, (path, line) in self._snapshot.ledger.placed():
             if isinstance(event, SourceEvent) and event.key == key:

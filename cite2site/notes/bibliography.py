@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from ..ledger.source import SourceFields
 from ..ledger.subjects.sources import Sources
-from .note import Note
+from .note import Marker, Note
 
 _READ = {
     "full": "read in full",
@@ -52,26 +52,31 @@ def bibliography_line(key: str, fields: SourceFields, mdx: bool = False) -> str:
 
 def corrections(note: Note, sources: Sources, also_used: Collection[str]) -> Iterator[Correction]:
     """A source that the note uses only through a footnote or a citation may have a line, and needs none."""
-    pointed: dict[str, int] = {}
+    pointed: dict[str, Marker] = {}
     for marker in note.markers:
-        if marker.kind == "src" and marker.name in sources.by_key:
-            pointed.setdefault(marker.name, marker.line)
+        if marker.kind == "src" and (source := sources.pointed(marker.name)):
+            pointed.setdefault(source.key, marker)
     lines, listed = note.text.split("\n") if note.entries else [], set()
 
-    def right(key: str) -> str:
-        return bibliography_line(key, sources.by_key[key].fields, note.path.lower().endswith(".mdx"))
+    def right(key: str, name: str) -> str:
+        """The line is headed by the key or by the citation key, whichever `name` is."""
+        fields = sources.by_key[key].fields
+        return bibliography_line((name != key and fields.citekey) or key, fields, note.path.lower().endswith(".mdx"))
 
-    for key, line, last in note.entries:
-        if key not in sources.by_key:
+    for name, line, last in note.entries:
+        if not (source := sources.pointed(name)):
             continue
-        wrapped = " ".join(lines[line - 1 : last]).split() == right(key).split()
+        key, wanted = source.key, right(source.key, name)
+        wrapped = " ".join(lines[line - 1 : last]).split() == wanted.split()
         size = last - line + 1 if wrapped else 1
         if key in listed or not (key in pointed or key in also_used):
             yield Correction("left over", key, line, lines=size)
-        elif lines[line - 1] != right(key):
-            yield Correction("differs", key, line, right(key), size)
+        elif lines[line - 1] != wanted:
+            yield Correction("differs", key, line, wanted, size)
         listed.add(key)
-    yield from (Correction("missing", key, line, right(key)) for key, line in pointed.items() if key not in listed)
+    for key, marker in pointed.items():
+        if key not in listed:
+            yield Correction("missing", key, marker.line, right(key, marker.name))
 
 
 def corrected(note: Note, lines: list[str], fixes: Collection[Correction]) -> str:

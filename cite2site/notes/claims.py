@@ -125,7 +125,8 @@ class Survey:
             return []
         used = {claim.source.key for claim in self.claims if claim.source}
         for note in self.notes.values():
-            used.update(marker.name for marker in note.markers if marker.kind == "src")
+            pointed = (marker.name for marker in note.markers if marker.kind == "src")
+            used.update(each.key for name in pointed for each in sources.fitting(name))
             used.update(self.kept_in_use(note))
             links = filter(None, (definition.link for definition in note.definitions.values()))
             used.update(each.key for link in links for each in sources.of(link.url))
@@ -254,7 +255,7 @@ class Survey:
         sentences = []
         for note, uses in notes:
             if passages[note.path] or any(claim.citation for use in uses for claim in use.claims):
-                sentences += presented(Quoted(note, self._titles), uses, passages[note.path])
+                sentences += presented(Quoted(note, self._titles, self._evidence.data), uses, passages[note.path])
         for claim, doubt in doubts(sentences, self._evidence):
             if claim.doubt == "absent" or (doubt != "absent" and claim.state != "checked"):
                 continue
@@ -280,7 +281,7 @@ class Survey:
     def _source(self, use: Use) -> Source | None:
         if use.link:
             return self._best(self.state.sources.of(use.link.url))
-        return self.state.sources.by_key.get(use.marker.name) if use.marker.kind == "src" else None
+        return self.state.sources.pointed(use.marker.name) if use.marker.kind == "src" else None
 
     def _unlinked(self, note: Note, use: Use) -> Claim | None:
         """None for a remark, and for a pointer that has nothing behind it."""

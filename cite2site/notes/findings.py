@@ -40,13 +40,16 @@ def _of_note(survey: Survey, note: Note) -> Iterator[Finding]:
         place, name = (path, marker.line), marker_name(marker)
         if marker.kind == "fact" and not claims:
             yield new_finding("fact_unknown", f"There is no fact {marker.name!r}.", place, marker.name, marker=name)
+        elif marker.kind == "src" and not claims and (fitting := sources.fitting(marker.name)):
+            message = f"[{name}] is the citation key of {', '.join(each.key for each in fitting)}."
+            yield new_finding("E05", message, place, marker.name, marker=name, hint="Write one of those keys.")
         elif marker.kind != "footnote" and not claims:
             hint = "`c2s sources` lists the keys." if marker.kind == "src" else "`c2s citations` lists the handles."
             yield new_finding("E05", f"[{name}] has no record behind it.", place, marker.name, marker=name, hint=hint)
     pointers = [marker for marker in note.markers if marker.kind == "src"]
     pointed = {marker.name for marker in pointers}
     for key, line, _ in note.entries:
-        if key not in sources.by_key and key not in pointed:
+        if not sources.pointed(key) and key not in pointed:
             yield new_finding("E05", f"[src:{key}] has no record behind it.", (path, line), key)
     for fix in corrections(note, sources, sources_used(survey, note)):
         what = {"missing": "is missing", "differs": "differs from its record", "left over": "is left over"}[fix.kind]

@@ -48,12 +48,16 @@ _PAGE = re.compile(rf"(?=pp?\b|pp?\d|pages?\b|S\.)({LABELLED}){_ASIDE}")
 _RANGE = r"\d{1,4}(?:\s?[-–]\s?\d{1,4})?"
 _NUMBERS = re.compile(rf"({_RANGE}(?:[,;]\s?{_RANGE})*)(?:[,:]\s?({LABELLED}))?")
 _CANDIDATE = re.compile(
-    r"\((?P<round>[^()\ufffc]{2,400})\)|[\[【](?P<square>[^\[\]【】\ufffc]{1,200})[\]】]"
+    # One digit with words after it numbers the items of a list.
+    r"\((?P<round>[^()\ufffc]{2,400}|\d(?=\)\s*(?:[.,;:]|$)))\)|[\[【](?P<square>[^\[\]【】\ufffc]{1,200})[\]】]"
     # After a digit or a short unit it is a power.
     r"|(?:(?<=[^\W\d_]{3})|(?<=[.,;:!?\"”’»)。]))(?P<raised>[⁰¹²³⁴-⁹]+(?:[,⁻˒] ?[⁰¹²³⁴-⁹]+)*)"
 )
 _LOWERED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻˒", "0123456789-,")
 _LONGEST_RANGE = 50
+_NAME = re.compile(rf"\b{_CAPITAL}[^\W\d_]+(?:(?:-|['’](?!s\b))[^\W\d_]+)*")
+_NAMED_WITHIN = 1500
+"""How far back the author of "(2001, 4)" is looked for."""
 # A bare number is a page only where a bracket closes after it.
 _PAGES_AFTER = re.compile(rf",?\s?({PAGES})|[,:]\s?(?!{_YEAR})({_RANGE})(?=[);])")
 _PAGES_BEFORE = re.compile(rf"\b{PAGES}$")
@@ -109,6 +113,9 @@ def _read(match: re.Match[str], beside_quotation: bool, entries: Container[str])
         return [Reference("description", IBID, page[1])]
     if (dated := _YEAR_PAGE.fullmatch(inner)) and (name := _name_before(match.string, match.start())):
         return [Reference("description", f"{name} {dated[1]}", dated[2] or "", in_text=True)]
+    if dated and dated[2] and beside_quotation and not re.fullmatch(_YEAR, dated[2]):
+        names = _NAME.findall(match.string, max(0, match.start() - _NAMED_WITHIN), match.start())
+        return [Reference("description", dated[1], dated[2], authors=tuple(dict.fromkeys(reversed(names))))]
     found, aside = [], False
     for part in inner.split(";"):
         if work := _AUTHOR_YEAR.fullmatch(part):
@@ -118,7 +125,7 @@ def _read(match: re.Match[str], beside_quotation: bool, entries: Container[str])
         elif beside_quotation and (work := _AUTHOR_PAGE.fullmatch(part)):
             found.append(Reference("description", " ".join(work[1].split()), work[2]))
     if not found and beside_quotation and match["round"] and re.fullmatch(r"\d{1,3}(?:[-–]\d{1,3})?", inner):
-        return [Reference("description", IBID, inner)]
+        return [Reference("number", inner) if inner in entries else Reference("description", IBID, inner, implied=True)]
     return found
 
 

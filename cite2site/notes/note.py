@@ -164,7 +164,7 @@ def front_matter(text: str) -> dict[str, Any]:
 
     try:
         # The base loader makes only strings, so a date that is not valid is no error here.
-        table = yaml.load(text, yaml.BaseLoader)
+        table = yaml.load(text.expandtabs(4), yaml.BaseLoader)  # Pandoc lets tabs indent
     except (yaml.YAMLError, ValueError, OverflowError, RecursionError):  # an escape may name no character
         return {}
     return table if isinstance(table, dict) else {}

@@ -34,6 +34,10 @@ class Reference(Struct, frozen=True):
     """The authors' names are a part of the sentence, as with `@key` and `\\citet`."""
     aside: bool = False
     """It is named for comparison, as after "but see", so a quotation is from another work if there is one."""
+    authors: tuple[str, ...] = ()
+    """For "(2001, 4)", whose name is only the year: the words before it that may be the author, nearest first."""
+    implied: bool = False
+    """Only a number was written, as in "(4)". That may be a page of the work before, or of the essay's main text."""
 
 
 class Paragraph(Struct):
@@ -78,6 +82,8 @@ class Manuscript(Struct):
     """Its own list of references, by number or by key."""
     given: list[Given] = []
     bibliographies: list[Named] = []
+    lacks_library: bool = False
+    """It names one in settings that cannot be read."""
     includes: list[Named] = []
     """Its other files, as written. Each is a manuscript of the same syntax."""
     problems: list[Named] = []

@@ -300,6 +300,11 @@ def _block_quote(
     last = attribution.start() if attribution else end
     # A reference in plain words is the source's own, unless it ends the block.
     closing = start + len(_masked(whole.text, found)[start:last].rstrip(f" \n.,;{MARK}"))
+    introduced = bool(above and (_INTRODUCTION.search(tail := above[0].text[-100:]) or _SAYS.search(plain(tail))))
+    # It is the source's own there too, if it has no page and the writer has just given a key.
+    given = lead.mentions[-1].references if introduced and lead.mentions else []
+    keyed = any(work.kind == "key" and not work.aside for work in given)
+    found = [each for each in found if not (keyed and each.start < last and _is_unpaged_description(each, whole))]
     found = [*lead.mentions, *(each for each in found if each.start >= closing or each.start in whole.marks)]
     text = _masked(whole.text, found)
     links = {each.start: _link_text(whole, each) for each in found if each.start >= last}
@@ -320,7 +325,6 @@ def _block_quote(
     if pieces:
         said = bool(attribution or below or _SAYS.search(lead.words((max(0, start - 80), start))))
         pieces[-1] = pieces[-1]._replace(extent=(pieces[-1].extent[0], len(text)), said=said)
-        introduced = above and (_INTRODUCTION.search(above[0].text[-100:]) or _SAYS.search(plain(above[0].text[-100:])))
         if introduced and not any(each.start >= closing for each in found) and not stops:
             colon = len(lead.text.rstrip(f" \n:：{MARK}")) - 1
             colon = max(colon, 0, *(each.extent[1] for each in lead.quotations[-1:]))
@@ -328,6 +332,10 @@ def _block_quote(
         elif above and not any(each.start >= start for each in found):
             pieces = [each._replace(sure=False) for each in pieces]  # the work named above is only a guess
     return Block(whole, text, found, [*lead.quotations, *pieces], lead.unbalanced)
+
+
+def _is_unpaged_description(mention: Mention, paragraph: Paragraph) -> bool:
+    return mention.start not in paragraph.marks and not any(each.locator for each in mention.references)
 
 
 def _link_text(paragraph: Paragraph, mention: Mention) -> str:

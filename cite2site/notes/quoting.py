@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 from itertools import chain, groupby
@@ -24,7 +24,7 @@ from .claim import Claim, Doubt, Use
 from .note import Marker, Note
 from .prose import OPAQUE
 from .quotations import Block, blocks_of, title_key
-from .syntax import syntax_of
+from .syntax import needs_bytes, syntax_of
 
 
 def quotation_hash(citation: Citation, words: str) -> str:
@@ -61,9 +61,10 @@ _BLOCK_SIGN = re.compile(r"^[ \t*+\d.)-]*>|<blockquote|\\begin\{\w*(?:quot|verse
 class Quoted:
     """The quotations of one note."""
 
-    def __init__(self, note: Note, titles: Titles) -> None:
-        self._note, self._titles = note, titles
-        self._has_blocks = bool(_BLOCK_SIGN.search(note.text))
+    def __init__(self, note: Note, titles: Titles, data: Callable[[str], bytes] | None = None) -> None:
+        """`data` reads a file. Only Word's own file shows which paragraphs are block quotes."""
+        self._note, self._titles, self._data = note, titles, data if needs_bytes(note.path) else None
+        self._has_blocks = bool(self._data or _BLOCK_SIGN.search(note.text))
         self._signed: dict[Span, bool] = {}
 
     def at(self, marker: Marker) -> list[Quotation]:
@@ -86,8 +87,8 @@ class Quoted:
     @cached_property
     def _all(self) -> list[Quotation]:
         path, text = self._note.path, self._note.text
-        manuscript = syntax_of(path).read(path, text, b"")
-        if manuscript.problems and not manuscript.paragraphs:  # its syntax needs the bytes, and a note has only text
+        manuscript = syntax_of(path).read(path, text, self._data(path) if self._data else b"")
+        if manuscript.problems and not manuscript.paragraphs:  # it is not what its name says
             manuscript = markdown.read(path, text, b"")
         parts = [manuscript.paragraphs, list(manuscript.entries.values()), *manuscript.footnotes.values()]
         blocks = (block for part in parts for block in blocks_of(part, self._titles))

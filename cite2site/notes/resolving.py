@@ -34,7 +34,7 @@ class Resolver:
 
     def _follow(self, reference: Reference) -> list[Reference]:
         if (reference.kind, reference.name) == ("description", IBID):
-            works = [replace(each, in_text=False) for each in self._last[-1:]]
+            works = [replace(each, in_text=False, implied=reference.implied) for each in self._last[-1:]]
         elif reference.kind in ("footnote", "number"):
             key = (reference.kind, reference.name)
             if key not in self._led_to:

@@ -37,6 +37,8 @@ class Statement(Struct):
     """Its quotation marks may only set off a term, an example or a title."""
     first_part: str = ""
     """The quotation that it goes on with, after words such as "she wrote"."""
+    others: list[Reference] = []
+    """The other references of a quotation's sentence, in case its own is a footnote that names no work."""
 
 
 _BETWEEN_REFERENCES = re.compile(r"[\s,;()\[\]]{0,6}")
@@ -86,6 +88,17 @@ def _without_asides(runs: list[Mention]) -> list[Mention]:
     return [run for run in kept if run.references] or runs
 
 
+def _may_be_remark(reference: Reference) -> bool:
+    """A footnote's words that have no page and no year, and read as a sentence."""
+    words = reference.name if reference.kind == "description" and not reference.locator else ""
+    return len(re.findall(r"\b[a-z]+\b", words)) > _LEAST_WORDS_OF_CLAIM and not re.search(r"\d{4}", words)
+
+
+def _near(runs: list[Mention], quotation: Quotation) -> list[Reference]:
+    at = bisect_left(runs, quotation.words[1], key=lambda each: each.start)
+    return [each for run in runs[max(0, at - 1) : at + 2] for each in run.references]
+
+
 class _Attribution:
     """Gives the quotations and the other sentences of one block their references."""
 
@@ -117,7 +130,9 @@ class _Attribution:
                     start, end = quotation.extent
                     around = max(sentence[0], start - _LONGEST_CONTEXT), min(sentence[1], end + _LONGEST_CONTEXT)
                     statement = self._statement("quotation", quotation.words, around, references, certain)
-                    yield replace(statement, may_be_term=not (quotation.sure or quotation.said), first_part=first_part)
+                    statement.may_be_term, statement.first_part = not (quotation.sure or quotation.said), first_part
+                    statement.others = _near(sources, quotation) if all(map(_may_be_remark, references)) else []
+                    yield statement
             if (not quoted or self._says_more(sentence, quoted)) and (references := self._claimed(sentence, runs)):
                 yield self._statement("claim", sentence, sentence, references, True)
 
@@ -216,16 +231,25 @@ class _Attribution:
         return bool(adjacent) and self._text[run.start] == MARK
 
     def _guessed(self, quotation: Quotation, number: int) -> tuple[list[Reference], bool]:
-        """Its footnote's works, else what ends the next sentence, else the paragraph's last reference before it."""
+        """Its footnote's works, else what ends the next sentence, else the paragraph's last reference before it.
+
+        Else the paragraph's next one, if that ends a sentence: models give one reference for a run of sentences.
+        """
         if self._note:
             return self._note, quotation.said
-        for _, end in self._sentences[number + 1 : number + 2]:
-            last = self._runs[number + 1][-1:]
-            if last and not last[0].references[0].in_text and end - last[0].end <= 2:
-                return last[0].references, False
+        if closing := self._closing(number + 1):
+            return closing, False
         at = bisect_left(self._starts, quotation.extent[0])
         earlier = [each for each in self._mentions[at - 1].references if not is_link_in_text(each)] if at else []
+        if not earlier and at < len(self._starts):
+            earlier = self._closing(bisect_right(self._sentences, self._starts[at], key=lambda each: each[0]) - 1)
         return earlier, not earlier
+
+    def _closing(self, number: int) -> list[Reference]:
+        """Those that end a sentence."""
+        last = self._runs[number][-1] if number < len(self._runs) and self._runs[number] else None
+        ends = last and not last.references[0].in_text and self._sentences[number][1] - last.end <= 2
+        return last.references if last and ends else []
 
     def _claimed(self, sentence: Span, runs: list[Mention]) -> list[Reference]:
         references = [each for run in runs for each in run.references]

@@ -42,6 +42,11 @@ def syntax_of(path: str) -> Syntax:
     return cast(Syntax, import_module(f".{_BY_SUFFIX.get(splitext(path)[1].lower(), 'markdown')}", __package__))
 
 
+def needs_bytes(path: str) -> bool:
+    """Whether a note's text lacks its structure."""
+    return path.lower().endswith(".docx")
+
+
 def parse_note(path: str, text: str) -> Note:
     _require_small(path, text)
     return syntax_of(path).parse(path, text)

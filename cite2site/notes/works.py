@@ -21,8 +21,8 @@ def naming(state: State, definition: Definition, citation: Citation) -> Naming:
     ]
     urls = list(filter(None, urls))
     named = {source.key: source for url in urls for source in state.sources.of(url)}
-    keys = (name.upper() for kind, name in POINTER.findall(text) if kind.lower() == "src")
-    named |= {key: state.sources.by_key[key] for key in keys if key in state.sources.by_key}
+    pointed = (state.sources.pointed(name) for kind, name in POINTER.findall(text) if kind.lower() == "src")
+    named |= {source.key: source for source in pointed if source}
     fetch = citation.receipt.fetch
     homes = [citation.artifact, fetch.url if fetch else "", *(source.fields.url or "" for source in own)]
     homes = [home for home in homes if is_url(home)]

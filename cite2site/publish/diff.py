@@ -6,6 +6,8 @@ from typing import Literal
 
 from ..anchoring.stream import SPACELESS
 
+_ELLIPSIS = re.compile(r"\[?(?:…|\.(?: ?\.){2,3})\]?")
+
 
 def changes(old: str, new: str) -> Iterator[tuple[Literal["same", "gone", "come"], str]]:
     from rapidfuzz.distance import Indel
@@ -29,6 +31,17 @@ def changes(old: str, new: str) -> Iterator[tuple[Literal["same", "gone", "come"
         same = "".join(after[step.dest_start : step.dest_end]) if step else ""
         yield "same", ("" if spacing else last[len(last.rstrip()) :]) + same
         removed, added = "", ""
+
+
+def quoted_changes(source: str, quotation: str) -> Iterator[tuple[Literal["same", "gone", "come"], str]]:
+    """As `changes`, but an ellipsis with what it leaves out is no change, and nor is a slash between lines of verse."""
+    steps = list(changes(source, quotation))
+    allowed = {at for at, (kind, text) in enumerate(steps) if kind == "come" and _ELLIPSIS.fullmatch(text)}
+    for at, (kind, text) in enumerate(steps):
+        if at in allowed or (kind == "come" and text in ("/", "//") and steps[at - 1][0] != "gone"):
+            yield "same", text
+        elif kind != "gone" or at + 1 not in allowed:
+            yield kind, text
 
 
 def changed_lines(old: str, new: str, context: int) -> Iterator[tuple[Literal[" ", "-", "+", "…"], str]]:

@@ -77,6 +77,10 @@ class Evidence(Protocol):
         """Read an artifact as the receipt's artifact was read, or raise Unreadable."""
         ...
 
+    def data(self, artifact: str) -> bytes:
+        """A file's bytes, or raise Unreadable."""
+        ...
+
     def neighbours(self, receipts: Sequence[Receipt]) -> Neighbours:
         """The files to which these passages, which have one `search_key`, may have gone."""
         ...

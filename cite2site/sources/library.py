@@ -127,9 +127,8 @@ class Library:
         if reference.kind == "description":
             return self._described(name)
         entries = self._by_citekey.get(name, []) if reference.kind == "key" else []
-        found = (
-            entries or [self._known(source) for source in self._sources.named(name)] or self._by_citekey.get(name, [])
-        )
+        recorded = self._sources.fitting if reference.kind == "src" else self._sources.named
+        found = entries or [self._known(source) for source in recorded(name)] or self._by_citekey.get(name, [])
         return [self._work(each) for each in found]
 
     def by_title(self, sentence: str) -> list[Work]:

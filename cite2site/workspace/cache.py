@@ -28,6 +28,8 @@ class Cache:
         return None
 
     def put(self, name: str, content: bytes, value: object) -> None:
+        if not self._folder.exists:
+            return
         with suppress(OSError):
             if not (folder := self._folder.private("local") / "cache").is_symlink():
                 folder.mkdir(exist_ok=True)

@@ -16,7 +16,7 @@ from ..replay.outcome import Neighbours, Unreadable
 from ..replay.problems import root_of
 from ..replay.state import Citation
 from .ahead import ReadAhead
-from .artifacts import Opened, choose_adapter, family_of, open_bytes, open_file
+from .artifacts import Opened, choose_adapter, family_of, open_bytes, open_file, read_bytes
 from .folder import Folder
 from .git import Git
 from .history import History
@@ -105,6 +105,9 @@ class Files:
         if artifact in self._unsaved and receipt.adapter in TEXT_ADAPTERS:
             return open_bytes(artifact, self._unsaved[artifact].encode(), adapter, {}).document
         return self.read(artifact, adapter, receipt.options or {}).document
+
+    def data(self, artifact: str) -> bytes:
+        return read_bytes(artifact, self.roots.path_of(artifact))
 
     def search_key(self, receipt: Receipt) -> object:
         return root_of(receipt.place.artifact), family_of(receipt.adapter), frozenset((receipt.options or {}).items())

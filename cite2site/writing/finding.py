@@ -51,7 +51,7 @@ class ClaimFinder:
 
     @cached_property
     def quoted(self) -> Quoted:
-        return Quoted(self.note, Titles(self._snapshot.state))
+        return Quoted(self.note, Titles(self._snapshot.state), self._snapshot.files.data)
 
     @cached_property
     def _footnotes(self) -> dict[str, list[Marker]]:

@@ -23,7 +23,7 @@ def references(text, path="p.qmd"):
         ("@{odd key}", [("key", "odd key", "")]),
         ("[[@lund]]", [("key", "lund", "")]),
         ("[[wall.pdf#page=3|the report]]", [("url", "wall.pdf", "p. 3")]),
-        ("a [cite:x][src:ab][^kb-fee]", [("cite", "x", ""), ("src", "AB", ""), ("fact", "fee", "")]),
+        ("a [cite:x][src:ab][^kb-fee]", [("cite", "x", ""), ("src", "ab", ""), ("fact", "fee", "")]),
         (
             "[a](my%20wall.pdf) [b][r]\n\n[r]: https://a.org/b",
             [("url", "my wall.pdf", ""), ("url", "https://a.org/b", "")],

@@ -192,7 +192,7 @@ def test_forget_does_not_follow_a_linked_cache(library):
 
 def test_a_read_only_server_searches(library):
     (tool,) = (each for each in TOOLS if each.name == "search")
-    assert call(library.repo, tool, {"text": "wall"}, read_only=True)["hits"][0]["text"] == UNSAFE
+    assert call(library.repo, tool, {"text": "wall"}, read_only=True, brief=False)["hits"][0]["text"] == UNSAFE
 
 
 def test_a_stored_page_is_searched_without_fetching(project, site):

@@ -47,7 +47,7 @@ def test_words_put_into_a_footnotes_sentence_outdate_it_until_it_is_linked_again
 def test_renumbering_rewrapping_and_moving_outdate_nothing(project, note, tide, before, after):
     note(before + NOTES)
     link(project, "--footnote", "1")
-    note(after + NOTES.replace("[^1]", "[^2]" if "New." in after else "[^1]"))
+    note(after + (NOTES.replace("[^1]", "[^2]") + "\n[^1]: New.\n[^3]: More.\n" if "New." in after else NOTES))
     assert ([state for _, state in claims(project)], project.check()) == (["checked"], (0, []))
 
 

@@ -1,6 +1,6 @@
 """Search the project's files and roots, the cited words, the claims and the sources.
 
-Each passage comes with the command that cites it.
+Each passage comes with the command that cites it. Without a repository, the current folder is searched.
 
 Example:
   c2s search wall heavy traffic
@@ -16,6 +16,7 @@ from msgspec.structs import replace
 from typer import Argument
 
 from ...answers import SearchAnswer, SearchHit
+from ...repository import run as run_request
 from ...search.query import Query
 from ...search.requests import Search
 from ...search.terms import is_spaceless, plain, terms
@@ -33,7 +34,8 @@ def run(
     words: Annotated[list[str], Argument(metavar="TEXT", help='Words. A "quoted phrase" is required.')],
 ) -> None:
     text = " ".join(words)
-    emit(call.ask(replace(request, text=text)), lambda answer: _found(answer, Query(text)))
+    answer = run_request(call.open(required=False), replace(request, text=text))
+    emit(answer, lambda answer: _found(answer, Query(text)))
 
 
 def _found(answer: SearchAnswer, query: Query) -> None:

@@ -166,7 +166,16 @@ class Sources:
         name = re.sub(r"(?i)^(src:|@)", "", name.strip().strip("[]"))
         if name.upper() in self.by_key:
             return [self.by_key[name.upper()]]
-        found = self._citekeys.get(name, [])
+        found = [each for each in self._citekeys.get(name.upper(), []) if each.fields.citekey == name]
+        return [each for each in found if not each.withdrawn] or found
+
+    def pointed(self, name: str) -> Source | None:
+        """The one record that `[src:NAME]` stands for."""
+        return found[0] if len(found := self.fitting(name)) == 1 else None
+
+    def fitting(self, name: str) -> list[Source]:
+        """Those that a pointer may mean. Its case does not count."""
+        found = [self.by_key[name]] if (name := name.upper()) in self.by_key else self._citekeys.get(name, [])
         return [each for each in found if not each.withdrawn] or found
 
     @cached_property
@@ -174,7 +183,7 @@ class Sources:
         found = defaultdict(list)
         for source in self.by_key.values():
             if source.fields.citekey:
-                found[source.fields.citekey].append(source)
+                found[source.fields.citekey.upper()].append(source)
         return found
 
     @cached_property

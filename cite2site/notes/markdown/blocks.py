@@ -204,6 +204,7 @@ class _Reader:
         if not (table := front_matter(content)):
             message = "The front matter is not valid YAML, so its bibliography is not read."
             self._manuscript.problems.append(Named(message, 0))
+            self._manuscript.lacks_library = True
         named = table.get("bibliography")
         for name in named if isinstance(named, list) else [named]:
             if name and isinstance(name, str):

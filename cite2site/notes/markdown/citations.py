@@ -39,10 +39,7 @@ def pointed(marker: re.Match[str]) -> list[Reference]:
     """Those of a match of `MARKER`."""
     if (label := marker[1]) is not None:
         return [Reference("fact", label[3:]) if label.lower().startswith("kb-") else Reference("footnote", label)]
-    return [
-        Reference("src", name.upper()) if kind.lower() == "src" else Reference("cite", name)
-        for kind, name in POINTER.findall(marker[0])
-    ]
+    return [Reference("src" if kind.lower() == "src" else "cite", name) for kind, name in POINTER.findall(marker[0])]
 
 
 def linked(target: str, in_text: bool) -> list[Reference]:

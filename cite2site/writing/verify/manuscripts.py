@@ -122,7 +122,7 @@ class Manuscripts:
         raise refusals[0] if refusals else C2SError("artifact_missing", f"{written} does not exist.", "Check the path.")
 
     def _libraries(self, parts: list[Part]) -> tuple[list[File], bool]:
-        files, lacking = [], False
+        files, lacking = [], any(part.manuscript.lacks_library for part in parts)
         for part in parts:
             for library in part.manuscript.bibliographies:
                 try:

@@ -31,6 +31,7 @@ class Cited(NamedTuple):
     locator: str = ""
     problem: str = ""
     """Why there is no work."""
+    implied: bool = False
 
 
 class Referring(NamedTuple):
@@ -54,7 +55,9 @@ class References:
                 self.findings.append(new_finding("manuscript_unclear", problem.text, part.place(problem.offset)))
             self._find_unknown(part)
             for statement in found:
-                cited = [each for reference in statement.references if (each := self._cited(part, reference))]
+                cited = self._all_cited(part, statement.references)
+                if not cited and (cited := self._all_cited(part, statement.others)):
+                    statement.certain = False
                 if (
                     not any(each.work for each in cited)
                     and len(titled := self._library.by_title(statement.context)) == 1
@@ -64,10 +67,13 @@ class References:
                 if cited or statement.kind == "quotation":
                     yield Referring(part, statement, cited, self._library)
 
+    def _all_cited(self, part: Part, references: list[Reference]) -> list[Cited]:
+        return [each for reference in references if (each := self._cited(part, reference))]
+
     def _cited(self, part: Part, reference: Reference) -> Cited | None:
         """None for words that turn out to name no work, such as a footnote that is only a remark."""
         if len(works := self._named(part, reference)) == 1:
-            return Cited(works[0], reference.locator)
+            return Cited(works[0], reference.locator, implied=reference.implied)
         if works:
             names = ", ".join(work.name for work in works[:_MOST_NAMED])
             return Cited(None, problem=f"its reference fits {len(works)} works, such as {names}")
@@ -78,6 +84,9 @@ class References:
         return None
 
     def _named(self, part: Part, reference: Reference) -> list[Work]:
+        if reference.authors:
+            dated = (Reference("description", f"{each} {reference.name}") for each in reference.authors)
+            return next(filter(None, (self._named(part, each) for each in dated)), [])
         folder = part.file.path.parent
         if (key := (reference.kind, reference.name, folder)) not in self._works:
             self._works[key] = self._look_up(reference, folder)

@@ -20,6 +20,7 @@ _BEST_FIRST = ("verbatim", "faithful", "doubtful", "wrong_page", "altered", "unc
 MOST_OTHER_WORKS = 200
 """Besides those that are cited, how many works of a library are read in search of a quotation's real source."""
 _GUESSED = "the nearest reference does not have these words, and they may not be meant as that work's"
+_IMPLIED = "only a page is given, and the words are not in the work cited last but in {}; name that work"
 assert {*_BEST_FIRST, *FAILING} == set(get_args(Verdict))
 
 
@@ -117,6 +118,8 @@ class Judge:
                     item.verdict, item.passages, item.found_in = "wrong_source", reply.passages, work.name
                     if not referring.statement.certain:
                         item.verdict, item.reason = "unchecked", _GUESSED
+                    elif all(each.implied for each in referring.cited):
+                        item.verdict, item.reason = "unchecked", _IMPLIED.format(work.name)
                     break
 
 

@@ -200,3 +200,63 @@ def test_pages_that_are_not_stored_are_told_of_once(desk):
 def test_a_manuscript_with_nothing_to_check_is_not_called_passed(desk):
     desk.write("p.md", "It is cold.")
     assert desk.run("verify", "p.md").out.startswith("Nothing to check.")
+
+
+MOLE = "the north mole the oldest part of the port"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'Lund, who knew the harbour well, holds that "Q" (2001, 4).',
+        'Berg (1990) is older. Lund\'s survey came next. She found that "Q" (2001, p. 4).',
+        'The survey says that "Q". It took a year. Nobody has read it since [@lund2001].',
+        'They say "Q"^[The wall was built by the Harbour Board of the town.] and stop there [@lund2001].',
+        "Lund [-@lund2001] concludes:\n\n> Q (Berg, 1990).",
+    ],
+)
+def test_a_quotation_is_held_to_the_work_that_a_reader_would_take(desk, text):
+    assert verdicts(desk, text.replace("Q", SAFE)) == ["verbatim"]
+    assert verdicts(desk, text.replace("Q", QUITE)) == ["altered"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'Ames holds that "Q" (2001, 4).',
+        'Lund holds that "Q" (1975, 4).',
+        '"Q" (Ames 1975), which is late [@lund2001].',
+        '"Q,"^[Ames, The tides of the north and of the south, 1975.] which is late [@lund2001].',
+    ],
+)
+def test_a_work_that_the_library_lacks_is_not_replaced_by_another(desk, text):
+    assert verdicts(desk, text.replace("Q", SAFE)) == ["unchecked"]
+
+
+@pytest.mark.parametrize(
+    ("text", "work"),
+    [
+        ('See @a. She has "Q" (8).', ("a", "8")),
+        ('@a has two: (1) "Q", (2) the tide.', ("a", "")),
+        ('See @a. She has "Q" (2).\n\n## References\n\n1. Ames, Tides\n2. Berg, The Port', ("Berg, The Port", "")),
+    ],
+)
+def test_one_digit_in_brackets_is_a_page_an_entry_or_an_item_of_a_list(text, work):
+    (found,) = quotations(text.replace("Q", SAFE))
+    assert [(each.name, each.locator) for each in found.references] == [work]
+
+
+def test_a_page_after_a_year_and_page_is_of_that_work(desk):
+    text = f'It is old [@berg1990]. Lund is sure that "{SAFE}" (2001, 4). Then: "It moved by 12 mm in 1998" (5).'
+    assert verdicts(desk, text) == ["verbatim", "verbatim"]
+
+
+def test_a_block_quote_that_ends_with_a_page_is_from_that_work(desk):
+    assert verdicts(desk, f"Lund [-@lund2001] concludes:\n\n> {SAFE} (Berg, 1990, p. 4).") == ["wrong_source"]
+
+
+def test_a_bare_number_may_be_a_page_of_the_main_text_and_never_passes_for_it(desk):
+    assert verdicts(desk, f'Critics agree [@lund2001]. He calls "{MOLE}" (8).') == ["unchecked"]
+    assert "but in berg1990" in desk.run("verify", "p.md").out
+    assert verdicts(desk, f'Critics agree [@lund2001]. He calls "{MOLE}" (p. 8).') == ["wrong_source"]
+    assert verdicts(desk, 'Critics agree [@lund2001]. He has "gulls on every ledge in spring" (8).') == ["not_found"]

@@ -125,3 +125,14 @@ def test_a_citation_key_will_do_for_an_artifact(ledger):
     key = ledger.ok("sources")["sources"][0]["key"]
     assert ledger.ok("find", key, "moved")["artifact"] == "wall.txt"
     assert len(ledger.ok("citations", "--artifact", "lund2001")["citations"]) == 2
+
+
+@pytest.mark.parametrize(("words", "codes"), [(SAID, []), (SAID.replace("not ", "quite "), ["claim_misquotes"])])
+def test_check_compares_a_linked_block_quote_in_word(ledger, words, codes):
+    document = docx.Document()
+    document.add_paragraph("They conclude:")
+    document.add_paragraph(words, style="Quote")
+    document.save(ledger.path / "p.docx")
+    ledger.ok("cite-selection", "--artifact", "wall.txt", "--quote", SAID, "--handle", "wall")
+    ledger.ok("link", "wall", "--note", "p.docx", "--quote", words)
+    assert ledger.check() == (len(codes), codes)

@@ -6,7 +6,7 @@ from collections import Counter
 from typing import Literal, NamedTuple
 
 from ....ledger.source import SourceFields
-from ....publish.diff import changes
+from ....publish.diff import quoted_changes
 from ...answers import Item, Passage
 from ..verdicts import FAILING, PASSING
 
@@ -115,7 +115,8 @@ def difference(source: str, quoted: str) -> list[tuple[str, str]]:
         _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), each).translate(_STRAIGHT)
         for each in (source, quoted)
     )
-    every: list[tuple[str, str]] = list(changes(" ".join(_flowing(source, quoted).split()), " ".join(quoted.split())))
+    source, quoted = " ".join(_flowing(source, quoted).split()), " ".join(quoted.split())
+    every: list[tuple[str, str]] = list(quoted_changes(source, quoted))
     shown: list[tuple[str, str]] = []
     for kind, words in every:
         if kind == "come" and shown and shown[-1] == ("gone", words.replace(" ", "")):
