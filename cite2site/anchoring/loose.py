@@ -13,6 +13,7 @@ from cite2site_adapters.protocol import View, ViewKind
 
 from ..ledger.receipt import Loose
 from .fingerprint import keyed_hash
+from .forms import whole_lines
 from .passages import Passages
 from .verdict import Anchor, Verdict
 
@@ -46,11 +47,11 @@ def reconsider(
             for index, loose in group.items()
         ]
         for (index, loose), found in zip(group.items(), search(passages.of_view(view), sought), strict=True):
-            verdicts[index] = _settled(view, anchors[index], loose, verdicts[index], found)
+            verdicts[index] = _settled(passages.document.text, view, anchors[index], loose, verdicts[index], found)
     return verdicts
 
 
-def _settled(view: View, anchor: Anchor, loose: Loose, exact: Verdict, found: Verdict) -> Verdict:
+def _settled(text: str, view: View, anchor: Anchor, loose: Loose, exact: Verdict, found: Verdict) -> Verdict:
     if found.span:
         span = view.to_source(*found.span)
         if nesting_hash(view, found.span[0], loose.mark.digest) != loose.nesting:
@@ -60,6 +61,9 @@ def _settled(view: View, anchor: Anchor, loose: Loose, exact: Verdict, found: Ve
         # Other words took the place of the exact ones, or the two searches point at different places.
         if exact.span or exact.reason == "replaced":
             return Verdict(reason=exact.reason or "twins", places=[span, *exact.places], words=exact.words)
+        # Without its line's end, nothing shows whether `and user.admin` was rewrapped or became `and user.admin.old`.
+        if anchor.mark.unit == "lines" and found.rest_changed and not loose.mark.unit:
+            return Verdict(reason="grown", places=[whole_lines(text, *span)], words=exact.words)
         return replace(found, span=span, words=None)
     if loose.view == "comment":
         return exact

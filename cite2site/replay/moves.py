@@ -12,9 +12,10 @@ from ..anchoring.locate import locate
 from ..anchoring.passages import Passages
 from ..anchoring.suggest import EDITED, Lost, Suggester
 from ..anchoring.sweep import sweep
+from ..anchoring.twins import DISTINCTIVE
 from ..anchoring.verdict import Verdict
 from .judge import explain, judge
-from .outcome import Candidate, Evidence, Outcome, Unreadable, anchor_of
+from .outcome import Candidate, Evidence, Outcome, Unreadable, anchor_of, place_in
 from .state import Citation
 
 _MOST_ELSEWHERE = 5
@@ -39,10 +40,15 @@ def follow(lost: Sequence[Citation], outcomes: dict[str, Outcome], evidence: Evi
     for citations in searches.values():
         neighbours = evidence.neighbours([citation.receipt for citation in citations])
         seen: _Sightings = {citation.id: {} for citation in citations}
+        rehoused: dict[str, list[tuple[Citation, str, Candidate]]] = defaultdict(list)
         for name, passages, verdicts in sweep(neighbours, [anchor_of(citation) for citation in citations]):
             for index, verdict in verdicts.items():
                 citation = citations[index]
-                if verdict.span and name != citation.artifact and neighbours.covers(citation.artifact, name):
+                if name == citation.artifact or not neighbours.covers(citation.artifact, name):
+                    continue
+                if explaining and (found := _in_other_class(citation, name, passages, verdict)):
+                    rehoused[citation.artifact].append((citation, *found))
+                if verdict.span:
                     setting = passages.document.setting(*verdict.span) if explaining else None
                     defined = ".".join(setting.names) if setting and setting.kind == "definition" else None
                     seen[citation.id][name] = _Sighting(verdict, judge(name, passages, citation, verdict), defined)
@@ -63,6 +69,36 @@ def follow(lost: Sequence[Citation], outcomes: dict[str, Outcome], evidence: Evi
                 sighted[citation.artifact].append(citation)
         for group in sighted.values():
             _offer(group, seen, outcomes, evidence)
+        for methods in rehoused.values():
+            _offer_methods(methods, outcomes, evidence)
+
+
+def _in_other_class(
+    citation: Citation, name: str, passages: Passages, verdict: Verdict
+) -> tuple[str, Candidate] | None:
+    """The method of another class that has the exact words, and their place in it."""
+    if verdict.reason != "setting" or citation.receipt.adapter != "code" or len(verdict.words or "") < DISTINCTIVE:
+        return None
+    document, span = passages.document, verdict.places[0]
+    if not (setting := document.setting(*span)) or setting.kind != "definition" or len(setting.names) < 2:
+        return None
+    return setting.names[-1], Candidate(place_in(name, document, span), document.passage(*span), passages.hash)
+
+
+def _offer_methods(
+    methods: list[tuple[Citation, str, Candidate]], outcomes: dict[str, Outcome], evidence: Evidence
+) -> None:
+    """A method may have gone to a base class. Its class was part of what was cited, so it is only a candidate."""
+    older = set(
+        evidence.older_copies([(citation, found.place.artifact) for citation, _, found in methods], in_any_setting=True)
+    )
+    for citation, name, found in methods:
+        outcome = outcomes[citation.id]
+        if outcome.current or outcome.elsewhere or (citation.id, found.place.artifact) in older:
+            continue
+        last = _still_defined(citation, outcome, name, evidence)
+        outcome.candidates = [*outcome.candidates, found] if last else [found, *outcome.candidates]
+        outcome.flags = tuple(flag for flag in outcome.flags if flag != "nothing_like_it")
 
 
 def _offer(citations: list[Citation], seen: _Sightings, outcomes: dict[str, Outcome], evidence: Evidence) -> None:

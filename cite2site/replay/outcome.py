@@ -85,7 +85,9 @@ class Evidence(Protocol):
         """The files to which these passages, which have one `search_key`, may have gone."""
         ...
 
-    def older_copies(self, sightings: Sequence[tuple[Citation, str]]) -> Iterable[tuple[str, str]]:
+    def older_copies(
+        self, sightings: Sequence[tuple[Citation, str]], in_any_setting: bool = False
+    ) -> Iterable[tuple[str, str]]:
         """Given one artifact's citations, each with another file that has its words: the pairs that are not new."""
         ...
 

@@ -120,8 +120,10 @@ class Files:
     def history(self) -> History:
         return History(self.folder, self.roots, self)
 
-    def older_copies(self, sightings: Sequence[tuple[Citation, str]]) -> Iterable[tuple[str, str]]:
-        return self.history.older_copies(sightings)
+    def older_copies(
+        self, sightings: Sequence[tuple[Citation, str]], in_any_setting: bool = False
+    ) -> Iterable[tuple[str, str]]:
+        return self.history.older_copies(sightings, in_any_setting)
 
     def reads_alike(self, receipt: Receipt, document: Document) -> bool:
         adapter = choose_adapter("", receipt.adapter)

@@ -10,8 +10,10 @@ from typing import NamedTuple
 
 from cite2site_adapters import TEXT_ADAPTERS
 
+from ..anchoring.locate import locate
+from ..anchoring.passages import Passages
 from ..ledger.receipt import is_url
-from ..replay.outcome import Evidence, Unreadable
+from ..replay.outcome import Evidence, Unreadable, anchor_of
 from ..replay.problems import root_of
 from ..replay.projection import resolve
 from ..replay.state import Citation
@@ -87,18 +89,25 @@ class History(Git):
                 header = line.split()
         return edits
 
-    def _holding(self, citations: Sequence[Citation], name: str, blob: str | None) -> set[str]:
+    def _holding(
+        self, citations: Sequence[Citation], name: str, blob: str | None, in_any_setting: bool = False
+    ) -> set[str]:
         """The citations that pass in one version of a file."""
         like = citations[0].receipt
         if blob and blob.strip("0") and (data := next(self.blobs([blob]))) is not None:
             with suppress(Unreadable):
                 adapter = like.adapter if name == like.place.artifact else None
                 document = open_bytes(name, data, adapter, like.options or {}).document
+                if in_any_setting:
+                    verdicts = locate(Passages(document), [anchor_of(each) for each in citations])
+                    return {each.id for each, verdict in zip(citations, verdicts, strict=True) if verdict.words}
                 outcomes = resolve(name, document, citations, self._evidence)
                 return {each.id for each, outcome in zip(citations, outcomes, strict=True) if outcome.current}
         return set()
 
-    def older_copies(self, sightings: Sequence[tuple[Citation, str]]) -> Iterator[tuple[str, str]]:
+    def older_copies(
+        self, sightings: Sequence[tuple[Citation, str]], in_any_setting: bool = False
+    ) -> Iterator[tuple[str, str]]:
         """Of other files that hold the words of one file's citations, those that did while the cited file still did."""
         artifact = sightings[0][0].artifact
         breaks = self.breaks(list({citation.id: citation for citation, _ in sightings}.values()))
@@ -109,7 +118,7 @@ class History(Git):
             elif self._untouched_since_accepted(citation, name):
                 yield citation.id, name
         for (name, blob), citations in versions.items():
-            yield from ((key, name) for key in self._holding(citations, name, blob))
+            yield from ((key, name) for key in self._holding(citations, name, blob, in_any_setting))
 
     def _former_blob(self, commit: str, name: str, cited: str) -> str | None:
         if blob := self._blob_at(commit, name):

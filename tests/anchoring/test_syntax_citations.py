@@ -148,3 +148,15 @@ def test_an_occurrence_chooses_among_definitions_of_one_name(project):
     assert project.status(setter["citation_id"]) == "resolved"
     project.write("a.py", text + "        g(v)\n")
     assert project.status(setter["citation_id"]) == "changed"
+
+
+@pytest.mark.parametrize(
+    ("line", "status"),
+    [("and  user.is_administrator", "resolved"), ("and user.is_administrator.was_revoked", "changed")],
+)
+def test_a_line_inside_a_statement_may_be_respaced_but_may_not_grow(project, line, status):
+    text = "allowed = (\n    user.has_signed_in_today\n    {}\n)\n"
+    project.write("a.py", text.format("and user.is_administrator"))
+    citation = project.cite("a.py", "--lines", "3", *SYNTAX)
+    project.write("a.py", text.format(line))
+    assert project.status(citation) == status

@@ -1,5 +1,7 @@
 """A definition is followed to another file, and never to a copy that was there before."""
 
+from textwrap import indent
+
 import pytest
 
 GUARD = 'def guard(self):\n    if self.started:\n        raise SetupError("too late")\n'
@@ -117,3 +119,22 @@ def test_a_note_that_shows_the_code_is_not_its_new_place(project, save):
     project.write("app.py", RESET).with_name("changes.md").write_text(f"Removed:\n\n```python\n{GUARD}```\n")
     save()
     assert (moves(project), other_files(project.records()[key])) == ([], set())
+
+
+def in_class(heading, *methods):
+    return f"class {heading}:\n" + indent("\n".join(methods), "    ")
+
+
+@pytest.mark.parametrize("selection", [("--symbol", "App.guard"), ("--lines", "3-4", "--compare", "syntax")])
+def test_a_method_that_went_to_another_class_is_the_first_candidate_unless_it_was_there(project, save, selection):
+    project.write("app.py", in_class("App", GUARD, RESET))
+    project.write("twin.py", in_class("Twin", GUARD))
+    key = project.cite("app.py", *selection)
+    save()
+    project.write("app.py", in_class("App(Base)", LOOKALIKE, RESET))
+    project.write("base.py", in_class("Base", GUARD))
+    save()
+    assert (other_files(project.records()[key]), moves(project)) == ({"base.py"}, [])
+    first = project.ok("review")["items"][0]["candidates"][0]
+    assert project.ok("accept-current", key, "--token", first["token"])["current"]["artifact"] == "base.py"
+    assert project.status(key) == "resolved"

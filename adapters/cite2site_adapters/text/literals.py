@@ -4,6 +4,7 @@ import re
 
 _QUOTED = re.compile(r"""([A-Za-z]{0,3})('''|\"\"\"|'|")(.*)\2""", re.DOTALL)
 _ESCAPE = re.compile(r"\\.|\n", re.DOTALL)
+_HEX_ESCAPE = re.compile(r"\\\\|\\x[0-9a-fA-F]{2}")
 _SAME_AS = {"\\'": "'", '\\"': '"', "\\\n": "", "\n": "\\n"}
 _ENDS_IN_NUMBERED_ESCAPE = re.compile(r"\\(?:x[0-9a-fA-F]*|[0-7]{1,2})\Z")
 _DECIMAL = re.compile(r"(\d*)(?:(\.)(\d*?)0*)?(?:e\+?(-?\d+))?([a-z]\w*)?")
@@ -29,6 +30,7 @@ def string_parts(written: str, language: str) -> tuple[str, str] | None:
             prefix, content = prefix.replace("r", ""), content.replace("\\", "\\\\")
         if re.search(r"\{[^{}]*\\", content) and ("f" in prefix or "t" in prefix):
             return prefix, content
+        content = _HEX_ESCAPE.sub(lambda escape: escape[0].lower(), content)
     elif language == "ruby":
         return None if re.search(r"\\|#[{$@]", content) else (prefix, content)
     elif language in ("c", "cpp"):
@@ -56,7 +58,8 @@ def joined(parts: list[tuple[str, str]]) -> tuple[str, str] | None:
 def number(written: str, one_type: bool) -> str:
     """`one_type` is for a language in which 1.0 is 1."""
     plain = written.lower().replace("_", "")
-    if not (match := _DECIMAL.fullmatch(plain)):
+    # A C# decimal keeps its trailing zeros.
+    if plain.endswith("m") or not (match := _DECIMAL.fullmatch(plain)):
         return plain
     whole, point, fraction, exponent, suffix = match.groups("")
     fraction = f".{fraction or 0}" if fraction or (point and not one_type) else ""

@@ -12,6 +12,7 @@ from tree_sitter import Node
 
 from ..protocol import Span
 from . import literals
+from .directives import cgo_preamble, is_directive
 from .grammars import BODIES, COMMENTS
 from .symbols import names_of
 
@@ -51,6 +52,13 @@ _TIGHT = {
 _SINGLES = {*_PYTHON_TUPLES, "tuple_expression", "tuple_type", "token_tree", "subscript", "expression_statement"}
 """A comma after their only item makes a tuple."""
 _STRING = re.compile(r"(?:^|_)(?:string|char|character|rune|regex|heredoc|subshell|symbol)(?:_|$)|^uninterpreted$")
+_LISTS_OF_STRINGS = {"template_string", "string_array", "symbol_array", "chained_string"}
+_MACRO_RULES = {"token_tree_pattern", "token_repetition_pattern", "token_repetition"}
+"""Each comma in one of these is matched or repeated."""
+_STATEMENT_LOOKALIKES = {"function_expression", "class", "object", "string"}
+"""Without brackets, one of these would be a declaration, a block or a directive."""
+_ENDED_BY_LINE = {"return", "yield", "break", "continue", "async", "abstract", "declare"}
+"""In JavaScript and TypeScript, a line break after one of these is a semicolon. The grammars do not always see it."""
 _NUMBER = re.compile(r"^(?:integer|float|number)$|(?:int|integer|float|floating_point|number|real)_literal$")
 _ANNOTATIONS = {"type_annotation", "type_predicate_annotation", "asserts_annotation", "type_parameters"}
 _CONTAINERS = {"translation_unit", "namespace_definition", "linkage_specification", "declaration_list"}
@@ -171,19 +179,20 @@ class Tokeniser:
     def _steps(self, node: Node, where: _Where, parent: str) -> Iterator[_Step]:
         kind = node.type
         if kind in COMMENTS and node.is_named:
-            if self._language == "go" and self._source(node).startswith("//go:"):
+            if parent == "cgo" or is_directive(node, self._text, self._language):
                 yield "word", node, where, literals.quoted(self._source(node).rstrip())
             else:
                 self.comments.append(node.byte_range)
         elif node.has_error and (node.is_error or not (kind in _CONTAINERS or kind.startswith("preproc_"))):
             yield "word", node, where, UNPARSED
-        elif node.is_named and kind != "template_string" and _STRING.search(kind):
+        elif node.is_named and kind not in _LISTS_OF_STRINGS and _STRING.search(kind):
             yield "word", node, where, self._string(node, where, parent)
         elif kind == "preproc_arg":
-            words = _MACRO_TOKEN.findall(self._source(node).replace("\\\n", ""))
-            yield "word", node, where, literals.quoted(" ".join(filter(None, words)), "macro")
+            yield "word", node, where, self._macro(node)
+        elif kind == "jsx_element":
+            yield from self._markup(node, where)
         elif not node.child_count:
-            if word := self._leaf(node):
+            if word := self._leaf(node, parent):
                 yield "word", node, where, word
         elif kind == "binary_expression" and (added := self._added_strings(node, where)):
             yield from added
@@ -196,13 +205,37 @@ class Tokeniser:
         else:
             yield from self._branch(node, where)
 
-    def _leaf(self, node: Node) -> str:
+    def _macro(self, node: Node) -> str:
+        written = self._source(node).replace("\\\n", "")
+        words = [written.strip()] if 'R"' in written else _MACRO_TOKEN.findall(written)
+        # The grammar takes a `/*` in a macro's string for a comment, which leaves a quote mark open.
+        return UNPARSED if '"' in words else literals.quoted(" ".join(filter(None, words)), "macro")
+
+    def _markup(self, element: Node, where: _Where) -> Iterator[_Step]:
+        """The text between JSX's tags is one token. Formatters write a space at the end of a line as `{" "}`."""
+        start = done = element.start_byte
+        pieces: list[str] = []
+        for child in element.children:
+            if child.type in ("jsx_text", "html_character_reference"):
+                continue
+            lines = re.split(r"[ \t]*\n[ \t\n]*", self._text[done : child.start_byte])
+            pieces.append(" ".join(filter(None, lines)))
+            done = child.end_byte
+            if child.type == "jsx_expression" and self._source(child) in ('{" "}', "{' '}"):
+                continue
+            if words := " ".join(pieces):
+                written = self._text[start : child.start_byte]
+                start += len(written) - len(written.lstrip())
+                yield "word", (start, start + len(written.strip())), where, literals.quoted(words, "text")
+            yield "node", child, where, element.type
+            start, pieces = done, []
+
+    def _leaf(self, node: Node, parent: str) -> str:
         kind, written = node.type, self._source(node)
-        if node.is_named and _NUMBER.search(kind):
+        # In a Rust macro, the `1.10` of `a.1.10` names two fields.
+        is_field = parent.startswith("token_") and self._text[node.start_byte - 1] == "."
+        if node.is_named and _NUMBER.search(kind) and not is_field:
             return literals.number(written, self._language in _SCRIPTS)
-        if kind == "jsx_text":
-            lines = re.split(r"[ \t]*\n[ \t\n]*", written)
-            return literals.quoted(words, "text") if (words := " ".join(filter(None, lines))) else ""
         return "" if kind == "line_continuation" else "".join(written.split())
 
     def _string(self, node: Node, where: _Where, parent: str) -> str:
@@ -275,12 +308,19 @@ class Tokeniser:
         required = parent.endswith("_statement") and parent not in ("return_statement", "expression_statement")
         if (required and parent != "throw_statement" and language not in ("python", "go")) or parent == "decltype":
             return None
-        if language == "ruby" and parent == "argument_list":
+        if language in ("ruby", "c", "cpp") and parent == "argument_list":
+            return None
+        # Any name may be a macro or a type: `(max)(a, b)`, `(size_t) - 1`. C++ can also return `(a)` as a reference.
+        if language in ("c", "cpp") and not (inner.type in _OPERATIONS or inner.type.endswith("_literal")):
+            return inner if language == "c" and parent == "return_statement" else None
+        starts_statement = language in _SCRIPTS and parent in ("expression_statement", "export_statement")
+        if starts_statement and inner.type in _STATEMENT_LOOKALIKES:
             return None
         if inner.type in _OPERATIONS or inner.type in _BRACKETED or not inner.child_count:
             return inner
         if language == "python":
-            return inner if inner.type in _TIGHT or inner.type in _PYTHON_TUPLES else None
+            only_item = parent == "with_item" and inner.type == "as_pattern"
+            return inner if inner.type in _TIGHT or inner.type in _PYTHON_TUPLES or only_item else None
         # `(a?.b).c`, `new (f())()` and Rust's `(a.f)()` differ from what they would be without brackets.
         chained = "?." in self._source(inner) and parent in _TIGHT
         called = parent == "call_expression" and inner.type == "field_expression"
@@ -295,6 +335,8 @@ class Tokeniser:
         kind, children, python = node.type, node.children, self._language == "python"
         is_body = kind in BODIES or kind.endswith("_case") or kind.startswith("preproc_if")
         grouped = kind in _OPERATIONS or (python and kind in _PYTHON_TUPLES)
+        # Ruby's `f a.b` is not `(f a).b`.
+        grouped = grouped or (kind == "argument_list" and self._language == "ruby" and children[0].type != "(")
         bare = kind in _BARE_BLOCKS and self._language in ("python", "ruby") and children[0].type != "{"
         if python and kind == "expression_statement":
             grouped = any(child.type == "," for child in children)
@@ -310,6 +352,7 @@ class Tokeniser:
             yield "mark", node, where, OPEN if grouped else BEGIN
         code = [child for child in children if child.type not in COMMENTS and child.type != "line_continuation"]
         dropped, done = self._dropped(node, code), node.start_byte
+        preamble = cgo_preamble(children, self._text) if self._language == "go" else ()
         for index, child in enumerate(children):
             yield from self._unlisted(done, child.start_byte, where)
             done, field = child.end_byte, node.field_name_for_child(index)
@@ -322,17 +365,26 @@ class Tokeniser:
                 yield "break", child, where, ""
             if kind == "template_string" and child.type != "template_substitution":
                 yield "word", child, inner, literals.quoted(self._source(child), "`")
+            elif child.id in preamble:
+                yield "node", child, inner, "cgo"
             else:
                 yield "node", child, inner, "pair key" if kind == "pair" and field == "key" else kind
+            if self._language in _SCRIPTS and child.type in _ENDED_BY_LINE and self._ends_line(child, code):
+                yield "break", child, where, ""
             if alone:
                 yield "break", child, where, ""
         yield from self._unlisted(done, node.end_byte, where)
         if grouped or bare:
             yield "mark", node, where, CLOSE if grouped else END
 
+    def _ends_line(self, keyword: Node, code: list[Node]) -> bool:
+        following = next((each for each in code if each.start_byte >= keyword.end_byte), None)
+        return following is not None and "\n" in self._text[keyword.end_byte : following.start_byte]
+
     def _unlisted(self, start: int, end: int, where: _Where) -> Iterator[_Step]:
         """Some grammars make no node of a token. It counts all the same."""
-        if start < end and (words := self._text[start:end].replace("\\\n", " ").strip("; \t\r\n\f\ufeff")):
+        idle = " \t\r\n\f\ufeff" + ";" * (self._language not in _NEEDS_SEMICOLONS)
+        if start < end and (words := self._text[start:end].replace("\\\n", " ").strip(idle)):
             yield "word", (start, end), where, literals.quoted(words)
 
     def _inside(self, node: Node, child: Node, field: str | None, where: _Where) -> _Where:
@@ -358,10 +410,13 @@ class Tokeniser:
         types = [child.type for child in code]
         for index, each in enumerate(types):
             if each == ",":
-                drop = self._is_trailing(kind, types, index)
+                drop = self._is_trailing(node, types, index)
             elif each == ";":
                 optional = language not in _NEEDS_SEMICOLONS and not kind.startswith(("for_", "empty_"))
-                drop = optional or (language == "rust" and self._only_jumps(node))
+                in_heading = language == "go" and kind.endswith(("if_statement", "switch_statement"))
+                drop = (optional and not in_heading) or (language == "rust" and self._only_jumps(node))
+            elif each == "then":
+                drop = kind == "then"
             elif each in ("(", ")"):
                 listing = kind in _PYTHON_TUPLES or kind in ("import_from_statement", "with_clause")
                 drop = language == "python" and listing and len(types) > 2
@@ -376,13 +431,18 @@ class Tokeniser:
                 found.add(code[index].id)
         return found
 
-    def _is_trailing(self, kind: str, types: list[str], index: int) -> bool:
+    def _is_trailing(self, node: Node, types: list[str], index: int) -> bool:
+        kind = node.type
+        if kind in _MACRO_RULES:
+            return False
+        if kind == "type_parameter" and node.parent and node.parent.type == "generic_type":
+            kind = "subscript"
         if kind in ("interface_body", "object_type", "match_arm"):
             return True
         last = index + 1 == len(types)
         if not (self._language in ("python", "rust") if last else types[index + 1] in (*_CLOSERS, ">")):
             return False
-        if index and types[index - 1] in (",", *_OPENERS):
+        if index and types[index - 1] in (",", "<", *_OPENERS):
             return False  # a hole in an array
         in_list = kind == "token_tree" and types[0] != "("
         return in_list or types.count(",") > 1 or kind not in _SINGLES or self._language not in ("python", "rust")

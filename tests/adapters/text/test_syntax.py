@@ -38,6 +38,14 @@ ALIKE = [
     ("cs", 'class A { string a = "b c"; }', '/// <summary>A</summary>\nclass A { string a = "b "\n + "c"; }'),
     ("java", 'class A { String a = x + "b c"; }', 'class A { String a = x + "b "\n + "c"; }'),
     ("rb", "def f(a); g('x', [1,2]); end", 'def f(a)\n  # why\n  g(\n    "x",\n    [1, 2,],\n  )\nend'),
+    ("rb", "a = %w[b c]", "a = %w[\n  b\n  c\n]"),
+    ("rb", 'a = "b" \\\n "c"', "a = 'b' \\\n    'c'"),
+    ("rb", "if a then b end", "if a\n  b\nend"),
+    ("py", "x = '\\xAB'", "x = '\\xab'"),
+    ("py", "with (\n  a as b\n): c", "with a as b: c"),
+    ("jsx", "x = <a>b <c/> d</a>", 'x = <a>\n  b{" "}\n  <c/>{" "}\n  d\n</a>'),
+    ("c", "int f() { return (a); }", "int f() { return a; }"),
+    ("go", '// One.\n\n// #define A\nimport "C"', '// Two.\n\n// #define A\nimport "C"'),
 ]
 UNLIKE = [
     ("py", "x = 'a b'", "x = 'a  b'"),
@@ -110,6 +118,38 @@ UNLIKE = [
     ("rb", "f (1).g", "f(1).g"),
     ("rb", "f a", "f\na"),
     ("rb", "f { |a,| a }", "f { |a| a }"),
+    ("rb", "(f 1).g", "f 1.g"),
+    ("rb", "f ::A", "f::A"),
+    ("rb", "f ()", "f()"),
+    ("rb", "%w[a b]", "%w[a\\ b]"),
+    ("rb", "# frozen_string_literal: true\na", "# frozen_string_literal: false\na"),
+    ("py", "#!/bin/a\nb", "#!/bin/c\nb"),
+    ("py", "# coding: latin-1\nb", "# coding: utf-8\nb"),
+    ("py", "x: A[b,]", "x: A[b]"),
+    ("py", "x = r'\\xAB'", "x = r'\\xab'"),
+    ("js", "(function f() {})", "function f() {}"),
+    ("js", "('use strict')", "'use strict'"),
+    ("js", "function f() { return (\na) }", "function f() { return\n(a) }"),
+    ("jsx", "x = <a>b &amp;\nc</a>", "x = <a>b &amp;c</a>"),
+    ("jsx", "x = <a>b{' '}\n<c/></a>", "x = <a>b\n<c/></a>"),
+    ("ts", "abstract\nclass A {}", "abstract class A {}"),
+    ("ts", "/// <reference path='a' />\nb", "/// <reference path='c' />\nb"),
+    ("go", "func f() { switch g(); { case a: } }", "func f() { switch g() { case a: } }"),
+    ("go", "// +build a\n\npackage p", "// +build b\n\npackage p"),
+    ("go", '// #define A 1\n// #define B\nimport "C"', '// #define A 2\n// #define B\nimport "C"'),
+    ("go", "//export A\nfunc A() {}", "func A() {}"),
+    ("rs", "macro_rules! m { ($a:tt,) => {} }", "macro_rules! m { ($a:tt) => {} }"),
+    ("rs", "macro_rules! m { ($($a:tt);*) => {} }", "macro_rules! m { ($($a:tt)*) => {} }"),
+    ("rs", "macro_rules! m { () => { f($($a,)*) } }", "macro_rules! m { () => { f($($a)*) } }"),
+    ("rs", "fn f() { m!(a.1.10) }", "fn f() { m!(a.1.1) }"),
+    ("c", "int a = (max)(b, c);", "int a = max(b, c);"),
+    ("c", "int a = SQUARE((b + c));", "int a = SQUARE(b + c);"),
+    ("c", "int a = (SIZE) * 2;", "int a = SIZE * 2;"),
+    ("cpp", "decltype(auto) f() { return (a); }", "decltype(auto) f() { return a; }"),
+    ("cpp", '#define A R"(a" b "c)"', '#define A R"(a"  b "c)"'),
+    ("cs", "class A { decimal a = 1.50m; }", "class A { decimal a = 1.5m; }"),
+    ("cs", "class A { Type a = typeof(B<,>); }", "class A { Type a = typeof(B<>); }"),
+    ("java", "class A { // \\u000a int a;\n}", "class A { // \\u000a int b;\n}"),
     ("rb", "a = <<T\n  b\nT", "a = <<T\n b\nT"),
 ]
 
@@ -128,6 +168,12 @@ def test_names_values_and_nesting_give_other_tokens(suffix, one, other):
 def test_code_that_python_would_refuse_has_no_tokens(text):
     with pytest.raises(AdapterError, match=r"cannot be parsed at line [23]"):
         tokens("py", text)
+
+
+def test_a_macro_whose_string_is_taken_for_a_comment_is_unparsable():
+    text = '#define A "a/*"\nint b;/**/\n'
+    with pytest.raises(AdapterError, match="cannot be parsed at line 1"):
+        CodeDocument(text, "a.c").view("syntax").from_source(0, len(text))
 
 
 def test_a_chain_of_operators_may_be_deeper_than_the_stack():
