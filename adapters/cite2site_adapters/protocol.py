@@ -23,7 +23,14 @@ def touched(spans: Sequence[_Placed], start: int, end: int) -> Sequence[_Placed]
 
 def clipped(spans: Sequence[Span], start: int, end: int) -> list[Span]:
     """The parts of some ordered spans that lie in a range."""
-    return [(max(first, start), min(last, end)) for first, last in touched(spans, start, end)]
+    if found := list(touched(spans, start, end)):
+        found[0] = max(found[0][0], start), found[0][1]
+        found[-1] = found[-1][0], min(found[-1][1], end)
+    return found
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 class AdapterError(Exception):
@@ -148,6 +155,10 @@ class Document:
     def former(self) -> "Document":
         """The same bytes as format 1 read them, against which its receipts are checked."""
         return self
+
+    def counterpart(self, offset: int) -> tuple[Span, Span] | None:
+        """The part of `former` that holds an offset, and the same part here. For parts that have changed order."""
+        return None
 
     def headings(self) -> Sequence[Heading] | None:
         """All of them, in order. None for a format that has no such thing, as code has not."""

@@ -3,7 +3,7 @@
 import re
 from hashlib import sha256
 
-from cite2site_adapters import Document
+from cite2site_adapters import Document, Span
 
 from ..ledger.receipt import Form
 
@@ -25,13 +25,26 @@ def form_at(document: Document, start: int, end: int) -> Form:
     return "prose" if not spans else "code" if spans == [(start, end)] else "mixed"
 
 
-def compared_form(document: Document, start: int, end: int, words: str, form: Form) -> str:
+class CodeForms(dict[Span, str]):
+    """Each block of code in one text, worked out once. Copies of a passage that overlap share their blocks."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+
+    def __missing__(self, span: Span) -> str:
+        return self.setdefault(span, _code_form(self._text, *span))
+
+
+def compared_form(
+    document: Document, start: int, end: int, words: str, form: Form, blocks: CodeForms | None = None
+) -> str:
     """`words` is the same range in the stream."""
     if form == "prose":
         return words
     if form == "code":
         return _code_form(document.text, start, end)
-    return "\0".join([words, *(_code_form(document.text, *span) for span in document.code_spans(start, end))])
+    blocks = CodeForms(document.text) if blocks is None else blocks
+    return "\0".join([words, *map(blocks.__getitem__, document.code_spans(start, end))])
 
 
 def _code_form(text: str, start: int, end: int) -> str:

@@ -4,7 +4,7 @@ import sys
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from functools import cached_property
+from functools import cache, cached_property
 
 from cite2site_adapters import Document, Setting, Span
 from cite2site_adapters.protocol import View, clipped, touched
@@ -12,7 +12,7 @@ from cite2site_adapters.protocol import View, clipped, touched
 from ..ledger.receipt import FORMAT, Fingerprint
 from .conditions import setting_hash
 from .edges import CLEAN, IN_TOKEN, edge, format1_edge
-from .forms import compared_form, digest, fills_lines
+from .forms import CodeForms, compared_form, digest, fills_lines
 from .hyphens import hyphen_hashes, same_hyphens
 from .leads import Leads
 from .page_breaks import passed_over
@@ -104,7 +104,21 @@ class Passages:
     @cached_property
     def from_former(self) -> Callable[[Span], Span]:
         """Takes a source span of the former reading to the same place in today's."""
-        return carrier(self.document.former.text, self.document.text)
+        was, now = self.document.former.text, self.document.text
+        through_all = cache(lambda: carrier(was, now))
+        through_part = cache(lambda old, new: carrier(was[slice(*old)], now[slice(*new)]))
+
+        def carry(span: Span) -> Span:
+            ends = []
+            for offset in (span[0], span[1] - 1):
+                if not (parts := self.document.counterpart(offset)):
+                    return through_all()(span)
+                old, new = parts
+                inner = through_part(old, new)((max(span[0], old[0]) - old[0], min(span[1], old[1]) - old[0]))
+                ends += [new[0] + inner[0], new[0] + inner[1]]
+            return min(ends), max(ends)
+
+        return carry
 
     @cached_property
     def sections(self) -> list[Section]:
@@ -250,6 +264,10 @@ class Passages:
             return False
         if mark.unit == "scope" and not self.whole and self.stream.trim(0, len(self.text)) != (start, end):
             return False
-        return mark.form == "prose" or digest(compared_form(self.document, *span, words, mark.form)) == compared_digest(
-            mark
-        )
+        if mark.form == "prose":
+            return True
+        return digest(compared_form(self.document, *span, words, mark.form, self._code_forms)) == compared_digest(mark)
+
+    @cached_property
+    def _code_forms(self) -> CodeForms:
+        return CodeForms(self.document.text)

@@ -20,7 +20,7 @@ def is_export(name: str, head: bytes) -> bool:
     """Whether a file is a conversation, by its lower-case name and how it begins."""
     if _EXPORT_NAME.fullmatch(name):
         return True
-    leading = opening_records(head, [each.KEY for each in FORMATS])
+    leading = opening_records(head, [key for each in FORMATS for key in each.KEYS])
     return any(map(_format_of, islice(leading, _MOST_LEADING)))
 
 

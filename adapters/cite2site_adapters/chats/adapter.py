@@ -4,8 +4,9 @@ from io import BytesIO
 from typing import BinaryIO
 
 from ..decoding import named_in
-from ..protocol import Document, Options
+from ..protocol import Document, Options, counted
 from . import conversations
+from .branches import laid_out
 from .document import ConversationDocument
 from .records import Records
 
@@ -13,18 +14,32 @@ from .records import Records
 class ConversationAdapter:
     name = "conversation"
     family = "conversation"
-    version = "1"
+    version = "2"
+    former_version = "1"
 
     def read(self, data: bytes, name: str, options: Options) -> Document:
         return self.stream(BytesIO(data), name, options)
 
     def stream(self, file: BinaryIO, name: str, options: Options) -> Document:
         records = Records(file, named_in(options))
-        document = ConversationDocument(conversations(records))
+        document = ConversationDocument((each, laid_out(each)) for each in conversations(records))
         if records.encoding:
             document.options = {"encoding": records.encoding}
-        if records.unfinished:
-            document.extent = "all but an unfinished last line"
+        left_out = ["an unfinished last line"] * records.unfinished
+        warnings = []
+        if document.unknown:
+            left_out.append(f"{counted(document.unknown, 'record')} not understood")
+            warnings.append(
+                f"{counted(document.unknown, 'record')} could not be understood, so some words may be left out. "
+                "--adapter code reads the whole file as JSON."
+            )
+        if document.gaps:
+            warnings.append(
+                f"It lacks {counted(document.gaps, 'message')} that others answer. "
+                "What follows a gap is placed after the message that comes before it."
+            )
+        document.extent = f"all but {' and '.join(left_out)}" if left_out else "whole"
+        document.warnings = warnings
         return document
 
 

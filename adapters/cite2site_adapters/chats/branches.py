@@ -1,7 +1,7 @@
 """Lay a conversation's tree out in a line: the current branch first, then each of the others."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from ..blocks import clean
@@ -14,6 +14,21 @@ class Placed(NamedTuple):
     follows: str
     """The nearest message above it that has text, or empty."""
     current: bool
+
+
+def missing_parents(messages: Mapping[str, Message], lanes: Mapping[str, str] = {}) -> dict[str, Message]:
+    """A stand-in for each parent that was never written, which follows the message before its first child.
+
+    Without it, all that came earlier would read as another branch. Messages in different `lanes` are not linked.
+    """
+    stand_ins: dict[str, Message] = {}
+    latest: dict[str, str] = {}
+    for name in sorted(messages, key=lambda name: messages[name].time):
+        message, lane = messages[name], lanes.get(name, "")
+        if message.parent and message.parent not in messages:
+            stand_ins.setdefault(message.parent, Message(latest.get(lane, ""), time=message.time))
+        latest[lane] = name
+    return {name: stand_in for name, stand_in in stand_ins.items() if stand_in.parent}
 
 
 def laid_out(conversation: Conversation) -> Iterator[Placed]:

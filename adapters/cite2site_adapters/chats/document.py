@@ -6,15 +6,16 @@ from array import array
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
 from hashlib import sha256
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from ..blocks import Block, BlockDocument, clean
-from ..protocol import AdapterError, Region, Span, clipped
-from ..text.markdown import MarkdownDocument
-from .branches import laid_out
-from .shapes import Conversation
+from ..protocol import AdapterError, Document, Region, Span, clipped
+from .branches import Placed, laid_out
+from .fences import markdown_fences
+from .shapes import Conversation, Message
 
 _LABEL_LENGTH = 8
 # Any shorter, and a mistyped number would be taken for the start of an ID.
@@ -37,20 +38,24 @@ class _Chat(NamedTuple):
 class ConversationDocument(BlockDocument):
     typeset = False
 
-    def __init__(self, conversations: Iterable[Conversation]) -> None:
+    def __init__(self, conversations: Iterable[tuple[Conversation, Iterable[Placed]]]) -> None:
+        self.unknown = self.gaps = 0
+        self._formers: list[Conversation | _Chat] = []
+        """Each conversation as version 1 read it, or today's chat where that is the same."""
         self._chats: list[_Chat] = []
         self._follows = array("q")
         """For each block, the block that it answers, or -1."""
         self._code: dict[int, list[Span]] = {}
-        super().__init__(block for conversation in conversations for block in self._blocks_of(conversation))
+        super().__init__(block for each in conversations for block in self._blocks_of(*each))
         self._prefixes = Counter(chat.public[:_LABEL_LENGTH] for chat in self._chats)
 
-    def _blocks_of(self, conversation: Conversation) -> Iterator[Block]:
+    def _blocks_of(self, conversation: Conversation, placed: Iterable[Placed]) -> Iterator[Block]:
+        self.unknown, self.gaps = self.unknown + conversation.unknown, self.gaps + conversation.gaps
         identity, first = clean(conversation.id), len(self._follows)
         if len(identity) > _LONGEST_ID:  # every message holds a copy
             identity = sha256(identity.encode()).hexdigest()
         indexes: dict[str, int] = {}
-        for number, (name, message, follows, current) in enumerate(laid_out(conversation), 1):
+        for number, (name, message, follows, current) in enumerate(placed, 1):
             indexes[name] = len(self._follows)
             self._follows.append(indexes.get(follows, -1))
             address = f"message {number}, {message.role}" + ("" if current else f", {conversation.aside}")
@@ -58,7 +63,38 @@ class ConversationDocument(BlockDocument):
         if indexes:
             public = identity if not identity or _OPAQUE.fullmatch(identity) else sha256(identity.encode()).hexdigest()
             blocks = range(first, len(self._follows))
-            self._chats.append(_Chat(identity, conversation.title, public, blocks, conversation.fences or _fences))
+            fences = conversation.fences or markdown_fences
+            self._chats.append(_Chat(identity, conversation.title, public, blocks, fences))
+        self._formers += [conversation.former] if conversation.former else self._chats[-1:] * bool(indexes)
+
+    @cached_property
+    def former(self) -> Document:
+        if all(isinstance(each, _Chat) for each in self._formers):
+            return self
+        return ConversationDocument(
+            (Conversation(each.id, each.title, {}, fences=each.fences), self._placed(each))
+            if isinstance(each, _Chat)
+            else (each, laid_out(each))
+            for each in self._formers
+        )
+
+    def _placed(self, chat: _Chat) -> Iterator[Placed]:
+        """A chat's words and links, made again from the text so that no second copy need be kept."""
+        for index in chat.blocks:
+            message = Message("", text=self.text[self.starts[index] : self.ends[index]], code=self.blocks[index].code)
+            follows = self._follows[index]
+            yield Placed(self._name(chat, index), message, self._name(chat, follows) if follows >= 0 else "", True)
+
+    def _name(self, chat: _Chat, index: int) -> str:
+        return str(self.blocks[index].scope)[len(chat.id) + 1 :]
+
+    @cached_property
+    def _by_scope(self) -> dict[str, Span]:
+        return {scope.name: (scope.start, scope.end) for scope in self.scopes()}
+
+    def counterpart(self, offset: int) -> tuple[Span, Span] | None:
+        was = self.former.scope(offset, offset + 1)
+        return ((was.start, was.end), self._by_scope[was.name]) if was and was.name in self._by_scope else None
 
     def _chat_of(self, index: int) -> _Chat:
         return self._chats[bisect_right(self._chats, index, key=lambda chat: chat.blocks.start) - 1]
@@ -80,7 +116,9 @@ class ConversationDocument(BlockDocument):
         return f"{self._address(first)} to {self.blocks[last].address if together else self._address(last)}"
 
     def code_spans(self, start: int, end: int) -> list[Span]:
-        return [span for index in self.touched(start, end) for span in clipped(self._code_in(index), start, end)]
+        return list(
+            chain.from_iterable(clipped(self._code_in(index), start, end) for index in self.touched(start, end))
+        )
 
     def _code_in(self, index: int) -> list[Span]:
         if index not in self._code:
@@ -144,7 +182,7 @@ class ConversationDocument(BlockDocument):
         return found[0]
 
     def _messages(self, chats: Sequence[_Chat], value: str) -> range:
-        names = {index: str(self.blocks[index].scope)[len(chat.id) + 1 :] for chat in chats for index in chat.blocks}
+        names = {index: self._name(chat, index) for chat in chats for index in chat.blocks}
         found = [range(index, index + 1) for index, name in names.items() if name == value]
         if numbers := _NUMBERS.fullmatch(value):
             low, high = int(numbers[1]), int(numbers[2] or numbers[1])
@@ -163,11 +201,3 @@ def _refusal(kind: str, count: int, listed: Iterable[str], remedy: str) -> Adapt
         return AdapterError("range_invalid", f"There is no such {kind} with text.", "`c2s read` lists the addresses.")
     hint = f"{remedy}. It could be: {'; '.join(listed)}{'; …' * (count > _MOST_LISTED)}."
     return AdapterError("selection_ambiguous", f"That names {count} {kind}s.", hint)
-
-
-def _fences(text: str) -> list[Span]:
-    if "```" not in text and "~~~" not in text:
-        return []
-    # A message has no front matter, and the blank line keeps a rule at its top from being read as that.
-    spans = MarkdownDocument(f"\n{text}").code_spans(1, len(text) + 1)
-    return [(start - 1, end - 1) for start, end in spans]

@@ -270,7 +270,7 @@ class TestClaudeCode(ConversationContract):
             ("message 1, user", "Ask."),
             ("message 2, user", "And more."),
             ("message 3, system", "So far."),
-            ("message 4, user, other branch", "An errand."),
+            ("message 4, tool call, other branch", "An errand."),
         ]
 
     def test_a_line_that_is_written_again_stands_once(self):
