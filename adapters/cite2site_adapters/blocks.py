@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from .protocol import AdapterError, Document, Options, Region, Scope, Span, clipped
 
-_GAP = "\n\n"
 _UNPRINTABLE = re.compile("[\0-\x08\x0e-\x1f\x7f\ufeff\ufffe\uffff\ud800-\udfff]")
 _NUMBERS = re.compile(r"(\d{1,9})\s*[-–]\s*(\d{1,9})")
 _RAISED = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
@@ -42,6 +41,8 @@ class BlockDocument(Document):
     """Blocks without text are left out."""
 
     typeset = True
+    gap = "\n\n"
+    """What stands between two blocks."""
 
     def __init__(self, blocks: Iterable[Block], selectors: Iterable[str] = ()) -> None:
         """`selectors` are the kinds of name that the format has, whether or not this file uses them."""
@@ -61,8 +62,8 @@ class BlockDocument(Document):
             self.blocks.append(block._replace(text=""))
             self.starts.append(at)
             self.ends.append(at + len(text))
-            at += len(text) + len(_GAP)
-        self.text = _GAP.join(texts)
+            at += len(text) + len(self.gap)
+        self.text = self.gap.join(texts)
         self.scoped = any(block.scope is not None for block in self.blocks)
 
     def touched(self, start: int, end: int) -> range:

@@ -16,7 +16,7 @@ SNIFFED = 1 << 20
 _BUILT_IN = {
     "text": (
         "text.prose",
-        ".txt .text .rst .rest .adoc .asciidoc .org .tex .ltx .textile .wiki .mediawiki .pod .srt .vtt",
+        ".txt .text .rst .rest .adoc .asciidoc .org .tex .ltx .textile .wiki .mediawiki .pod",
     ),
     "markdown": ("text.markdown", ".md .markdown .mdown .mkd .mdx .rmd .qmd"),
     # Any other type is code too. These are listed so that they do not wait for a search of the entry points.
@@ -34,6 +34,8 @@ _BUILT_IN = {
     "workbook": ("sheets.workbook", ".xlsx .xlsm .xls .ods"),
     "delimited": ("sheets.delimited", ".csv .tsv"),
     "notebook": ("text.notebook", ".ipynb"),
+    "subtitles": ("text.subtitles", ".srt .vtt"),
+    "email": ("mail.document", ".eml"),
     "image": ("image", ".png .jpg .jpeg .gif .webp .tif .tiff .bmp .heic .avif"),
     "conversation": ("chats.adapter", ""),
 }
@@ -43,6 +45,8 @@ _PROSE_NAMES = {"readme", "license", "licence", "copying", "notice", "authors", 
 _CODE_NAMES = {"cmakelists.txt"}
 _OTHER_NAMES = {"filesystem-text": "text"}
 _MAYBE_CONVERSATIONS = (".json", ".jsonl")
+# Releases that had no adapter for these read them as they are stored.
+_RAW = {".srt": "text", ".vtt": "text", ".eml": "code"}
 
 
 @cache
@@ -71,13 +75,19 @@ def adapter_for(path: str, head: bytes = b"") -> Adapter:
     return next(others, None) or adapter_named("code")
 
 
+def raw_adapter(path: str, json: bool = False) -> str | None:
+    """What reads subtitles or an e-mail as an editor shows them. With `json`, a conversation too."""
+    suffix = splitext(path)[1].lower()
+    return "code" if json and suffix in _MAYBE_CONVERSATIONS else _RAW.get(suffix)
+
+
 def may_be(path: str, family: str) -> bool:
     """Whether a file of this name could be read by an adapter of this family."""
     suffix = splitext(path)[1].lower()
     if family == "conversation":
         return suffix in _MAYBE_CONVERSATIONS
     if family == "text" and suffix in _BY_SUFFIX:
-        return _BY_SUFFIX[suffix] in TEXT_ADAPTERS  # without loading the other formats' libraries
+        return suffix in _RAW or _BY_SUFFIX[suffix] in TEXT_ADAPTERS  # without loading the other formats' libraries
     try:
         return adapter_for(path).family == family
     except AdapterError:

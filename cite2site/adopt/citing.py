@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from cite2site_adapters import TEXT_ADAPTERS, Options
+from cite2site_adapters.registry import raw_adapter
 
 from ..citations.reading import Reading
 from ..citations.requests import Selection
@@ -91,7 +92,7 @@ class PastCiting:
 def _by_line(files: Files, artifact: str) -> Reading:
     """The lines of a template, a table or a notebook are those of its source, as a Git host shows it."""
     with suppress(C2SError):
-        if (reading := Reading(files, artifact, None, {})).opened.adapter.name in TEXT_ADAPTERS:
+        if (reading := Reading(files, artifact, raw_adapter(artifact), {})).opened.adapter.name in TEXT_ADAPTERS:
             return reading
     return Reading(files, artifact, "code", {})
 

@@ -24,6 +24,7 @@ from ..replay.kinds import MINOR, kind_of_change
 from ..replay.outcome import Candidate, Outcome, anchor_of, place_in
 from ..replay.problems import acceptances_disagree
 from ..replay.state import Citation
+from ..workspace.artifacts import adapter_at
 from ..workspace.fetching import fetch_named
 from ..workspace.snapshot import About, Workspace
 from ..workspace.transaction import Transaction, begin
@@ -234,7 +235,7 @@ def unstable(artifact: str) -> C2SError:
 def reading_for(transaction: Transaction, citation: Citation, artifact: str | None, selection: Selection) -> Reading:
     receipt = citation.receipt
     artifact = artifact or citation.artifact
-    adapter = selection.adapter or (receipt.adapter if artifact == citation.artifact else None)
+    adapter = selection.adapter or adapter_at(artifact, receipt)
     return Reading(transaction.files, artifact, adapter, (receipt.options or {}) | options_of(selection))
 
 

@@ -13,7 +13,19 @@ from .rows import RawRow, Table, column_name, limit_rows, read_table
 
 _Request = TypeVar("_Request", bound=Request)
 _COLUMNS = tuple(dict.fromkeys(["artifact", *CiteRequest.__struct_fields__, "tag"]))
-_TEXT = {"client_item_id", "lines", "quote", "handle", "label", "note", "sheet", "cell", "conversation", "key_column"}
+_TEXT = {
+    "client_item_id",
+    "lines",
+    "quote",
+    "handle",
+    "label",
+    "note",
+    "sheet",
+    "cell",
+    "conversation",
+    "key_column",
+    "time",
+}
 _NUMBERS = ("occurrence", "start", "end")
 # Data frames write 12 as 12.0, but 1.000 may be a thousand.
 _WHOLE = re.compile(r"(-?\d+)(?:[.,]00?)?")

@@ -3,6 +3,7 @@
 import re
 
 from cite2site_adapters import Document, Region, Span
+from cite2site_adapters.registry import raw_adapter
 
 from ..anchoring.select import QuoteNotFound, occurrences
 from ..anchoring.stream import loosen
@@ -11,7 +12,7 @@ from ..operation import StrPath
 from ..workspace.fetching import fetch_named
 from ..workspace.snapshot import About, Snapshot, Workspace
 from .answers import Excerpt, FindAnswer, Hit, ReadAnswer
-from .reading import Reading, options_of
+from .reading import Reading, adapter_of, options_of
 from .requests import Find, Read, Selection
 
 _AROUND = 80
@@ -29,7 +30,11 @@ def reading_of(snapshot: Snapshot, path: StrPath, selection: Selection) -> Readi
     citations = snapshot.state.by_artifact({artifact}).get(artifact, [])
     like = citations[-1].receipt if citations and artifact not in snapshot.files.pages else None
     options = ((like and like.options) or {}) | options_of(selection)
-    return Reading(snapshot.files, artifact, selection.adapter or (like.adapter if like else None), options)
+    adapter = adapter_of(artifact, selection, like)
+    # A time or a message asks for the format's own adapter, even in a file that was cited raw.
+    if like and not (adapter or (selection.addresses and like.adapter == raw_adapter(artifact))):
+        adapter = like.adapter
+    return Reading(snapshot.files, artifact, adapter, options)
 
 
 def read(workspace: Workspace, request: Read) -> ReadAnswer:

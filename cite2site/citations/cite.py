@@ -20,7 +20,7 @@ from ..workspace.transaction import Transaction, begin
 from . import handles
 from .answers import BatchAnswer, CiteAnswer, Created
 from .batch import all_or_nothing, read_batch, rejection
-from .reading import Reading, options_of
+from .reading import Reading, adapter_of, options_of
 from .requests import CiteBatch, CiteRequest, CiteSelection, Described, PreflightSelection
 
 _Spot = tuple[str, int, int]
@@ -51,11 +51,14 @@ class Citing:
             try:
                 if request.artifact not in artifacts:
                     artifacts[request.artifact] = transaction.artifact_of(request.artifact)
-                key = (artifacts[request.artifact], request.adapter, frozenset(options_of(request).items()))
-                readings[key][index] = request
             except C2SError as error:
                 self.found[index] = error
         known = transaction.state.by_artifact(set(artifacts.values()))
+        for index, request in enumerate(requests):
+            if index not in self.found:
+                cited = known.get(artifact := artifacts[request.artifact])
+                adapter = adapter_of(artifact, request, cited[-1].receipt if cited else None)
+                readings[artifact, adapter, frozenset(options_of(request).items())][index] = request
         order = sorted(readings, key=lambda key: key[0])
         transaction.files.read_ahead((artifact, adapter, dict(options)) for artifact, adapter, options in order)
         for done, key in enumerate(order):

@@ -5,6 +5,7 @@ from itertools import zip_longest
 
 from cite2site_adapters import Options, Region
 from cite2site_adapters.decoding import FORCED
+from cite2site_adapters.registry import raw_adapter
 
 from ..anchoring.forms import content_hash, fills_lines
 from ..anchoring.offsets import by_quote_at, cut_ends
@@ -39,6 +40,13 @@ _NEAR_ENOUGH = 0.3
 def options_of(selection: Selection) -> dict[str, str]:
     given = {FORCED: selection.encoding, "key_column": selection.key_column}
     return {name: value for name, value in given.items() if value}
+
+
+def adapter_of(artifact: str, selection: Selection, like: Receipt | None) -> str | None:
+    """`like` is the file's latest receipt. A file that is cited raw stays so, as offsets and retries depend on it."""
+    raw = raw_adapter(artifact, json=bool(selection.lines) or selection.start is not None)
+    stays = like and like.adapter == raw and not selection.addresses
+    return selection.adapter or (raw if selection.lines or stays else None)
 
 
 class Reading:

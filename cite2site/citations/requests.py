@@ -23,6 +23,7 @@ ADDRESSES = (
     "cell",
     "conversation",
     "message",
+    "time",
 )
 _MOST = 1 << 40
 
@@ -50,6 +51,7 @@ class Selection(Request, kw_only=True):
     cell: Annotated[str | None, about("Sheet!B2 or B2:C4; in a notebook, 3 or 3:output.", "REF")] = None
     conversation: Annotated[str | None, about("A conversation's ID or title.", "ID")] = None
     message: Annotated[int | str | None, about("A message's ID, or its number.", "ID")] = None
+    time: Annotated[str | None, about("Subtitles at 1:05, or 1:05-1:12.", "TIME")] = None
     whole: Annotated[bool, about("All of the file, such as an image.")] = False
     key_column: Annotated[str | None, about("The column(s) that identify a cell's row.", "NAME")] = None
     start: Annotated[int | None, about("The first code point, from 0, as read and find give it.")] = None

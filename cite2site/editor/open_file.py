@@ -7,6 +7,7 @@ from functools import cached_property
 
 from cite2site_adapters import TEXT_ADAPTERS, Span
 from cite2site_adapters.decoding import GUESSED, named_in
+from cite2site_adapters.registry import raw_adapter
 
 from ..anchoring.forms import content_hash
 from ..citations.browse import file_snapshot, reading_of
@@ -146,6 +147,7 @@ class OpenFile:
     def _adapter(self) -> str | None:
         with suppress(C2SError):
             chosen = self._citations[-1].receipt.adapter if self._citations else None
+            chosen = chosen if chosen in TEXT_ADAPTERS else raw_adapter(self._name) or chosen
             name = choose_adapter(self._name, chosen, self._lines.text[:65536].encode()).name
             return name if name in TEXT_ADAPTERS else None
         return None
@@ -222,7 +224,8 @@ def _evidence_spot(buffers: Buffers, citation: Citation, outcome: Outcome) -> Sp
 
 
 def saved_selection(workspace: Workspace, request: SavedSelection) -> SavedAnswer:
-    reading, lines = reading_of(file_snapshot(workspace, request.path), request.path, Selection()), Lines(request.text)
+    shown = Selection(adapter=raw_adapter(str(request.path)))
+    reading, lines = reading_of(file_snapshot(workspace, request.path), request.path, shown), Lines(request.text)
     name, text = reading.artifact, reading.document.text
     if (adapter := reading.opened.adapter.name) not in TEXT_ADAPTERS:
         message = f"{name} is read as {adapter}, whose places are not those that an editor shows."

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from cite2site_adapters import TEXT_ADAPTERS, Document, Region, Span, adapter_named
+from cite2site_adapters.registry import raw_adapter
 
 from ..anchoring.edges import CLEAN
 from ..anchoring.forms import compared_form, content_hash, digest, form_at
@@ -49,7 +50,7 @@ class OldQuotes:
     def __init__(self, files: Files, artifact: str) -> None:
         # 1.0 read every file as its source text, HTML and CSV too.
         usual = choose_adapter(artifact, None)
-        self._adapter = usual if usual.name in TEXT_ADAPTERS else adapter_named("code")
+        self._adapter = usual if usual.name in TEXT_ADAPTERS else adapter_named(raw_adapter(artifact) or "code")
         self._reading: Reading | None = None
         self._bom_length = 0
         """1.0 counted a byte-order mark as a character."""

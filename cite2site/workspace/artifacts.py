@@ -10,9 +10,9 @@ from typing import BinaryIO, NamedTuple, TypeVar
 
 from cite2site_adapters import Adapter, AdapterError, Document, Options, adapter_for, adapter_named
 from cite2site_adapters.protocol import StreamingAdapter
-from cite2site_adapters.registry import SNIFFED
+from cite2site_adapters.registry import SNIFFED, raw_adapter
 
-from ..ledger.receipt import Fetch
+from ..ledger.receipt import Fetch, Receipt
 from ..replay.outcome import Unreadable
 
 MOST_BYTES = 2 << 30
@@ -80,6 +80,13 @@ def open_bytes(artifact: str, data: bytes, adapter: str | None, options: Options
 def choose_adapter(artifact: str, name: str | None, head: bytes = b"") -> Adapter:
     with _reading(artifact):
         return adapter_named(name) if name else adapter_for(artifact.rpartition(":")[2], head)
+
+
+def adapter_at(artifact: str, receipt: Receipt) -> str | None:
+    """How to read a file for a receipt: as before if it is the same file, or a renamed one that was cited raw."""
+    was = receipt.place.artifact
+    same = artifact == was or receipt.adapter == raw_adapter(was, json=True) == raw_adapter(artifact, json=True)
+    return receipt.adapter if same else None
 
 
 def family_of(adapter: str) -> str | None:

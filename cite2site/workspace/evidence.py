@@ -16,7 +16,7 @@ from ..replay.outcome import Neighbours, Unreadable
 from ..replay.problems import root_of
 from ..replay.state import Citation
 from .ahead import ReadAhead
-from .artifacts import Opened, choose_adapter, family_of, open_bytes, open_file, read_bytes
+from .artifacts import Opened, adapter_at, choose_adapter, family_of, open_bytes, open_file, read_bytes
 from .folder import Folder
 from .git import Git
 from .history import History
@@ -101,7 +101,7 @@ class Files:
     def document(self, artifact: str, receipt: Receipt) -> Document:
         if is_url(artifact):
             return self._page(artifact, receipt.fetch, receipt.adapter, receipt.options or {}).document
-        adapter = receipt.adapter if artifact == receipt.place.artifact else None
+        adapter = adapter_at(artifact, receipt)
         if artifact in self._unsaved and receipt.adapter in TEXT_ADAPTERS:
             return open_bytes(artifact, self._unsaved[artifact].encode(), adapter, {}).document
         return self.read(artifact, adapter, receipt.options or {}).document

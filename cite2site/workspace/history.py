@@ -17,7 +17,7 @@ from ..replay.outcome import Evidence, Unreadable, anchor_of
 from ..replay.problems import root_of
 from ..replay.projection import resolve
 from ..replay.state import Citation
-from .artifacts import open_bytes
+from .artifacts import adapter_at, open_bytes
 from .folder import Folder
 from .git import Git
 from .roots import Roots
@@ -96,7 +96,7 @@ class History(Git):
         like = citations[0].receipt
         if blob and blob.strip("0") and (data := next(self.blobs([blob]))) is not None:
             with suppress(Unreadable):
-                adapter = like.adapter if name == like.place.artifact else None
+                adapter = adapter_at(name, like)
                 document = open_bytes(name, data, adapter, like.options or {}).document
                 if in_any_setting:
                     verdicts = locate(Passages(document), [anchor_of(each) for each in citations])

@@ -6,12 +6,12 @@ from pathlib import Path, PurePosixPath
 
 from cite2site_adapters import Document
 from cite2site_adapters.decoding import looks_binary
-from cite2site_adapters.registry import may_be
+from cite2site_adapters.registry import may_be, raw_adapter
 
 from ..ledger.receipt import Receipt
 from ..replay.outcome import Unreadable
 from ..replay.problems import root_of
-from .artifacts import family_of, open_file
+from .artifacts import adapter_at, family_of, open_file
 from .folder import SearchLimits
 from .tree import artifact_name, walk
 
@@ -54,10 +54,12 @@ class FileSearch:
             more, cut = self._within_limits([name for name in group if artifact_name(root, name) not in self._shared])
             names += more
             self._crowded.update([stem] * cut)
+        kinds = {(raw_adapter(each.place.artifact, json=True), each.adapter): each for each in self._receipts}.values()
         for name in sorted(names):
             artifact = artifact_name(root, name)
+            adapter = next(filter(None, (adapter_at(artifact, each) for each in kinds)), None)
             with suppress(Unreadable, OSError):
-                yield artifact, open_file(artifact, self._base / name, None, like.options or {}).document
+                yield artifact, open_file(artifact, self._base / name, adapter, like.options or {}).document
 
     def _within_limits(self, names: list[str]) -> tuple[list[str], bool]:
         """The files to read, and whether a limit left any out."""

@@ -106,6 +106,23 @@ def conversation():
     return [kind().make([FIRST, "```\n  a\n```\n<@U1|b> \ue200entity\ue202[1,2]\ue201", CITED]) for kind in kinds]
 
 
+def email():
+    import test_mail as made
+
+    plain = made.mail("The caf=C3=A9 clo=\nses. \n> Why?", "text/plain; format=flowed", "quoted-printable")
+    page = made.part("<blockquote><s>a</s></blockquote><table><tr><th>b<tr><td>1</table>", "text/html; charset=latin1")
+    alternatives = made.multipart("alternative", made.part("a"), page)
+    attached = made.part(plain.decode(), "message/rfc822"), made.part("JVBERg==", "application/pdf", "base64")
+    return [plain, f"Subject: =?utf-8?q?T=C3=BCr?=\n{made.multipart('mixed', alternatives, *attached)}".encode()]
+
+
+def subtitles():
+    import test_subtitles as made
+
+    marked = "<v.loud Mate>A <s>b</s> &amp; <ruby>c<rt>d</rt></ruby><00:00:01.500><c> e</c>{\\an8}"
+    return [made.srt([FIRST, marked, CITED]), made.vtt([FIRST, marked, CITED]) + b"NOTE a\n", made.ROLLING]
+
+
 def delimited():
     from test_tables import delimited
 

@@ -417,6 +417,8 @@ TARGETS = {
     "epub": adapter_target("a.epub", seeds.epub, "epub", "visible", wrap=seeds.packed),
     "notebook": adapter_target("a.ipynb", seeds.notebook, "notebook"),
     "conversation": adapter_target("conversations.json a.jsonl", seeds.conversation, "chats/*"),
+    "email": adapter_target("a.eml", seeds.email, "mail/*"),
+    "subtitles": adapter_target("a.srt a.vtt", seeds.subtitles, "text/subtitles"),
     "delimited": adapter_target("a.csv a.tsv", seeds.delimited, "delimited"),
     "workbook": adapter_target("a.xlsx", seeds.workbook, "calamine", wrap=seeds.packed),
     "pdf": adapter_target("a.pdf", seeds.pdf, "pdf"),

@@ -61,6 +61,8 @@ class Paragraph(NamedTuple):
     place: TableCell | None = None
     pins: Sequence[tuple[int, object]] = ()
     """What a reader noted at places in it, counted in `ink`."""
+    quoted: int = 0
+    """How many block quotes it stands in."""
 
     def without(self, length: int) -> "Paragraph":
         """All but its first characters."""

@@ -9,6 +9,7 @@ from operator import add
 
 from ..decoding import decode
 from ..protocol import AdapterError, Document, Options, Region, Span
+from .raw import raw_warnings
 
 _LINES = re.compile(r"\s*L?(\d{1,12})\s*(?:(?:[-–—:]|\.\.)\s*L?(\d{1,12})\s*)?", re.IGNORECASE)
 
@@ -62,5 +63,6 @@ class TextAdapter:
     def read(self, data: bytes, name: str, options: Options) -> Document:
         decoded = decode(data, options)
         document = self.document(decoded.text, name)
-        document.options, document.warnings = decoded.options, [*decoded.warnings, *document.warnings]
+        document.options = decoded.options
+        document.warnings = [*decoded.warnings, *document.warnings, *raw_warnings(name, document.text)]
         return document

@@ -41,6 +41,7 @@ class _Within(NamedTuple):
     level: int = 0
     hidden: bool = False
     tables: Tables = Tables()
+    quoted: int = 0
 
 
 class _Open(NamedTuple):
@@ -125,14 +126,16 @@ class _Walk:
         return opened
 
     def _inside(self, node: LexborNode, name: str, attributes: _Attributes) -> _Within:
-        level, hidden, tables = self._within
+        level, hidden, tables, quoted = self._within
         if name == "select":
             self._chosen = chosen_options(node)
         elif name == "option":
             hidden = node.mem_id not in self._chosen
         elif attributes.get("role") == "heading":
             level = _HEADINGS.get(f"h{attributes.get('aria-level')}", _HEADINGS.get(name, 2))
-        return _Within(_HEADINGS.get(name, level), hidden, tables.inside(name, attributes))
+        return _Within(
+            _HEADINGS.get(name, level), hidden, tables.inside(name, attributes), quoted + (name == "blockquote")
+        )
 
     def _add(self, text: str) -> None:
         if text and not self._look.hidden:
@@ -149,7 +152,7 @@ class _Walk:
         self._code, self._mid_line = code, False
 
     def _end_paragraph(self, paragraph: Paragraph) -> None:
-        text, (level, hidden, tables) = paragraph.text, self._within
+        text, (level, hidden, tables, quoted) = paragraph.text, self._within
         inputs, self._values = self._values, []
         boxes = sum(value in (check_box(True), check_box(False)) for value in inputs)
         # A check box that stands by itself, outside a table, works a menu and is not shown.
@@ -159,7 +162,16 @@ class _Walk:
         if not self._code:
             text = _GAPS.sub(lambda gap: gap[0].strip(" ") or " ", re.sub("  +", " ", text))
         self._found.append(
-            Paragraph(text, self._code, paragraph.struck, paragraph.bold, level, hidden=hidden, place=tables.place)
+            Paragraph(
+                text,
+                self._code,
+                paragraph.struck,
+                paragraph.bold,
+                level,
+                hidden=hidden,
+                place=tables.place,
+                quoted=quoted,
+            )
         )
 
 

@@ -1,0 +1,1 @@
+"""E-mail messages, saved as EML."""
