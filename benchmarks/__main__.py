@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from . import branches, features, large, manuscripts, opens, rivals, scaling, search
+from . import branches, features, large, manuscripts, opens, preview, rivals, scaling, search
 from .report import print_machine, print_report
 
 BENCHMARKS = {
@@ -13,6 +13,7 @@ BENCHMARKS = {
     "opens": opens.run,
     "peer": rivals.run,
     "features": features.run,
+    "serve": preview.run,
     "verify": manuscripts.run,
     "search": search.run,
     "branches": branches.run,

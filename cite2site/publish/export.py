@@ -5,11 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import reduce
-from importlib import resources
 from pathlib import Path
 
 from ..errors import C2SError
-from ..ledger.events import Restored
+from ..ledger.events import Event, Restored, Retracted
 from ..notes.claims import Survey, Use
 from ..replay.state import Citation
 from ..workspace.exports import write_export
@@ -18,14 +17,14 @@ from ..workspace.survey import survey
 from .answers import ExportAnswer, Exposure
 from .cards import Cards
 from .disclosure import Disclosure, disclose_source
+from .files_state import files_state
 from .publication import VERSION, CitationFile, Publication, Step
-from .records import CitationRecord, ClaimRecord, SourceRecord
+from .records import CitationRecord, ClaimRecord, FactRecord, SourceRecord
 from .requests import Export
 from .showing import disclosure, fact_record, name_records, record_of
 from .site.files import site_files
 from .terms import Terms, stricter
-
-_THEME = {"main.html": "theme/main.html", "site.css": "docs/assets/site.css", "search.js": "docs/assets/search.js"}
+from .theme import theme_files
 
 
 def export(workspace: Workspace, request: Export) -> ExportAnswer:
@@ -38,8 +37,7 @@ def export(workspace: Workspace, request: Export) -> ExportAnswer:
         raise C2SError("export_blocked", message, "Give the export a folder of its own with --out.")
     exposures: list[Exposure] | None = [] if dry_run else None
     publication = _publication(snapshot, disclosure(snapshot, privacy), exposures)
-    theme = resources.files(__package__) / "theme"
-    files = site_files(publication) | {path: (theme / name).read_bytes() for name, path in _THEME.items()}
+    files = site_files(publication) | theme_files()
     cited = set()
     notes = (link.receipt.place.artifact for link in snapshot.state.claims.values())
     for artifact in {*snapshot.state.by_artifact(), *notes}:
@@ -63,13 +61,19 @@ def export(workspace: Workspace, request: Export) -> ExportAnswer:
 def _publication(snapshot: Snapshot, policy: Disclosure, exposures: list[Exposure] | None) -> Publication:
     state, outcomes = snapshot.state, snapshot.outcomes()
     found = survey(snapshot, None, outcomes, {})
+    lost: set[str] = set()
     records, with_facts = {}, {fact.citation_id for fact in state.facts.values()}
     for key, citation in state.citations.items():
         terms, record = policy.terms(citation, outcomes[key]), record_of(snapshot, policy, citation, outcomes[key])
         if not terms.hidden:
             records[key] = record
+            quotable = terms.mode == "snippet" and terms.max_snippet != 0 and "image" not in record.flags
+            if quotable and not (record.text or citation.retracted):
+                lost.add(key)
         if exposures is not None:
-            exposures.append(_exposure(key, citation.artifact, terms, _shown(record) + ["fact"] * (key in with_facts)))
+            reason = record.notes is not None and any(map(_reason, citation.standings))
+            public = _shown(record) + ["fact"] * (key in with_facts) + ["retraction's reason"] * reason
+            exposures.append(_exposure(key, citation.artifact, terms, public))
     sources = _sources(found, policy, records, exposures)
     claims = [policy.claim(claim, found) for claim in found.claims if not policy.rules.hides(claim.path)]
     claims = [claim for claim in claims if claim.citation_id or claim.source_key]
@@ -86,15 +90,22 @@ def _publication(snapshot: Snapshot, policy: Disclosure, exposures: list[Exposur
             pages.append(cards.page(path, uses, quoted and terms.max_snippet is None))
         if exposures is not None and (path in shown or terms.hidden):
             exposures.append(_exposure(None, path, terms, ["claims", *["their words"] * quoted]))
+    facts = [fact_record(found, fact) for _, fact in sorted(state.facts.items()) if fact.citation_id in records]
+    facts_of: dict[str, list[FactRecord]] = defaultdict(list)
+    for fact in facts:
+        facts_of[fact.citation_id].append(fact)
     files = []
     for key, record in records.items():
         citation = state.citations[key]
         keys = [source.key for source in state.sources_of(citation) if source.key in sources] if sources else ()
-        history, names = _history(citation, policy), name_records(citation)
-        files.append(CitationFile(VERSION, record, history, names, keys, claims_of.get(key, ())))
-    facts = [fact_record(found, fact) for _, fact in sorted(state.facts.items()) if fact.citation_id in records]
+        history, names = _history(citation, policy, record.notes is not None), name_records(citation)
+        standing = claims_of.get(key, ()), facts_of.get(key, ())
+        files.append(CitationFile(VERSION, record, history, names, keys, *standing, key in lost))
+    live = [record for record in records.values() if record.status != "retracted"]
+    read = {record.artifact for record in live} | {record.current.artifact for record in live if record.current}
+    title, heads = snapshot.policy.publish.title, snapshot.ledger.heads
     return Publication(
-        snapshot.policy.publish.title, policy.rules.mode, snapshot.ledger.heads, files, sources, claims, facts, pages
+        title, policy.rules.mode, heads, files, sources, claims, facts, pages, files_state(snapshot, read | shown)
     )
 
 
@@ -135,7 +146,11 @@ def _is_public(use: Use, found: Survey, policy: Disclosure) -> bool:
     return not records or any(each.citation_id or each.source_key for each in records)
 
 
-def _history(citation: Citation, policy: Disclosure) -> list[Step]:
+def _reason(event: Event) -> str | None:
+    return event.reason if isinstance(event, Retracted) else None
+
+
+def _history(citation: Citation, policy: Disclosure, reasons: bool) -> list[Step]:
     steps = {}
     for event in citation.acceptances:
         place, adapter = event.receipt.place, event.receipt.adapter
@@ -145,7 +160,9 @@ def _history(citation: Citation, policy: Disclosure) -> list[Step]:
         steps[look.clock, look.id] = Step(look.id, look.time, "recheck", look.actor, result=look.result)
     for each in citation.standings:
         action = "restore" if isinstance(each, Restored) else "retract"
-        steps[each.clock, each.id] = Step(each.id, each.time, action, each.actor)
+        steps[each.clock, each.id] = Step(
+            each.id, each.time, action, each.actor, reason=_reason(each) if reasons else None
+        )
     return [steps[key] for key in sorted(steps)]
 
 

@@ -25,6 +25,24 @@ class Step(Struct, gc=False, omit_defaults=True):
     place: Place | None = None
     adapter: str | None = None
     result: str | None = None
+    reason: str | None = None
+    """Of a retraction, where the policy allows notes."""
+
+    @property
+    def author(self) -> str | None:
+        return self.actor.id or self.actor.kind if self.actor else None
+
+
+class FilesState(Struct):
+    """The state of the cited files and the notes that the export read."""
+
+    commit: str | None
+    committed_on: str | None
+    shallow: bool
+    uncommitted: int
+    """How many differ from the commit, or are not in it."""
+    saved_on: str | None
+    """The last day, in UTC, on which one of those was saved."""
 
 
 class CitationFile(Struct, gc=False):
@@ -36,6 +54,9 @@ class CitationFile(Struct, gc=False):
     names: Sequence[NameRecord]
     sources: Sequence[str]
     claims: Sequence[ClaimRecord]
+    facts: Sequence[FactRecord] = ()
+    words_lost: bool = False
+    """The policy allows its words, and no copy of them was at hand."""
 
 
 class Export(Struct):
@@ -50,6 +71,7 @@ class Export(Struct):
     sources: Sequence[SourceRecord]
     claims: Sequence[ClaimRecord]
     facts: Sequence[FactRecord]
+    files: FilesState | None = None
 
 
 class GroupingFile(Struct):
@@ -76,3 +98,4 @@ class Publication(Struct):
     claims: Sequence[ClaimRecord]
     facts: Sequence[FactRecord]
     pages: Sequence[PageCards]
+    files: FilesState

@@ -4,12 +4,10 @@ import re
 import subprocess
 from contextlib import suppress
 from functools import cache, cached_property
-from hashlib import sha1, sha256
 from pathlib import Path
 from urllib.parse import quote
 
-from ..errors import C2SError
-from .git import Git
+from .head import Head
 from .programs import find_program
 from .roots import Roots
 
@@ -48,14 +46,11 @@ def _behind_alias(alias: str) -> str | None:
     return None
 
 
-class Permalinks(Git):
+class Permalinks(Head):
     def __init__(self, project: Path, roots: Roots, base: str) -> None:
-        super().__init__(project)
-        self._roots, self._given = roots, base
+        super().__init__(project, roots)
+        self._given = base
         self.of = cache(self._of)
-
-    def _ask(self, *args: str) -> str:
-        return (self._run(*args) or b"").decode(errors="replace").strip()
 
     @cached_property
     def _base(self) -> str:
@@ -67,23 +62,9 @@ class Permalinks(Git):
         prefix = quote(self._ask("rev-parse", "--show-prefix"))
         return f"{site}/{remote['path']}/{route}/{{commit}}/{prefix}" if remote and route else ""
 
-    @cached_property
-    def _committed(self) -> tuple[str, dict[str, str]]:
-        rows = (row.partition("\t") for row in self._ask("ls-tree", "-rz", "HEAD").split("\0") if row)
-        return self._ask("rev-parse", "HEAD"), {name: meta.split()[2] for meta, _, name in rows}
-
     def _of(self, artifact: str) -> tuple[str, bool] | None:
         if "{commit}" not in self._base:
             return self._base + quote(artifact), True
-        commit, blobs = self._committed
-        if artifact not in blobs:
+        if (same := self.is_as_committed(artifact)) is None:
             return None
-        try:
-            data = self._roots.path_of(artifact).read_bytes()
-        except (OSError, C2SError):
-            return None
-        digest = sha1 if len(commit) == 40 else sha256
-        versions = {
-            digest(b"blob %d\0%s" % (len(each), each)).hexdigest() for each in (data, data.replace(b"\r\n", b"\n"))
-        }
-        return self._base.replace("{commit}", commit) + quote(artifact), blobs[artifact] in versions
+        return self._base.replace("{commit}", self.commit) + quote(artifact), same

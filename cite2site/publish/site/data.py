@@ -9,9 +9,9 @@ import msgspec
 
 from ...replay.outcome import summarise
 from ..publication import VERSION, CitationFile, Export, GroupingFile, PagesFile, Publication
-from ..records import CitationRecord, name_of, place_of
+from ..records import CitationRecord, place_of
 from . import linked_data
-from .groups import Groups, slug
+from .groups import Groups
 from .markup import count, text
 
 SCHEMAS = {
@@ -46,7 +46,7 @@ def data_files(publication: Publication, groups: dict[str, Groups]) -> Iterator[
         for name, found in groups.items()
     }
     summary = summarise(record.status for record in records)
-    rest = (list(publication.sources.values()), publication.claims, publication.facts)
+    rest = (list(publication.sources.values()), publication.claims, publication.facts, publication.files)
     whole = Export(VERSION, publication.privacy, publication.heads, summary, records, ids, *rest)
     yield "citations.json", _encode(whole)
     for each in publication.citations:
@@ -57,7 +57,6 @@ def data_files(publication: Publication, groups: dict[str, Groups]) -> Iterator[
     yield "data/annotations.jsonld", _encode(linked_data.annotations(publication))
     yield "data/provenance.jsonld", _encode(linked_data.provenance(publication))
     yield "data/citations.csv", _csv(publication).encode("utf-8-sig")
-    yield "data/search.json", _encode(list(_search(publication, groups)))
     yield "llms.txt", _llms(publication, list(groups)).encode()
     for name, kind in SCHEMAS.items():
         yield f"data/schemas/{name}.json", schema_of(kind)
@@ -78,20 +77,6 @@ def _csv(publication: Publication) -> str:
             cells = [_FORMULA.sub("'", cell) for cell in cells]
         writer.writerow(cells)
     return out.getvalue()
-
-
-def _search(publication: Publication, groups: dict[str, Groups]) -> Iterator[tuple[str, str, str, str]]:
-    """Each page's address, title, kind or status, and other words."""
-    for each in publication.citations:
-        record, handles = each.citation, [name.handle for name in each.names]
-        words = [str(place_of(record)), record.label, record.text, *record.tags, *handles, record.citation_id]
-        words += [note.text for note in record.notes or ()]
-        yield f"citations/{record.citation_id}/", name_of(record), record.status, " · ".join(filter(None, words))
-    for key, source in publication.sources.items():
-        words = [*source.authors, source.container, str(source.year or ""), source.summary, source.doi, key]
-        yield f"sources/{slug(key, 'sources')}/", source.title or key, "source", " · ".join(filter(None, words))
-    for folder, kind in (("artifacts", "artifact"), ("tags", "tag")):
-        yield from ((f"{folder}/{slug(key, folder)}/", key, kind, "") for key in groups[folder])
 
 
 def _llms(publication: Publication, groupings: list[str]) -> str:

@@ -1,0 +1,79 @@
+"""The front page."""
+
+from ...replay.outcome import summarise
+from ..publication import FilesState, Publication
+from . import charts
+from .claims import FACTS, Claims, by_state, fact_rows
+from .harm import TROUBLE, claim_harm, failing_citations
+from .layout import CITATIONS, Rows, legend, page
+from .linked_data import front_head
+from .markup import count, shown_state, text
+
+_FRONT = 10
+
+
+def state_of_files(files: FilesState) -> str:
+    """As plain text."""
+    saved = f", last saved on {files.saved_on}" if files.saved_on else ""
+    if not files.commit:
+        return f"Shows the files as they stood at the export{saved}."
+    commit = f"Shows the files of commit {files.commit[:10]} ({files.committed_on})"
+    if not files.uncommitted:
+        return f"{commit}."
+    return f"{commit}, but for {count(files.uncommitted, 'file')} with changes that it does not hold{saved}."
+
+
+def _counts(numbers: dict[str, int]) -> list[str]:
+    return [count(number, noun) for noun, number in numbers.items() if number]
+
+
+def _verdict(publication: Publication, numbers: dict[str, int]) -> str:
+    citations, failures = publication.citations, _counts(numbers)
+    verdict = f"{' and '.join(failures).replace(' and', ',', len(failures) == 3)} need"
+    verdict += f"{'s' * (sum(numbers.values()) == 1)} attention."
+    verdict = verdict if failures else "Nothing needs attention." if citations else "Nothing is cited yet."
+    artifacts = count(len({each.citation.artifact for each in citations}), "artifact")
+    written = {"source": len(publication.sources), "claim": len(publication.claims)}
+    sizes = "; ".join([f"{count(len(citations), 'citation')} of {artifacts}", *_counts(written)])
+    state = text(state_of_files(publication.files))
+    return f'<p class="verdict {"bad" if failures else "good"}"><strong>{verdict}</strong> {sizes}. {state}</p>'
+
+
+def front_page(publication: Publication, claims: Claims) -> str:
+    citations, facts = publication.citations, publication.facts
+    failing = failing_citations(citations)
+    troubled = sorted((claim for claim in publication.claims if shown_state(claim) in TROUBLE), key=claim_harm)
+    doubted = sum(fact.state in TROUBLE for fact in facts)
+    body = [_verdict(publication, {"citation": len(failing), "claim": len(troubled), "fact": doubted}), ""]
+    if citations:
+        summary = summarise(each.citation.status for each in citations)
+        body += [charts.status_bar(summary), "", *legend(summary, "statuses/")]
+    if first := failing[:_FRONT]:
+        body += ["## Citations that need attention", "", *CITATIONS, *Rows(first).of(first, ""), ""]
+        if len(failing) > _FRONT:
+            body += [f"[All {len(failing):,} that need attention](attention/index.md)", ""]
+    if troubled:
+        body += ["## Claims that need attention", "", *legend(by_state(troubled), "claims/")]
+        body += [claims.row(claim, "") for claim in troubled[:_FRONT]]
+        if len(troubled) > _FRONT:
+            body += ["[All claims, by note and state](claims/index.md)", ""]
+    if facts:
+        body += ["## Facts", "", *FACTS, *fact_rows(facts, "")[:_FRONT], ""]
+        if len(facts) > _FRONT:
+            body += [f"[All {len(facts):,} facts](facts/index.md)", ""]
+    if citations:
+        body += ["## Activity", "", charts.activity(step.time for each in citations for step in each.history), ""]
+    heads = "".join(f" --expect-head {each}" for each in publication.heads)
+    body += [
+        "## Check it yourself",
+        "",
+        f"This site was made from the ledger head{'s' * (len(publication.heads) != 1)} below. Its privacy mode is "
+        f"`{publication.privacy}`, where no rule says otherwise. In a clone of the project, run:",
+        "",
+        f"    c2s check{heads}",
+        "",
+        "The same data is there for programs, as [JSON](citations.json), [CSV](data/citations.csv), "
+        "[Web Annotations](data/annotations.jsonld) and [PROV-O](data/provenance.jsonld). "
+        "[llms.txt](llms.txt) describes it.",
+    ]
+    return page("Overview", body, head=front_head(publication))
