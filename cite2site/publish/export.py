@@ -160,9 +160,8 @@ def _history(citation: Citation, policy: Disclosure, reasons: bool) -> list[Step
         steps[look.clock, look.id] = Step(look.id, look.time, "recheck", look.actor, result=look.result)
     for each in citation.standings:
         action = "restore" if isinstance(each, Restored) else "retract"
-        steps[each.clock, each.id] = Step(
-            each.id, each.time, action, each.actor, reason=_reason(each) if reasons else None
-        )
+        reason = _reason(each) if reasons else None
+        steps[each.clock, each.id] = Step(each.id, each.time, action, each.actor, reason=reason)
     return [steps[key] for key in sorted(steps)]
 
 

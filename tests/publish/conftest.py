@@ -6,6 +6,7 @@ import sys
 import threading
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from importlib.util import find_spec
+from pathlib import Path
 
 import pytest
 from chromium import QUIET, chromium_path
@@ -100,6 +101,16 @@ def browser():
 class _Files(SimpleHTTPRequestHandler):
     def log_message(self, *_):
         pass
+
+    def send_error(self, code, *args):
+        """As GitHub Pages does, which has each project's site in a folder of its host."""
+        page = Path(self.directory, self.path.split("/")[1], "404.html")
+        if code != 404 or not page.is_file():
+            return super().send_error(code, *args)
+        self.send_response(code)
+        self.send_header("Content-Type", "text/html")
+        self.end_headers()
+        self.wfile.write(page.read_bytes() * (self.command != "HEAD"))
 
 
 @pytest.fixture

@@ -7,21 +7,9 @@ import threading
 
 import httpx
 import pytest
-from axe_playwright_python.sync_playwright import Axe
+from chromium import PHONE, serious
 from harness import C2S
 from playwright.sync_api import expect
-
-PHONE = {"viewport": {"width": 360, "height": 700}, "has_touch": True, "is_mobile": True}
-
-
-def serious(page, within=None):
-    found = Axe().run(page, context=within).response["violations"]
-    return [
-        (each["id"], node["html"], node["failureSummary"])
-        for each in found
-        if each["impact"] in ("serious", "critical")
-        for node in each["nodes"]
-    ]
 
 
 def test_search_finds_a_citation_by_its_words_and_as_one_types(built, visit):

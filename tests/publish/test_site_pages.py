@@ -4,10 +4,9 @@ import csv
 import io
 import json
 import re
-from urllib.parse import unquote, urljoin, urlsplit
 
 import pytest
-from lxml import html
+from built_site import assert_whole_and_alone, pages, words
 
 HOSTILE = [
     '<script>alert(1)</script><img src=x onerror="alert(2)">',
@@ -18,31 +17,6 @@ HOSTILE = [
     ": term",
     "=cmd|' /C calc'!A0",
 ]
-
-
-def pages(site):
-    return {
-        "/" + path.relative_to(site).as_posix().removesuffix("index.html"): html.fromstring(path.read_text("utf-8"))
-        for path in site.rglob("index.html")
-    }
-
-
-def words(page):
-    return " ".join(page.text_content().split())
-
-
-def assert_whole_and_alone(site):
-    """Every link within the site leads somewhere, and nothing is loaded from outside it."""
-    for address, page in pages(site).items():
-        for element, _, link, _ in page.iterlinks():
-            target = urlsplit(urljoin(address, link))
-            if target.scheme or target.netloc:
-                assert element.tag == "a" or element.get("rel") == "schema.DC" or link == "data:,", (address, link)
-                assert target.scheme in ("http", "https", "data")
-            else:
-                assert (site / unquote(target.path).lstrip("/")).exists(), (address, link)
-    for path in (site / "assets").glob("s*.*"):
-        assert "://" not in path.read_text("utf-8")
 
 
 def test_the_front_page_says_what_needs_attention_and_its_command_checks_the_heads(built, harbour):

@@ -1,6 +1,7 @@
 """Secrets are planted everywhere, and under any policy only those that it allows come out."""
 
 import html
+import json
 import random
 import re
 import shutil
@@ -34,7 +35,7 @@ def planted(tmp_path_factory, own_environment):
         return word
 
     def write(artifact, text):
-        project.write(artifact.replace("vault:", "../vault/"), text)
+        return project.write(artifact.replace("vault:", "../vault/"), text)
 
     for number, (folder, tag) in enumerate((folder, tag) for folder in FOLDERS for tag in [*TAGS, None]):
         own, tags = (folder, tag), [tag] * bool(tag)
@@ -49,7 +50,18 @@ def planted(tmp_path_factory, own_environment):
         secrets[cited.content_hash[7:]] = ("hash", (own,))
         changed = repo.cite_selection(prose, quote=edited, tags=tags).citation_id
         cell = repo.cite_selection(table, cell="B2", tags=tags).citation_id
+        whole = repo.cite_selection(table, cell="B3", tags=tags).citation_id
+        repo.retract(whole, reason=secret("note", own))
         write(prose, text.replace("altered", secret("text", own)))
+        # A batch, whose file then moves to another folder.
+        there = (FOLDERS[(number + 2) % 3], tag)
+        both = (own, there) if folder != "vault" else (own,)
+        old = place(folder, secret("path", *both) + ".md")
+        write(old, f"Opening {number} is plain.\n\nThe {secret('text', *both)} has gone away.\n\nSo ends {number}.\n")
+        row = {"artifact": old, "lines": "3", **({"tag": tag} if tag else {})}
+        project.ok("cite-batch", "--actor-id", secret("name", *both), stdin=json.dumps([row]).encode())
+        new = place(there[0] if folder != "vault" else folder, secret("path", *both) + ".md")
+        (project.path / old.replace("vault:", "../vault/")).replace(write(new, ""))
         repo.set_fact(f"f{number}", value=secret("value", own), as_of="2021", citation=cell)
         pointers.append(f"So [cite:{cited.citation_id}], so [cite:{changed}], and so.[^kb-f{number}]")
 
@@ -131,6 +143,11 @@ def test_no_output_has_a_secret_that_the_policy_does_not_allow(planted, publish,
     assert exported <= permitted
     # A note is left out with its evidence. All else that is allowed is there, so silence cannot pass.
     assert {secrets[word][0] for word in permitted - exported} <= {"claim", "notepath"}
+    # The pages and the search index each have all of it, so neither passes by leaving things out.
+    docs = project.path / "public/docs"
+    assert found_in(" ".join(path.read_text("utf-8") for path in docs.rglob("*.md")), secrets) == exported
+    unsearched = exported - found_in((docs / "data/search.json").read_text("utf-8"), secrets)
+    assert {secrets[word][0] for word in unsearched} <= {"hash"}
 
     for line in (["status"], ["status", "--json"], ["citations", "--format", "jsonl"]):
         assert found_in(project.run(*line, *flags).out, secrets) <= allowed(secrets, rules, settings, asked, True)

@@ -45,9 +45,8 @@ class Claims:
 
     def __init__(self, publication: Publication) -> None:
         self._all, self._sources = publication.claims, publication.sources
-        self._names = {
-            each.citation.citation_id: name_of(each.citation) for each in publication.citations if each.claims
-        }
+        cited = (each.citation for each in publication.citations if each.claims)
+        self._names = {record.citation_id: name_of(record) for record in cited}
         self.by_note: dict[str, list[ClaimRecord]] = defaultdict(list)
         self.by_source: dict[str | None, list[ClaimRecord]] = defaultdict(list)
         for claim in self._all:
@@ -66,10 +65,8 @@ class Claims:
         """What a claim stands on: each thing's kind, name and page."""
         found = []
         if claim.citation_id:
-            cited = f"citations/{claim.citation_id}.md"
-            found.append(
-                ("Fact", claim.fact, cited) if claim.fact else ("Citation", self._names[claim.citation_id], cited)
-            )
+            name = claim.fact or self._names[claim.citation_id]
+            found.append(("Fact" if claim.fact else "Citation", name, f"citations/{claim.citation_id}.md"))
         if source := self._sources.get(claim.source_key or ""):
             found.append(("Source", source.title or source.key, f"sources/{slug(source.key, 'sources')}/index.md"))
         return found

@@ -42,12 +42,7 @@ def site_files(publication: Publication) -> dict[str, bytes]:
 
 def _config(publication: Publication) -> str:
     """An explicit nav keeps the build linear in the pages. The theme is ours, so that both builders show the same."""
-    nav = {
-        "Overview": "index.md",
-        "Citations": "citations/index.md",
-        "Claims": "claims/index.md",
-        "Facts": "facts/index.md",
-    }
+    nav = {"Overview": "index.md"} | {name: f"{name.lower()}/index.md" for name in ("Citations", "Claims", "Facts")}
     nav |= {grouping.title: f"{grouping.folder}/index.md" for grouping in GROUPINGS}
     return (
         f"site_name: {json.dumps(in_ascii(text(publication.title)) or 'Citations')}\n"
