@@ -105,6 +105,7 @@ def test_claims_are_listed_by_note_and_by_state(page):
     expect(page.locator("td a")).to_have_text(["Guide/Staying.md", "Berthing.md", "many.md"])
     page.locator(".legend").get_by_text("failing").click()
     expect(page.locator(".claim")).to_have_count(13)
+    expect(page.locator(".claim small").first).to_have_text("The cited words are no longer there. Citation: stay.")
     page.get_by_text("Guide/Staying.md:1").click()
     expect(page.locator("h1")).to_have_text("Guide/Staying.md")
     expect(page.locator(".claim q")).to_have_text(["You can linger for three nights", "Go as fast as you like."])
@@ -175,14 +176,14 @@ def test_a_citations_page_has_its_facts_and_why_it_was_retracted(page):
 def test_a_batch_has_a_date_and_an_author(page, troubled):
     day = troubled.ok("show", "berth-0")["citation"]["created_at"][:10]
     page.get_by_role("navigation").get_by_text("Batches").click()
-    expect(page.locator("td")).to_contain_text([day, "importer", "moved 12"])
+    expect(page.locator("td")).to_contain_text([f"Cited on {day} by importer", "moved 12"])
     page.locator("td a").click()
     expect(page.locator("main")).to_contain_text(f"Cited on {day} by importer.")
 
 
 def test_each_page_says_which_state_of_the_files_it_shows(page, troubled):
     commit, day = troubled.git("log", "-1", "--format=%H %cs").split()
-    said = f"commit {commit[:10]} ({day}), but for 5 files with changes that it does not hold"
+    said = f"commit {commit[:10]} of {day}, and 5 files not as committed there"
     expect(page.locator(".verdict")).to_contain_text(said)
     open_citation(page, "stay")
     expect(page.locator("footer")).to_contain_text(said)

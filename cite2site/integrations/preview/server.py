@@ -11,6 +11,7 @@ from urllib.parse import quote, unquote, urlsplit
 
 from .build import Build
 
+_LOOPBACK = "127.0.0.1"
 _SCRIPT, _EVENTS = "/_preview/live.js", "/_preview/events"
 _HTML = "text/html; charset=utf-8"
 # Windows takes these from its registry, where they are often wrong.
@@ -24,7 +25,7 @@ class Server(ThreadingHTTPServer):
 
     def __init__(self, port: int) -> None:
         self.news, self.changed = "", Condition()
-        super().__init__(("127.0.0.1", port), _Handler)
+        super().__init__((_LOOPBACK, port), _Handler)
 
     def announce(self, build: Build | None, building: bool = False, error: str | None = None) -> None:
         if build:
@@ -42,7 +43,7 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_GET(self) -> None:
         # A page elsewhere could read the site by pointing a name of its own at this machine.
-        if self.headers.get("Host", "").partition(":")[0].lower() not in ("127.0.0.1", "localhost"):
+        if self.headers.get("Host", "").partition(":")[0].lower() not in (_LOOPBACK, "localhost"):
             return self.send_error(403, "This site answers only as 127.0.0.1 or localhost")
         build, address = self.server.build, urlsplit(self.path)
         path = unquote(address.path).removeprefix("/")

@@ -7,20 +7,10 @@ from ..publication import CitationFile, Publication
 from ..records import CitationRecord, name_of
 from .batches import Batch
 from .claims import FACTS, Claims, fact_rows
-from .layout import badge, details, group_link, page
+from .layout import MEANINGS, badge, details, group_link, page
 from .linked_data import citation_head
 from .markup import diff, href, lines, sentence, text
 
-MEANINGS = {
-    "resolved": "The cited words are where they should be.",
-    "changed": "The cited words are no longer there.",
-    "ambiguous": "The words are there, and nothing shows that this is the cited place.",
-    "moved": "The file is gone, and another has the words.",
-    "missing": "The file is gone.",
-    "unavailable": "The file could not be looked at.",
-    "unsupported": "The file could not be read.",
-    "retracted": "The citation was withdrawn.",
-}
 _FLAGS = {
     "rest_changed": "The rest of their sentence or statement has changed.",
     "older_copy": "That file had the words before the cited one went, so it may be an older copy.",

@@ -1,5 +1,6 @@
 """The lists of claims and of facts."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
@@ -9,10 +10,10 @@ from ..publication import Publication
 from ..records import ClaimRecord, FactRecord, name_of
 from .groups import slug
 from .harm import STATES, claim_harm, fact_harm
-from .layout import PAGE, Pages, address_of_row, badge, legend, paged, tally
+from .layout import MEANINGS, PAGE, Pages, address_of_row, badge, legend, paged, tally
 from .markup import confidence, count, sentence, shown_state, text
 
-_MEANINGS = {
+_STATES = {
     "contradicted": "The cited words are there, and were judged to contradict the claim.",
     "failing": "The evidence has changed, has moved, is gone or was withdrawn.",
     "out_of_date": "The claim or its evidence has changed since they were linked.",
@@ -34,6 +35,8 @@ def place_of_claim(claim: ClaimRecord) -> str:
 def remarks_on(claim: ClaimRecord) -> list[str]:
     """Why it has its state, and how it was judged."""
     said = [sentence(claim.reason)] if claim.reason else []
+    if (status := claim.citation_status) and re.fullmatch(rf"its citation (\S+ )?is {status}", claim.reason or ""):
+        said = [MEANINGS[status]]
     if claim.judgement:
         stale = " (out of date)" * claim.out_of_date
         said.append(f"Judgement: {claim.judgement}{confidence(claim.confidence)}{stale}.")
@@ -102,7 +105,7 @@ class Claims:
         for state in states:
             rows = [self.row(claim, "../../") for claim in worst_first if shown_state(claim) == state]
             title = state.replace("_", " ").capitalize()
-            yield from paged(f"claims/{state}", title, "Claims", [], rows, [_MEANINGS[state], ""])
+            yield from paged(f"claims/{state}", title, "Claims", [], rows, [_STATES[state], ""])
         for note, claims in self.by_note.items():
             here = f"{self.folder_of(note)}/index.md"
             rows = [self.row(claim, "../../", here, f"#claim-{number} ") for number, claim in enumerate(claims, 1)]

@@ -16,11 +16,11 @@ def state_of_files(files: FilesState) -> str:
     """As plain text."""
     saved = f", last saved on {files.saved_on}" if files.saved_on else ""
     if not files.commit:
-        return f"Shows the files as they stood at the export{saved}."
-    commit = f"Shows the files of commit {files.commit[:10]} ({files.committed_on})"
+        return f"Made from the files as they stood at the export{saved}."
+    commit = f"Made from commit {files.commit[:10]} of {files.committed_on}"
     if not files.uncommitted:
         return f"{commit}."
-    return f"{commit}, but for {count(files.uncommitted, 'file')} with changes that it does not hold{saved}."
+    return f"{commit}, and {count(files.uncommitted, 'file')} not as committed there{saved}."
 
 
 def _counts(numbers: dict[str, int]) -> list[str]:
@@ -36,7 +36,7 @@ def _verdict(publication: Publication, numbers: dict[str, int]) -> str:
     written = {"source": len(publication.sources), "claim": len(publication.claims)}
     sizes = "; ".join([f"{count(len(citations), 'citation')} of {artifacts}", *_counts(written)])
     state = text(state_of_files(publication.files))
-    return f'<p class="verdict {"bad" if failures else "good"}"><strong>{verdict}</strong> {sizes}. {state}</p>'
+    return f'<p class="verdict {"bad" if failures else "good"}"><strong>{verdict}</strong> {sizes}.<small>{state}</small></p>'
 
 
 def front_page(publication: Publication, claims: Claims) -> str:

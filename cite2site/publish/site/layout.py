@@ -11,6 +11,16 @@ from .markup import MARKS, in_ascii, text
 _State = TypeVar("_State", bound=str)
 PAGE = 100
 CITATIONS = ["| Citation | Status | Place |", "| --- | --- | --- |"]
+MEANINGS = {
+    "resolved": "The cited words are where they should be.",
+    "changed": "The cited words are no longer there.",
+    "ambiguous": "The words are there, and nothing shows that this is the cited place.",
+    "moved": "The cited file is gone, and another has the words.",
+    "missing": "The cited file is gone.",
+    "unavailable": "The cited file could not be looked at.",
+    "unsupported": "The cited file could not be read.",
+    "retracted": "The citation was withdrawn.",
+}
 Pages = Iterator[tuple[str, str]]
 """Each page's path and Markdown."""
 

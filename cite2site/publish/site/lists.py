@@ -7,11 +7,10 @@ from ...replay.outcome import summarise
 from ..publication import CitationFile, Publication
 from ..records import SourceRecord, name_of
 from .batches import Batch
-from .citation import MEANINGS
 from .claims import Claims
 from .groups import Grouping, Groups, slug
 from .harm import failing_citations
-from .layout import CITATIONS, Pages, Rows, details, group_link, home, page, paged, tally
+from .layout import CITATIONS, MEANINGS, Pages, Rows, details, group_link, home, page, paged, tally
 from .linked_data import source_head
 from .markup import href, text
 
@@ -50,12 +49,11 @@ def group_pages(publication: Publication, grouping: Grouping, groups: Groups, ro
 def batch_pages(batches: Mapping[str, Batch], groups: Groups, rows: Rows) -> Pages:
     listing = []
     for key, batch in batches.items():
-        when = text(f"{batch.time[:10]} {batch.time[11:16]} UTC")
-        link = f"[{text(key)}]({home('batches', key)})<br><small>{when}</small>"
-        listing.append(f"| {link} | {text(batch.author or '')} | {_tally(groups[key])} |")
+        link = f"[{text(key)}]({home('batches', key)})<br><small>{text(batch.about)}</small>"
+        listing.append(f"| {link} | {_tally(groups[key])} |")
         above, members = [f"{text(batch.about)}.\n"], rows.of(groups[key], "../../")
         yield from paged(f"batches/{slug(key, 'batches')}", text(key), "Batch", CITATIONS, members, above)
-    yield from paged("batches", "Batches", "", ["| Batch | By | Citations |", "| --- | --- | --- |"], listing)
+    yield from paged("batches", "Batches", "", ["| Batch | Citations |", "| --- | --- |"], listing)
 
 
 def _tally(members: Sequence[CitationFile]) -> str:
