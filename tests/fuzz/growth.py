@@ -207,7 +207,7 @@ def shapes():
     yield "notebook", shaped(partial(adapter, "a.ipynb"), notebook), ["«\x1b]»", "«\x1b[0»", "«\n»a", "« »a", "«<»"]
     yield "conversation", shaped(partial(adapter, "a.json"), slack), ["«<a»", "«<a|»", "```«a»", "<«a»"]
     cue = "1\n00:00:01,000 --> 00:00:02,000\n"
-    shapes = [cue + shape for shape in ("«<i »", "«<c.»", "«{\\»", "«<v a>b»", "«<s>a</s>b»", "«&a»", "«\n»a", "« »a")]
+    shapes = [cue + shape for shape in ("«<i »", "«<c.»", "«{\\»", "«<v a>b»", "«<s>»a", "«&a»", "«\n»a", "« »a")]
     yield "subtitles", shaped(partial(adapter, "a.srt")), [*shapes, f"«{cue}a\n\n»", "WEBVTT\n\n«NOTE\n\n»"]
     mixed = "From: a\nContent-Type: multipart/mixed; boundary=b\n\n"
     shapes = ["«To: a\n»", "Subject: «=?utf-8?q?a?= »", "From: «<»", "To: a\n\n«> »", "To: a\n\n«>a\nb\n»"]

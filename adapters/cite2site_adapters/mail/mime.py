@@ -1,8 +1,10 @@
 """A MIME message taken apart: the headers and bodies that a mail program shows, and the messages attached to it."""
 
+import quopri
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from copy import copy
 from email import errors, message_from_bytes
 from email.headerregistry import HeaderRegistry
 from email.message import Message
@@ -16,6 +18,7 @@ MOST_PARTS = 10_000
 LONGEST_HEADER = 32_768
 """`email` takes quadratic time over encoded words, and over a type's parameters."""
 _ENDLESS_TYPE = re.compile(rb"^content-type:(?:.|\r?\n[ \t]){4096}", re.IGNORECASE | re.MULTILINE)
+_PADDED_BREAK = re.compile(rb"=[ \t]++(?=\r?\n)")
 _USUAL_HEADERS = ("from", "to", "subject", "date", "message-id", "received", "mime-version", "content-type")
 _TEXT = ("text/plain", "text/html")
 _SIGNATURES = ("application/pgp-signature", "application/pkcs7-signature", "application/x-pkcs7-signature")
@@ -31,6 +34,8 @@ def parse(data: bytes) -> Message:
     if data.startswith((b"\xff\xfe", b"\xfe\xff")):  # saved again by an editor
         data = decode(data).raw.encode()
     data = data.removeprefix(b"\xef\xbb\xbf").lstrip()
+    if b"\n" not in data:
+        data = data.replace(b"\r", b"\n")
     if _ENDLESS_TYPE.search(data):
         raise too_large("It has a Content-Type of over 4,096 characters.")
     try:
@@ -124,6 +129,11 @@ def _transfer_encoding(part: Message) -> str:
 def _bytes(part: Message) -> bytes:
     if encoding := _transfer_encoding(part):
         part.replace_header("Content-Transfer-Encoding", encoding)  # `email` is thrown by a space after it
+    if encoding == "quoted-printable":
+        # `email` misses a soft line break that a relay has padded with spaces.
+        stored = copy(part)
+        del stored["Content-Transfer-Encoding"]
+        return quopri.decodestring(_PADDED_BREAK.sub(b"=", _bytes(stored)))
     payload = part.get_payload(decode=True)
     if any(isinstance(defect, errors.InvalidBase64LengthDefect) for defect in part.defects):
         raise damaged(KIND)

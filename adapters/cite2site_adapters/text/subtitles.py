@@ -160,7 +160,7 @@ def _paragraph(marked: str, voice: str) -> tuple[Paragraph, tuple[str, ...]]:
             runs.add(f"{' ' * apart}{speaker}: " if speaker != voice else "")
             voices.append(voice := speaker)
     runs.add(_unescaped(marked[done:]), look)
-    return runs.take(), tuple(voices)
+    return runs.take(), tuple(reversed(dict.fromkeys(reversed(voices))))  # the last is still speaking
 
 
 def _unescaped(text: str) -> str:

@@ -61,6 +61,8 @@ class TestAlternatives(AdapterContract):
     ("data", "text"),
     [
         (mail("Caf=C3=A9 clo=\nses.", "text/plain; charset=utf-8", "Quoted-Printable "), "Café closes."),
+        (mail("clo= \t\nses", "text/plain", "quoted-printable"), "closes"),
+        (mail("clo=\nses", "text/plain", "quoted-printable").replace(b"\n", b"\r"), "closes"),
         (mail("=80 5", "text/plain; charset=iso-8859-1", "quoted-printable"), "€ 5"),
         (mail("門".encode("iso2022_jp").decode(), "text/plain; charset=ISO-2022-JP"), "門"),
         (mail(base64.b64encode("門".encode("cp932")).decode(), "text/plain; charset=Shift_JIS", "base64"), "門"),
