@@ -210,13 +210,17 @@ class Repository:
         with refusing():
             yield from saves([self.project, *self._workspace.roots().mapped.values()], stop)
 
-    def cards(self) -> "PageCarder":
-        """A function from a page's Markdown to its references and cards, as things stand now, behind the policy."""
-        from .publish.page_cards import PageCarder
+    def cards(self, bibliography: StrPath | None = None) -> "PageCarder":
+        """A function from a page's Markdown to its references and cards, as things stand now, behind the policy.
+
+        `bibliography` is a library for every page's `[@key]` references.
+        """
+        from .writing.verify.pages import page_carder
 
         with refusing():
             # A reading of its own, since its answers hold parts of the state.
-            return PageCarder(Workspace(Folder(self._workspace.folder.path), None, None, self._workspace.progress))
+            workspace = Workspace(Folder(self._workspace.folder.path), None, None, self._workspace.progress)
+            return page_carder(workspace, bibliography)
 
     def roots(self) -> answers.RootsAnswer:
         """The named roots that are mapped on this machine."""

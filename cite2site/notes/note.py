@@ -12,7 +12,8 @@ from cite2site_adapters import Span
 from ..anchoring.forms import digest
 from ..anchoring.sentences import SHORTENED
 
-MarkerKind = Literal["src", "cite", "fact", "footnote"]
+MarkerKind = Literal["src", "cite", "fact", "footnote", "key"]
+"""A `[@key]` is a marker only for a page's cards. No note's `markers` has one."""
 
 # No space may follow the colon: some chat programs write "[cite: 12]" into their answers.
 MARKER = re.compile(r"\[(?:\^([^\]\[\s]+)|(?i:src|cite):[^\]\[\s][^\]\[\n]{0,200})\]")

@@ -84,6 +84,7 @@ def coverage(workspace: Workspace, request: Coverage) -> CoverageAnswer:
 def _by_kind(claims: Iterable[Claim]) -> list[ClaimCoverage]:
     rows: dict[tuple[str, str], ClaimCoverage] = {}
     for claim in claims:
+        assert claim.kind != "key"  # only a card makes such a claim
         row = rows.setdefault((claim.path, claim.kind), ClaimCoverage(claim.path, claim.kind))
         row.claims += 1
         row.with_source += claim.source is not None

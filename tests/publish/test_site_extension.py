@@ -44,9 +44,7 @@ def test_a_page_gets_one_list_with_an_entry_for_each_source_and_links_back_to_ev
     assert "Failing" in rules.find_class("c2s-line")[0].text_content()
     assert rules.xpath(".//*[@class='c2s-back']/a/@href") == ["#c2s-use-3", "#c2s-use-4", "#c2s-use-5"]
     assert "18 euros as of 2021-04" in fees.text_content() and "Not checked" in history.text_content()
-    assert [each.text_content().split("\xa0")[0].strip() for each in page.xpath("//*[@class='footnote']//li")] == [
-        "Allow half an hour each way."
-    ]
+    assert len(page.xpath("//*[@class='footnote']//li")) == 6
     assert "[^tides]" in page.xpath("//code/text()")
 
 
@@ -70,11 +68,12 @@ def test_a_pointer_with_nothing_behind_it_fails_on_the_page_and_in_the_export(co
     assert states(render(copy, text)) == [each["state"] for each in exported["cards"]] == ["checked"] + ["failing"] * 3
 
 
-def test_a_source_pointer_keeps_its_locator_and_replaces_its_bibliography_line(harbour):
+def test_a_source_pointer_keeps_its_locator_and_its_bibliography_line_moves_into_its_entry(harbour):
     key = next(each["key"] for each in harbour.ok("sources")["sources"] if each["title"] == "Harbour rules")
     page = render(harbour, f"So [src:{key}, p. 4].\n\n## Sources\n\n- [src:{key}] Old line.\n\n## After\n")
     assert page.xpath("//a[@data-c2s]/@aria-label") == ["Reference 1, p. 4, not checked"]
-    assert page.xpath("//h2/text()") == ["Sources", "After"] and "Old line" not in page.text_content()
+    assert page.xpath("//h2/text()") == ["Sources", "After"] and page.xpath("//h2/following-sibling::ul") == []
+    assert "Old line" in page.get_element_by_id("c2s-ref-1").text_content()
 
 
 def test_a_sentence_that_was_reworded_or_copied_does_not_inherit_a_tick(copy):
@@ -100,22 +99,22 @@ def test_evidence_that_contradicts_a_claim_earns_no_tick(copy):
 
 
 @pytest.mark.parametrize(
-    ("footnote", "kept"),
+    "footnote",
     [
-        ("URL", False),
-        ("<URL>", False),
-        ("See [Tides](URL).", False),
-        ("Tides (URL)", False),
-        ("Tides: a study: URL", False),
-        ("Only in summer, according to URL", True),
-        ("Only in summer, says [Tides](URL).", True),
-        ("[Tides](URL), but only in summer.", True),
-        ("Tides: URL and https://example.org/other", True),
+        "URL",
+        "<URL>",
+        "See [Tides](URL).",
+        "Tides: a study: URL",
+        "[Tides](URL), but only in summer.",
+        "[Tides][tables]\n\n[tables]: URL",
+        "Tides: URL and https://example.org/other",
     ],
 )
-def test_a_footnote_that_says_more_than_a_works_name_stays_readable(harbour, footnote, kept):
-    page = render(harbour, f"So.[^1]\n\n[^1]: {footnote.replace('URL', 'https://example.org/tides')}\n")
-    assert (len(states(page)), bool(page.find_class("footnote"))) == (1, kept)
+def test_a_footnote_that_links_to_a_work_stays_a_footnote_and_gets_its_card(harbour, footnote):
+    for url, title in (("https://example.org/tides", "Tides at the north quay"), ("https://example.org/new", "")):
+        page = render(harbour, f"So.[^1]\n\n[^1]: {footnote.replace('URL', url)}\n")
+        own = page.get_element_by_id("fn:1").text_content().split("\xa0")[0].strip()
+        assert states(page) == ["not checked"] and own in card(page, 1) and title in card(page, 1)
 
 
 def test_a_card_has_the_words_only_where_the_policy_allows_and_nothing_of_hidden_evidence(copy, publish):

@@ -1,124 +1,141 @@
-"""A Python-Markdown extension: one reference list for a page, and a card for each marker."""
+"""A Python-Markdown extension: one reference list for a page, and a card for each marker.
 
-import os
+It never changes the Markdown. The page is rendered as it would be without it, and the cards are added to the HTML.
+"""
+
 import re
-import threading
-import time
 from typing import Any
+from xml.etree.ElementTree import Element, SubElement
 
 from markdown import Markdown
 from markdown.extensions import Extension
 from markdown.extensions.footnotes import FootnoteExtension
+from markdown.postprocessors import Postprocessor
 from markdown.preprocessors import Preprocessor
+from markdown.treeprocessors import Treeprocessor
 
-from ...errors import C2SError
-from ...notes.note import MARKER, Definition
-from ...publish.page_cards import Carded, PageCarder
-from ...repository import Repository
-from .render import marker_html, references_html
+from ...errors import C2SError, refusing
+from ...publish.page_cards import Carded
+from ...publish.page_markers import BRACKET
+from .adding import with_cards
+from .builder import Build, origin_of
+from .pairing import pair, unread_markers
+from .scanning import Scan
 
-# A pause this long between two pages means that a new build has begun.
-_PAUSE = 2.0
-# The ways to name a work and say no more: `[Title](URL)`, `Title: URL`, `Title (URL)` or a URL alone.
-_NAMING = re.compile(
-    r"(?i)(?:see:? )?(?:[*_\"“]*\[[^\]]*\]\(\w+://\S*(?: \"[^\"]*\")?\)|(?:(?:(?!://).)*(?:[:–—-] | \())?<?\w+://\S+)\W*"
-)
-
-
-class _Build:
-    """One replay serves all the pages of a build. No builder says when that begins, so this watches for the signs."""
-
-    def __init__(self) -> None:
-        self._lock = threading.Lock()
-        self._carder: PageCarder | None = None
-        self._seen: set[int] = set()
-        self._stamp: object = None
-        self._last = 0.0
-
-    def card(self, path: str, text: str) -> Carded:
-        with self._lock:
-            repository = Repository(path or None)
-            parts = (repository.project / ".c2s" / name for name in ("events", "policy.toml"))
-            stamp = [(part, os.stat(part).st_mtime_ns) for part in parts if part.exists()]
-            stale = stamp != self._stamp or hash(text) in self._seen or time.monotonic() - self._last > _PAUSE
-            if self._carder is None or stale:
-                self._carder, self._stamp, self._seen = repository.cards(), stamp, set()
-            self._seen.add(hash(text))
-            carded = self._carder(text)
-            self._last = time.monotonic()
-            return carded
+_build = Build()  # global, since a builder makes the extension anew for each page
+_ESCAPED = re.compile("\2(\\d+)\3")
 
 
-_build = _Build()  # global, since a builder makes the extension anew for each page
+class _Page:
+    """What the steps of one conversion hand on to each other."""
 
-
-def _says_more(definition: Definition) -> bool:
-    """Whether a footnote has words beyond the name of a work. Those stay, as an ordinary footnote."""
-    return not _NAMING.fullmatch(" ".join(definition.text.split()))
-
-
-class _Citing(Preprocessor):
     def __init__(self, md: Markdown, settings: dict[str, Any]) -> None:
-        super().__init__(md)
-        self._settings = settings
+        self.md, self.settings = md, settings
+        self.written = self.text = ""
+        self.carded: Carded | None = None
+        self.is_rendered = False
+
+    def scan(self, html: str) -> Scan:
+        footnotes = getattr(self.md.inlinePatterns["footnote"], "footnotes", None)
+        return Scan(
+            html, {footnotes.makeFootnoteId(label): label for label in footnotes.footnotes} if footnotes else {}
+        )
+
+    def list_at(self, scan: Scan) -> int | None:
+        return scan.section_end(["Sources", self.settings["heading"], "References", "Bibliography", "Works cited"])
+
+    def card(self, scan: Scan) -> Carded | None:
+        origin = origin_of(self.md)
+        try:
+            with refusing(), _build.carder(self.settings, origin, self.text) as carder:
+                carded = carder(self.text, origin.file, self.written)
+                if more := unread_markers(carded, scan):
+                    carded = carder(self.text, origin.file, self.written, more)
+        except C2SError as error:
+            _build.give_up(error, self.settings, origin)
+            return None
+        for problem in carded.problems:
+            _build.warn(problem)
+        return carded if carded.uses else None
+
+
+class _Reading(Preprocessor):
+    def __init__(self, page: _Page, is_first: bool) -> None:
+        self._page, self._is_first = page, is_first
 
     def run(self, lines: list[str]) -> list[str]:
-        text = "\n".join(lines)
-        if not MARKER.search(text):
-            return lines
-        try:
-            note, uses, page = carded = _build.card(self._settings["repo"], text)
-        except C2SError as error:
-            error.add_note("The cite2site extension could not read its project. Its `repo` setting names the folder.")
-            raise
-        if not uses:
-            return lines
-        edits: dict[tuple[int, int], str] = {}
-        for number, (use, card) in enumerate(zip(uses, page.cards, strict=True), 1):
-            marker, kept = use.marker, ""
-            written = text[marker.start : marker.end]
-            definition = note.definitions.get(written[2:-1]) if marker.kind in ("footnote", "fact") else None
-            if definition and _says_more(definition):
-                kept = written
-            elif definition:
-                edits[text.rfind("[^", 0, definition.start), definition.end] = ""
-            start = marker.start - (text[marker.start - 1 : marker.start] == " " and marker.start > marker.block[0])
-            html = marker_html(number, card, _locator(written) if marker.kind in ("src", "cite") else "")
-            edits[start, marker.end] = edits.get((start, marker.end), kept) + self.md.htmlStash.store(html)
-        listing = self.md.htmlStash.store(references_html(carded, self._settings["site"]))
-        starts = [0, *(match.end() for match in re.finditer("\n", text)), len(text)]
-        edits.update({(starts[entry.line - 1], starts[entry.last_line]): "" for entry in note.entries})
-        if note.section:
-            edits[starts[note.section[1]], starts[note.section[1]]] = f"\n{listing}\n\n"
-        else:
-            edits[len(text), len(text)] = f"\n\n## {self._settings['heading']}\n\n{listing}\n"
-        pieces, done = [], 0
-        for (start, end), new in sorted(edits.items()):
-            if start >= done:
-                pieces += [text[done:start], new]
-                done = end
-        return "".join([*pieces, text[done:]]).split("\n")
+        page = self._page
+        page.text, page.carded, page.is_rendered = "\n".join(lines), None, False
+        if self._is_first:
+            page.written = page.text
+        return lines
 
 
-def _locator(written: str) -> str:
-    """The "p. 4" of `[src:KEY, p. 4]`."""
-    return re.sub(r"(?i)(src|cite):[^\]\s,;]+", "", written[1:-1]).strip(" ,;")
+class _Carding(Treeprocessor):
+    """Works out the cards while their heading can still enter the table of contents."""
+
+    def __init__(self, page: _Page) -> None:
+        self._page = page
+
+    def run(self, root: Element) -> None:
+        page = self._page
+        if not BRACKET.search(page.text):
+            return
+        html = page.md.postprocessors["raw_html"].run(page.md.serializer(root))
+        scan = page.scan(_ESCAPED.sub(lambda match: chr(int(match[1])), html))
+        page.carded = page.card(scan) if scan.spots() else None
+        if page.carded and page.list_at(scan) is None:
+            # Last on the page, so that it takes no other heading's anchor.
+            heading = SubElement(root, "h2")
+            heading.text, heading.tail = page.settings["heading"], "\n"
+
+
+class _Rendered(Treeprocessor):
+    """Until this has run, the postprocessors are given only headings, for the table of contents and the title."""
+
+    def __init__(self, page: _Page) -> None:
+        self._page = page
+
+    def run(self, root: Element) -> None:
+        self._page.is_rendered = True
+
+
+class _Adding(Postprocessor):
+    def __init__(self, page: _Page) -> None:
+        self._page = page
+
+    def run(self, text: str) -> str:
+        page = self._page
+        if not page.is_rendered or not (carded := page.carded):
+            return text
+        page.carded, scan = None, page.scan(text)
+        return with_cards(scan, pair(carded, scan), carded, page.list_at(scan) or len(text), page.settings["site"])
 
 
 class Cite2SiteExtension(Extension):
     def __init__(self, **settings: Any) -> None:
         self.config = {
-            "repo": ["", "The folder that holds .c2s. Default: the nearest at or above the current one."],
+            "repo": [
+                "",
+                "The folder that holds .c2s. Default: the nearest at or above the site's folder.",
+            ],
             "site": ["", "The URL of the exported citation site, to link to."],
-            "heading": ["References", "Above the list, on a page without a Sources heading."],
+            "heading": ["References", "Above the list, on a page without a Sources or References heading."],
+            "bibliography": ["", "A library for the [@key] references of all pages."],
         }
         super().__init__(**settings)
 
     def extendMarkdown(self, md: Markdown) -> None:
         if "footnote" not in md.inlinePatterns:
             FootnoteExtension().extendMarkdown(md)
-        # After white space is normalised, and before fenced code is taken out.
-        md.preprocessors.register(_Citing(md, self.getConfigs()), "cite2site", 28)
+        page = _Page(md, self.getConfigs())
+        md.preprocessors.register(_Reading(page, True), "cite2site-written", 100)
+        # After snippets are included and white space is normalised, and before fenced code is taken out.
+        md.preprocessors.register(_Reading(page, False), "cite2site", 28)
+        # After inline markup, and before attribute lists and the table of contents.
+        md.treeprocessors.register(_Carding(page), "cite2site", 9)
+        md.treeprocessors.register(_Rendered(page), "cite2site-rendered", -100)
+        md.postprocessors.register(_Adding(page), "cite2site", -100)
 
 
 def makeExtension(**settings: Any) -> Cite2SiteExtension:

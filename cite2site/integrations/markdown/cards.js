@@ -39,9 +39,12 @@
     clearTimeout(timer);
     if (open?.marker === marker) return;
     hide();
+    // An excerpt of a page, as on a blog's index, has its markers and not their cards.
+    const template = document.getElementById(`c2s-card-${marker.dataset.c2s}`);
+    if (!template) return;
     const card = Object.assign(document.createElement("span"), { className: "c2s-card", id: "c2s-card" });
     card.setAttribute("role", "note");
-    card.append(document.getElementById(`c2s-card-${marker.dataset.c2s}`).content.cloneNode(true));
+    card.append(template.content.cloneNode(true));
     card.style.backgroundColor = paperBehind(marker);
     // Straight after its marker, so that Tab goes on into it.
     marker.parentElement.after(card);

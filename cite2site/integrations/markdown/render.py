@@ -1,13 +1,45 @@
 """The HTML of markers, cards and the reference list."""
 
+import re
 from base64 import b64encode
 from collections.abc import Sequence
+from functools import cache
 from importlib.resources import files
+from typing import NamedTuple
 
+from ...notes.claim import Use
 from ...notes.note import reading
-from ...publish.cards import Card, Evidence, Reference
+from ...publish.cards import Card, Evidence, Quotation, Reference
 from ...publish.page_cards import Carded
+from ...publish.page_markers import KEYED, sentence_of
 from ...publish.site.markup import MARKS, confidence, href, shown_state, text
+
+_VERDICTS = {
+    "verbatim": ("checked", "is in the source, word for word"),
+    "faithful": ("checked", "is in the source, apart from the small changes that quoting allows"),
+    "doubtful": ("out_of_date", "leaves out or adds words that may change what the source means"),
+    "unchecked": ("not_checked", "could not be compared with the source"),
+    "wrong_page": ("failing", "is in the source, but not on the page given"),
+    "wrong_source": ("failing", "is from another source"),
+    "altered": ("failing", "differs from the words of the source"),
+    "not_found": ("failing", "is not in the source"),
+}
+"""The state whose mark each takes, and what it says of the quotation."""
+_LONGEST_QUOTATION = 60
+_NOT_SHOWN = re.compile(rf"<!--.*?(?:-->|$)|</?\w+(?:\s[^<>]*)?/?>|\s?{KEYED.pattern}|\{{[:.# ][^{{}}]*\}}", re.DOTALL)
+
+
+class OwnWords(NamedTuple):
+    """What the page itself says at its markers."""
+
+    footnotes: dict[str, str]
+    """HTML, by label."""
+    pointers: dict[int, str]
+    """As they were written, by the number of the card whose marker took their place."""
+    entries: dict[int, str]
+    """The HTML of its own bibliography's lines, by the number of their reference."""
+    shown: set[int]
+    """The cards that have a marker. One in an image's description has none."""
 
 
 def _label(state: str) -> str:
@@ -27,12 +59,16 @@ def _worst(state: str, cards: Sequence[Card]) -> str:
     return "contradicted" if against and state in ("checked", "not_checked") else state
 
 
-def marker_html(number: int, card: Card, locator: str) -> str:
-    """The brackets tell it from the number of a footnote that is only a remark. A word joiner ties it to its line."""
-    label, state = f"{card.reference}{f', {text(locator)}' if locator else ''}", _worst(card.state, [card])
+def marker_html(number: int, card: Card, around: tuple[str, str] | None) -> str:
+    """With the words around a pointer's name it is the reference's number, in brackets. Without, it is only a mark."""
+    before, after = map(text, around or ("", ""))
+    label, state = f"{before} {card.reference}{f', {after}' * bool(after)}".strip(), _worst(card.state, [card])
+    shown = f"&#91;{label}&#93;" if around else ""
+    long = ' class="c2s-long"' * (len(label) > 24)
+    # A word joiner ties it to its line.
     return (
-        f'<sup class="c2s-marker">&#8288;<a id="c2s-use-{number}" href="#c2s-ref-{card.reference}" data-c2s="{number}" '
-        f'aria-label="Reference {label}, {_label(state)}">&#91;{label}&#93;{_mark(state)}</a></sup>'
+        f'<sup class="c2s-marker" data-search-exclude>&#8288;<a id="c2s-use-{number}" href="#c2s-ref-{card.reference}" '
+        f'data-c2s="{number}"{long} aria-label="Reference {label}, {_label(state)}">{shown}{_mark(state)}</a></sup>'
     )
 
 
@@ -58,8 +94,8 @@ def _evidence(evidence: Evidence, site: str) -> str:
     if evidence.date:
         when = f' <span class="c2s-soft">receipt of {text(evidence.date)}, {text(evidence.address or "")}</span>'
     parts.append(f"<span>{_state(shown_state(claim))}{when}</span>")
-    if claim.reason:
-        parts.append(f'<span class="c2s-soft">{text(claim.reason[0].upper() + claim.reason[1:])}.</span>')
+    if evidence.explanation:
+        parts.append(f'<span class="c2s-soft">{text(evidence.explanation)}</span>')
     if evidence.quote:
         parts.append(f'<q class="c2s-quote">{text(evidence.quote)}</q>')
     if claim.judgement:
@@ -74,36 +110,85 @@ def _evidence(evidence: Evidence, site: str) -> str:
     return "".join(parts + [f"<span>{' · '.join(links)}</span>"] * bool(links))
 
 
-def references_html(carded: Carded, site: str) -> str:
-    note, uses, page = carded
+def _quotation(quotation: Quotation) -> str:
+    state, says = _VERDICTS[quotation.verdict]
+    words = quotation.words
+    if len(words) > _LONGEST_QUOTATION:
+        words = f"{words[:_LONGEST_QUOTATION].rsplit(' ', 1)[0]}…"
+    where = f" It is on page {text(quotation.page)}." if quotation.page and quotation.verdict == "wrong_page" else ""
+    return f'<span class="c2s-verdict">{_mark(state)} The quotation “{text(words)}” {says}.{where}</span>'
+
+
+def _findings(card: Card, quotations: list[Quotation], site: str) -> str:
+    evidence = card.evidence
+    state = f"<span>{_state(card.state)}</span>"
+    if all(not each.claim.citation_id and each.claim.state == "not_checked" for each in evidence) and quotations:
+        # That no receipt stands behind the sentence says less than its quotation's verdict, so it comes after.
+        rest = (
+            "" if card.state == "failing" else '<span class="c2s-soft">The rest of the sentence is not checked.</span>'
+        )
+        return state * (card.state == "failing") + "".join(map(_quotation, quotations)) + rest
+    overruled = not evidence or (card.state == "failing" and all(each.claim.state != "failing" for each in evidence))
+    return state * overruled + "".join([*map(_quotation, quotations), *(_evidence(each, site) for each in evidence)])
+
+
+def _sentence(markdown: str) -> str:
+    words = _NOT_SHOWN.sub("", re.sub(r"\n[ \t>]+|^(?:#+|:) ", " ", markdown))
+    return reading(re.sub(r"\[([^\[\]^]+)\]\[[^\[\]^]*\]", r"\1", words))
+
+
+def references_html(carded: Carded, own: OwnWords, site: str) -> str:
+    note, page = carded.note, carded.page
     claims: dict[int, list[str]] = {reference.number: [] for reference in page.references}
     backs: dict[int, list[str]] = {reference.number: [] for reference in page.references}
-    cards, own = [], {reference.number: list[Card]() for reference in page.references}
-    for number, (use, card) in enumerate(zip(uses, page.cards, strict=True), 1):
+    templates, cards = [], {reference.number: list[Card]() for reference in page.references}
+    for number, (use, card, quotations) in enumerate(zip(carded.uses, page.cards, carded.quotations, strict=True), 1):
         reference, nth = page.references[card.reference - 1], len(backs[card.reference]) + 1
-        own[card.reference].append(card)
-        evidence = "".join(_evidence(each, site) for each in card.evidence) or f"<span>{_state(card.state)}</span>"
-        words = text(reading(note.text[slice(*note.claim_at(use.marker))]))
-        claims[card.reference].append(
-            f'<li class="c2s-rows"><a href="#c2s-use-{number}">{words or "Its place"}</a>{evidence}</li>'
-        )
-        backs[card.reference].append(
-            f'<a href="#c2s-use-{number}" aria-label="Back to use {nth} of reference {card.reference}">↑{nth}</a>'
-        )
-        cards.append(
-            f'<template id="c2s-card-{number}"><span><strong>{_title(reference)}</strong></span>'
-            f'<span class="c2s-soft">{_about(reference)}</span>{evidence}'
-            f'<span><a href="#c2s-ref-{card.reference}">In the reference list</a></span></template>'
-        )
-    entries = [_entry(each, own[each.number], backs[each.number], claims[each.number]) for each in page.references]
-    return f'<div class="c2s-references"><ol>{"".join(entries)}</ol>{"".join(cards)}{_assets()}</div>'
+        cards[card.reference].append(card)
+        label = {"footnote": card.name, "fact": f"kb-{card.name}"}.get(card.kind, "")
+        footnote = f'<div class="c2s-footnote">{own.footnotes[label]}</div>' if label in own.footnotes else ""
+        findings = _findings(card, quotations, site)
+        words = text(_sentence(note.text[slice(*sentence_of(note, use.marker))])) or "Its place"
+        row = f'<a href="#c2s-use-{number}">{words}</a>' if number in own.shown else f"<span>{words}</span>"
+        # The policy may hide a name, with the rest of its evidence.
+        is_named = reference.key or all(each.claim.reason or each.claim.citation_id for each in card.evidence)
+        written = own.pointers.get(number) if is_named else None
+        written = f'<span class="c2s-soft">Written as {text(written)}</span>' if written else ""
+        claims[card.reference].append(f'<li class="c2s-rows">{row}{footnote}{findings}{written}</li>')
+        if number in own.shown:
+            backs[card.reference].append(
+                f'<a href="#c2s-use-{number}" aria-label="Back to use {nth} of reference {card.reference}">↑{nth}</a>'
+            )
+            templates.append(
+                f'<template id="c2s-card-{number}">{footnote}{_source(reference, use, bool(footnote))}{findings}'
+                f'<span><a href="#c2s-ref-{card.reference}">In the reference list</a></span></template>'
+            )
+    entries = (
+        _entry(each, cards[each.number], backs[each.number], claims[each.number], own.entries.get(each.number))
+        for each in page.references
+    )
+    return (
+        f'<div class="c2s-references"><ol>{"".join(entries)}</ol>'
+        f"<div data-search-exclude>{''.join(templates)}</div>{_assets()}</div>\n"
+    )
 
 
-def _entry(reference: Reference, cards: list[Card], backs: list[str], claims: list[str]) -> str:
+def _source(reference: Reference, use: Use, has_footnote: bool) -> str:
+    """A footnote's own words and link come first, and the record adds only what they lack."""
+    about = f'<span class="c2s-soft">{_about(reference)}</span>'
+    if not (has_footnote and use.link):
+        return f"<span><strong>{_title(reference)}</strong></span>{about}"
+    if reference.title in (use.link.title, use.link.url, reference.url):
+        return about if reference.authors or reference.year or reference.container or reference.replaced_by else ""
+    return f"<span><strong><cite>{text(reference.title)}</cite></strong></span>{about}"
+
+
+def _entry(reference: Reference, cards: list[Card], backs: list[str], claims: list[str], listed: str | None) -> str:
     back = f'<span class="c2s-back">{" ".join(backs)}</span>'
     line = f"<strong>{_title(reference)}</strong> {_state(_worst(reference.state, cards))} {back}"
     label = f"{'Summary and claims' if reference.summary else 'Claims'} ({len(claims)})"
     summary = f"<p>{text(reference.summary)}</p>" if reference.summary else ""
+    summary += f'<div class="c2s-listed">{listed}</div>' if listed else ""
     return (
         f'<li id="c2s-ref-{reference.number}"><span class="c2s-line">{line}</span>'
         f'<span class="c2s-soft">{_about(reference)}</span><div class="c2s-more">'
@@ -111,6 +196,7 @@ def _entry(reference: Reference, cards: list[Card], backs: list[str], claims: li
     )
 
 
+@cache
 def _assets() -> str:
     """In the page itself, so that a site needs no other setting; as URLs, or its search would index the code."""
     style, script = (b64encode((files(__package__) / name).read_bytes()).decode() for name in ("cards.css", "cards.js"))

@@ -70,6 +70,10 @@ class References:
     def _all_cited(self, part: Part, references: list[Reference]) -> list[Cited]:
         return [each for reference in references if (each := self._cited(part, reference))]
 
+    def works(self, part: Part, reference: Reference) -> list[Work]:
+        """None means that it is unknown, and several that it is not singled out."""
+        return self._named(part, reference)
+
     def _cited(self, part: Part, reference: Reference) -> Cited | None:
         """None for words that turn out to name no work, such as a footnote that is only a remark."""
         if len(works := self._named(part, reference)) == 1:
