@@ -167,7 +167,7 @@ class Cards:
             reference.key, reference.replaced_by = key, state.sources.latest(key)
             reference.credibility, reference.summary = fields.credibility, fields.summary
             return key, reference
-        if use.marker.kind == "key" and work and not work.key and not self._hides(work):
+        if use.marker.kind in ("key", "footnote") and not use.link and work and not work.key and not self._hides(work):
             return ("key", work.name), _described(number, work.fields, work.name)
         if use.link and own_words:
             return use.link.url, Reference(number, use.link.title, "checked", url=use.link.url)

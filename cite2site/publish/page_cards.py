@@ -20,7 +20,7 @@ from ..workspace.notes import note_names
 from ..workspace.snapshot import Snapshot
 from ..workspace.survey import survey
 from .cards import Cards, CitedWork, PageCards, Quotation, Reading
-from .page_markers import key_markers, markers_at
+from .page_markers import key_markers, markers_at, redefined, sentence_of
 from .showing import disclosure, record_of
 
 _ENDING = 24
@@ -57,7 +57,7 @@ def _flat(text: str) -> str:
 def _identity(note: Note, marker: Marker) -> object:
     """What a marker has in common in its note's file and in the text that the builder hands over."""
     definition = note.definitions.get(marker.name) if marker.kind == "footnote" else None
-    return marker.kind, marker.name, _flat(note.text[slice(*note.claim_at(marker))]), definition and definition.hash
+    return marker.kind, marker.name, _flat(note.text[slice(*sentence_of(note, marker))]), definition and definition.hash
 
 
 class PageCarder:
@@ -88,8 +88,10 @@ class PageCarder:
         bare = sorted([*self._survey.uses_without_links(note), *(Use(each, []) for each in keys)], key=_start)
         path = self._path_of(file) or self._recognised(note if written == text else parse_note("", written), written)
         readings, problems = self._read(path, text, [use.marker for use in bare]) if bare else Read({}, ())
-        linked, uses = self._linked(note, bare, path, written), []
+        linked, unsure, uses = self._linked(note, bare, path, written), redefined(note), []
         for use in bare:
+            if use.marker.kind == "footnote" and use.marker.name in unsure:
+                continue
             use = self._completed(note, use, linked.get(use.marker, []), readings.get(use.marker))
             if use.marker in unread:  # `check` does not watch it, so it earns no tick
                 use = use._replace(claims=[_unconfirmed(claim) for claim in use.claims])
@@ -152,6 +154,8 @@ class PageCarder:
         for work in footnote_works(note, definition) if definition else ():
             if work.url:  # its link is written `[Title][label]`
                 return Use(marker, use.claims or [_without_receipt(marker)], Link(work.title or work.url, work.url))
+        if definition and not use.claims and read and read.work and read.quotations:  # it names a work of a library
+            return use._replace(claims=self._key_claims(marker, [], read.work))
         return use
 
     def _key_claims(self, marker: Marker, linked: list[Claim], work: CitedWork) -> list[Claim]:

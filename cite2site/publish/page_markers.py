@@ -1,13 +1,15 @@
 """The markers of a page: those that a note has, its `[@key]` references, and any more that its builder shows."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from cite2site_adapters import Span
 
 from ..notes import markdown
 from ..notes.markdown.citations import bracketed, pointed
-from ..notes.note import MARKER, Marker, MarkerKind, Note
+from ..notes.markdown.markers import block_tokens
+from ..notes.note import DEFINED, MARKER, Marker, MarkerKind, Note
 
 KEYED = re.compile(r"\[(?=[^\[\]]{0,200}@)[^\[\]]{2,400}\]")
 BRACKET = re.compile(f"{MARKER.pattern}|{KEYED.pattern}")
@@ -45,8 +47,19 @@ def key_markers(note: Note) -> list[Marker]:
 
 
 def sentence_of(note: Note, marker: Marker) -> Span:
-    """A key after the full stop belongs to the sentence before it."""
-    start, end = note.claim_at(marker)
+    """A key after the full stop belongs to the sentence before it, and a full stop in its brackets ends none."""
+    start, end = note.sentences(marker.block, (marker.start, marker.end))
     if marker.kind == "key" and marker.block[0] + 1 < start == marker.start:
         return note.sentences(marker.block, (start - 2, start - 1))
     return start, end
+
+
+def redefined(note: Note) -> set[str]:
+    """The labels of footnotes that are written twice, in different words. Parsers differ on which one counts."""
+    if len(DEFINED.findall(note.text)) <= len(note.definitions):
+        return set()
+    lines, texts = note.text.split("\n"), defaultdict(set)
+    for token in block_tokens(note.path, note.text):
+        if token.type == "footnote_reference_open" and token.map:
+            texts[token.meta["label"]].add(" ".join(" ".join(lines[slice(*token.map)]).split()))
+    return {label for label, each in texts.items() if len(each) > 1}

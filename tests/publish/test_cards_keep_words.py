@@ -128,5 +128,6 @@ def test_a_marker_never_gets_the_card_of_another_sentence(convert, text):
     for marker in page.xpath("//a[@data-c2s]"):
         before = re.findall(r"zq\w+?x", "".join(marker.xpath("preceding::text()[not(ancestor::a[@data-c2s])]")))
         row = page.xpath(f"//li[@class='c2s-rows']/a[@href='#{marker.get('id')}']")[0]
-        if not marker.xpath("preceding::*[@class='c2s-references']"):
+        opens_line = marker.xpath("parent::sup[parent::li and not(preceding-sibling::node())]")
+        if not opens_line and not marker.xpath("preceding::*[@class='c2s-references']"):
             assert set(before[-4:]) & set(re.findall(r"zq\w+?x", row.text)), row.text

@@ -1,6 +1,7 @@
 """Add the marks and the reference list to a page's finished HTML. All that the author wrote stays in it."""
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Mapping
 from itertools import pairwise
@@ -27,14 +28,27 @@ def with_cards(scan: Scan, paired: Mapping[Spot, int], carded: Carded, list_at: 
         if found := numbers.pop(at, None):
             edits.append(_marked(scan, spot, found, carded, own))
             own.shown.update(found)
-    own.footnotes.update((label, _copied(scan, element)) for label, element in scan.footnotes().items())
-    edits += _moved_entries(scan, carded, [start for start, _, _ in edits], own)
+    edits.sort(key=_start)
+    own.footnotes.update((label, _copied(scan, element, edits)) for label, element in scan.footnotes().items())
+    edits += _moved_entries(scan, carded, edits, own)
     edits.append((list_at, list_at, references_html(carded, own, site)))
-    pieces, done = [], 0
-    for start, end, new in sorted(edits, key=lambda edit: edit[:2]):
-        pieces += [scan.html[done:start], new]
+    return _edited(scan.html, 0, len(scan.html), sorted(edits, key=lambda edit: edit[:2]))
+
+
+def _start(edit: _Edit) -> int:
+    return edit[0]
+
+
+def _inside(element: Element, edits: list[_Edit]) -> list[_Edit]:
+    return edits[bisect_left(edits, element.inner_start, key=_start) : bisect_left(edits, element.end, key=_start)]
+
+
+def _edited(html: str, first: int, last: int, edits: list[_Edit]) -> str:
+    pieces, done = [], first
+    for start, end, new in edits:
+        pieces += [html[done:start], new]
         done = max(done, end)
-    return "".join([*pieces, scan.html[done:]])
+    return "".join([*pieces, html[done:last]])
 
 
 def _marked(scan: Scan, spot: Spot, numbers: list[int], carded: Carded, own: OwnWords) -> _Edit:
@@ -68,13 +82,14 @@ def _around_names(words: str, kind: str) -> list[tuple[str, str]]:
     return list(zip(parts[::2], parts[1::2], strict=True))
 
 
-def _copied(scan: Scan, element: Element) -> str:
+def _copied(scan: Scan, element: Element, edits: list[_Edit]) -> str:
     """What an element holds, without what a page may have only once."""
-    html = _BACK_LINK.sub("", scan.html[element.inner_start : element.inner_end])
+    html = _edited(scan.html, element.inner_start, element.inner_end, _inside(element, edits))
+    html = re.sub(r' data-c2s="\d+"', "", _BACK_LINK.sub("", html))
     return _ONLY_ONCE.sub(lambda match: match[1] or "", html).strip()
 
 
-def _moved_entries(scan: Scan, carded: Carded, edited: list[int], own: OwnWords) -> list[_Edit]:
+def _moved_entries(scan: Scan, carded: Carded, edits: list[_Edit], own: OwnWords) -> list[_Edit]:
     """The lines of the page's bibliography move into their sources' entries, so that it has one list."""
     listed = {entry.key for entry in carded.note.entries}
     numbers = {each.key: each.number for each in carded.page.references if each.key in listed}
@@ -86,7 +101,7 @@ def _moved_entries(scan: Scan, carded: Carded, edited: list[int], own: OwnWords)
         html = scan.html[item.start : item.end]
         if not key or key[1].upper() not in numbers or not item.parent or item.parent.tag != "ul":
             continue
-        if "<li" not in html[1:] and " id=" not in html and not any(item.start <= at <= item.end for at in edited):
+        if "<li" not in html[1:] and " id=" not in html and not _inside(item, edits):
             own.entries[numbers.pop(key[1].upper())] = scan.html[item.inner_start : item.inner_end]
             moved[item.parent].append(item)
     gone = ([parent] if len(its) == items[parent] else its for parent, its in moved.items())

@@ -53,7 +53,8 @@ class _Pages:
             named = [references.works(part, each) for each in resolver.resolve([Reference(marker.kind, marker.name)])]
             works[marker] = [found[0] for found in named if len(found) == 1]
         # Without a library that could have it, `[@name]` is more likely a person than a wrong key.
-        has_keys = not whole.lacks_library and any(each.citekey for each in library.known)
+        is_keyed = any(marker.kind == "key" for marker in markers) and not whole.lacks_library
+        has_keys = is_keyed and any(each.citekey for each in library.known)
         readings = {
             marker: Reading(_cited(own[0]) if own else None)
             for marker, own in works.items()
