@@ -233,7 +233,7 @@ class _Attribution:
     def _guessed(self, quotation: Quotation, number: int) -> tuple[list[Reference], bool]:
         """Its footnote's works, else what ends the next sentence, else the paragraph's last reference before it.
 
-        Else the paragraph's next one, if that ends a sentence: models give one reference for a run of sentences.
+        Else its next or last one, if that ends a sentence: models give one reference for a run of sentences.
         """
         if self._note:
             return self._note, quotation.said
@@ -243,6 +243,7 @@ class _Attribution:
         earlier = [each for each in self._mentions[at - 1].references if not is_link_in_text(each)] if at else []
         if not earlier and at < len(self._starts):
             earlier = self._closing(bisect_right(self._sentences, self._starts[at], key=lambda each: each[0]) - 1)
+        earlier = earlier or self._closing(len(self._sentences) - 1)
         return earlier, not earlier
 
     def _closing(self, number: int) -> list[Reference]:

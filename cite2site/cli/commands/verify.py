@@ -31,6 +31,7 @@ from ..render import count, path_of, quotation, word_diff
 _STYLES = {"verbatim": "green", "faithful": "green", "doubtful": "yellow", "unchecked": "yellow bold"}
 _JUDGEMENTS = {"y": "supports", "p": "partly", "c": "contradicts"}
 _LONGEST = 400
+_STRAIGHT = str.maketrans("‘’“”", "''\"\"")
 
 
 def run(
@@ -106,8 +107,8 @@ def _plain(text: str) -> str:
 
 
 def _without_allowed_changes(text: str) -> str:
-    """Closing punctuation, `[T]he` and marks of emphasis are no faults, and would hide the one that is."""
-    text = re.sub(r"\[([^\W\d])\](?=\w)", r"\1", " ".join(text.split()).rstrip(".,;:"))
+    """Closing punctuation, curly marks, `[T]he` and emphasis are no faults, and would hide the one that is."""
+    text = re.sub(r"\[([^\W\d])\](?=\w)", r"\1", " ".join(text.translate(_STRAIGHT).split()).rstrip(".,;:!?"))
     return re.sub(r"(?<!\w)([_*]{1,2})(?=\w)([^_*]+)\1(?!\w)", r"\2", text)
 
 

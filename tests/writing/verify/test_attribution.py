@@ -212,6 +212,7 @@ MOLE = "the north mole the oldest part of the port"
         'Berg (1990) is older. Lund\'s survey came next. She found that "Q" (2001, p. 4).',
         'The survey says that "Q". It took a year. Nobody has read it since [@lund2001].',
         'They say "Q"^[The wall was built by the Harbour Board of the town.] and stop there [@lund2001].',
+        'The survey has "Q". Ames (1975) doubts it. Nobody has read it since [@lund2001].',
         "Lund [-@lund2001] concludes:\n\n> Q (Berg, 1990).",
     ],
 )

@@ -37,6 +37,12 @@ def test_the_difference_leaves_out_what_an_ellipsis_stands_for(desk):
     assert "The engineers found … not safe for [-heavy-]{+light+} traffic" in desk.run("verify", "p.md").out
 
 
+def test_the_difference_leaves_out_curly_marks_and_closing_punctuation(desk):
+    desk.write("wall.txt", "He cried that he wouldn’t walk on the wall at night, and left.\n")
+    desk.paper('"he wouldn\'t walk on the quay at night!" [@lund2001].')
+    assert "he wouldn't walk on the [-wall-]{+quay+} at night\n" in desk.run("verify", "p.md").out
+
+
 def test_the_files_of_another_machine_are_told_of_once(desk):
     desk.write("refs.bib", "".join(f"@book{{k{n}, title={{T{n}}}, file={{/elsewhere/{n}.pdf}}}}\n" for n in range(3)))
     desk.paper("\n\n".join(f'"{SAFE}" [@k{n}].' for n in range(3)))
