@@ -4,8 +4,10 @@ import json
 import os
 import re
 import shutil
+import stat
 import sys
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from typing import Any, TextIO, TypeVar
 
 import msgspec
@@ -80,8 +82,15 @@ def print_json(values: Iterable[object]) -> None:
     sys.stdout.buffer.flush()
 
 
-def print_file(text: str) -> None:
-    """A document for another program, with control characters escaped as JSON escapes them."""
+def print_file(text: str, exact: bool = False) -> None:
+    """A document for another program. Control characters are escaped as JSON escapes them.
+
+    `exact` is for a format that has no such escape. They are then kept if the output is a file.
+    """
+    with suppress(OSError, ValueError):  # a stream may have no descriptor
+        if exact and stat.S_ISREG(os.fstat(sys.stdout.fileno()).st_mode):
+            sys.stdout.write(text)
+            return
     sys.stdout.write(_CONTROL.sub(lambda match: f"\\u{ord(match[0]):04x}", text))
 
 

@@ -14,6 +14,7 @@ _OPENERS = {
 _SINGLE = "'‘’‚‹›"
 MARKS = re.compile("[\"“”„«»‹›‚「」『』＂]|(?<![^\\W_])['‘’]|['‘’](?![^\\W_])" + f"|(?<=[{SPACELESS}])[‘’]")
 _LETTER = re.compile(rf"(?![{SPACELESS}])[^\W_]")
+_SPACELESS = re.compile(f"[{SPACELESS}。，！？；、）]")
 _ELISION = re.compile(r"\d0s|\d\d\b|(?i:tis|twas|em|til|n|cause)\b")
 _DEEPEST = 8
 
@@ -27,6 +28,9 @@ def paired(text: str) -> tuple[list[Span], list[int]]:
         mark, at = match[0], match.start()
         before, after = text[at - 1 : at] or " ", text[at + 1 : at + 2] or " "
         opens, closes = _may_open(text, at, before, after), not before.isspace() and not _LETTER.match(after)
+        if mark == '"':  # beside Chinese or Japanese, no space parts it from a Latin word
+            opens = opens or bool(_LETTER.match(before) and after.isalpha() and _SPACELESS.match(after))
+            closes = closes or bool(_SPACELESS.match(before))
         doubtful = before.isdigit() if mark in '"”' else mark in "'’" and (before == "s" or before.isdigit())
         depth = next((n for n in reversed(range(len(stack))) if text[stack[n]] in _OPENERS.get(mark, "")), None)
         if depth is not None and _closes(text[stack[depth]], mark, opens, closes):
@@ -61,6 +65,8 @@ def paired(text: str) -> tuple[list[Span], list[int]]:
 def _may_open(text: str, at: int, before: str, after: str) -> bool:
     mark = text[at]
     if mark in "“„«「『＂":
+        return True
+    if mark == '"' and before.isspace() and text.startswith((" …", " ...", " . . ."), at + 1):
         return True
     if mark in "’」』" or _LETTER.match(before) or (after.isspace() and mark != "‹"):
         return False

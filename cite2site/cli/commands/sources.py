@@ -16,7 +16,7 @@ from ..render import count, table
 
 def run(export: Annotated[ExportSources, {"format": None}]) -> None:
     if export.format:
-        print_file(call.ask(export))
+        print_file(call.ask(export), exact=export.format == "bibtex")
     elif export.citekeys:
         raise C2SError("usage", "--citekeys is for an export.", "Add --format bibtex or --format csl-json.")
     else:

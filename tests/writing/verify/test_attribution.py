@@ -261,3 +261,15 @@ def test_a_bare_number_may_be_a_page_of_the_main_text_and_never_passes_for_it(de
     assert "but in berg1990" in desk.run("verify", "p.md").out
     assert verdicts(desk, f'Critics agree [@lund2001]. He calls "{MOLE}" (p. 8).') == ["wrong_source"]
     assert verdicts(desk, 'Critics agree [@lund2001]. He has "gulls on every ledge in spring" (8).') == ["not_found"]
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ('它是NSF"这堵墙对于重型车辆来说并不安全。"的结论[@a]', "这堵墙对于重型车辆来说并不安全。"),
+        ('"这堵墙对于重型车辆来说并不安全。"Lund说[@a]', "这堵墙对于重型车辆来说并不安全。"),
+        ('He writes " … the wall is not safe at all" [@a].', "… the wall is not safe at all"),
+    ],
+)
+def test_a_straight_mark_is_paired_where_spaces_do_not_tell_its_side(text, words):
+    assert ([each.words for each in quotations(text)], read(text)[1]) == ([words], [])
