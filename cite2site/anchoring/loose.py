@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
-from cite2site_adapters import AdapterError
+from cite2site_adapters import AdapterError, Span
 from cite2site_adapters.protocol import View, ViewKind
 
 from ..ledger.receipt import Loose
@@ -51,15 +51,21 @@ def reconsider(
     return verdicts
 
 
+def _overlap(one: Span, other: Span) -> bool:
+    return one[0] < other[1] and other[0] < one[1]
+
+
 def _settled(text: str, view: View, anchor: Anchor, loose: Loose, exact: Verdict, found: Verdict) -> Verdict:
     if found.span:
         span = view.to_source(*found.span)
         if nesting_hash(view, found.span[0], loose.mark.digest) != loose.nesting:
             return Verdict(reason="nesting", places=[span], words=exact.words)
-        if exact.span and exact.span[0] < span[1] and span[0] < exact.span[1]:
+        if exact.span and _overlap(exact.span, span):
             return replace(exact, sides=max(exact.sides, found.sides), rest_changed=found.rest_changed)
         # Other words took the place of the exact ones, or the two searches point at different places.
-        if exact.span or exact.reason == "replaced":
+        # The other words may be the passage itself, reformatted, while a twin kept the old layout.
+        in_old_place = found.sides == 2 and any(_overlap(place, span) for place in exact.places)
+        if exact.span or (exact.reason == "replaced" and not in_old_place):
             return Verdict(reason=exact.reason or "twins", places=[span, *exact.places], words=exact.words)
         # Without its line's end, nothing shows whether `and user.admin` was rewrapped or became `and user.admin.old`.
         if anchor.mark.unit == "lines" and found.rest_changed and not loose.mark.unit:

@@ -51,6 +51,8 @@ def read_rows(
         table = read_table(given, columns[0], columns)
     else:
         limit_rows(len(given))
+        if not all(isinstance(item, msgspec.Struct) for item in given):
+            raise C2SError("usage", f"Each row must be a {kind.__name__}.", "Or give the bytes of a JSON or CSV file.")
         table = Table([RawRow(number, msgspec.structs.asdict(item)) for number, item in enumerate(given, 1)], {})
     return [_row(row, kind, flatten) for row in table.rows], _mode(table.settings, mode)
 

@@ -127,3 +127,12 @@ def test_the_brief_form_of_prose_has_the_words_around_each_change(project):
     project.write("a.md", text.replace("twelve", "dozen"))
     (edit,) = project.ok("review", "--brief")["edits"]
     assert edit["diff"] == "… seven eight nine ten eleven [-twelve-]{+dozen+} thirteen fourteen."
+
+
+def test_the_groups_are_shown_in_colour(project, monkeypatch):
+    project.write("a.py", "def f():\n    return run(times=3)\n")
+    project.cite("a.py", "--symbol", "f")
+    project.write("a.py", "def f():\n    return run(times = 3)\n")
+    monkeypatch.setattr("cite2site.cli.output.coloured", lambda _: True)
+    shown = project.run("review").out
+    assert "Only the layout changed" in shown and "1 citation to review" in shown

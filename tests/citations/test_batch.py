@@ -2,6 +2,8 @@ import json
 
 import pytest
 
+from cite2site import C2SError
+
 GOOD = {"artifact": "notes.md", "quote": "closes at six, and opens", "handle": "gate"}
 OTHER = {"artifact": "notes.md", "lines": "5-6", "tags": ["dogs", "été"]}
 WRONG = {"artifact": "notes.md", "quote": "closes at ten"}
@@ -131,3 +133,8 @@ def test_people_are_shown_each_rejected_row(notes):
     assert "Cited 1 passage" in result.out
     assert "1 rejected" in result.out
     assert "Row 2: " in result.err
+
+
+def test_the_library_names_the_type_that_a_row_must_have(project):
+    with pytest.raises(C2SError, match="must be a CiteRequest"):
+        project.repo.cite_batch([{"artifact": "a.md", "lines": "1"}])

@@ -65,7 +65,7 @@ def _groups(answer: ReviewAnswer) -> list[list[ReviewItem]]:
 
 def _group_heading(answer: ReviewAnswer, items: list[ReviewItem]) -> None:
     if items[0].change or len(items) < len(answer.items):
-        say((f"{_GROUPS[items[0].change]}: {count(len(items), 'citation')}", "bold underline"))
+        say((f"{_GROUPS[items[0].change]}: {count(len(items), 'citation')}", "bold"))
 
 
 def _listed(answer: ReviewAnswer) -> None:
