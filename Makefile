@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 READY := .venv/.installed
+DEMO_READY := .venv/.installed-for-demo
 
 .PHONY: setup test test-lowest lint demo bench stress fuzz schemas
 
@@ -10,6 +11,11 @@ $(READY): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[all,dev]"
 	$(BIN)/python -m compileall -q cite2site adapters
+	touch $@ $(DEMO_READY)
+
+$(DEMO_READY): pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --no-compile --constraint constraints.txt --editable ".[site]"
 	touch $@
 
 test: $(READY)
@@ -27,7 +33,7 @@ lint: $(READY)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-demo: $(READY)
+demo: $(DEMO_READY)
 	@$(BIN)/python docs/demo.py .demo
 
 bench: $(READY)
@@ -38,7 +44,7 @@ stress: $(READY)
 
 fuzz: $(READY)
 	$(BIN)/python -m pip install --quiet atheris
-	$(BIN)/python tests/fuzz/run.py all 20
+	$(BIN)/python tests/fuzz/run.py all 60
 
 schemas: $(READY)
 	$(BIN)/python -m cite2site.schema schemas

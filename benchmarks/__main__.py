@@ -5,11 +5,13 @@ import sys
 import tempfile
 from pathlib import Path
 
-from . import branches, features, large, manuscripts, opens, preview, rivals, scaling, search
+from . import branches, features, large, manuscripts, opens, preview, real, rivals, scaling, search, shapes
 from .report import print_machine, print_report
 
 BENCHMARKS = {
     "scaling": scaling.run,
+    "real": real.run,
+    "shapes": shapes.run,
     "opens": opens.run,
     "peer": rivals.run,
     "features": features.run,

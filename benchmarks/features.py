@@ -12,6 +12,11 @@ from .report import Report, compared
 
 SIZE = 10_000
 _BARE_PDF = "import pypdfium2 as p; [page.get_textpage().get_text_range() for page in p.PdfDocument('long.pdf')]"
+_BARE_MARKDOWN = (
+    "import glob, markdown_it, mdit_py_plugins.footnote as f\n"
+    "parser = markdown_it.MarkdownIt().use(f.footnote_plugin)\n"
+    "for name in glob.glob('*.md'): parser.parse(open(name).read())"
+)
 
 
 def _export(project: Path, fresh: bool) -> tuple[float, float]:
@@ -48,7 +53,7 @@ def _notes(folder: Path, count: int) -> float:
         (folder / f"{note}.md").write_text("".join(body))
     timed(folder, C2S, "init")
     timed(folder, C2S, "register", "--all")
-    return min(timed(folder, C2S, "check")[0] for _ in range(2))
+    return timed(folder, C2S, "check")[0]
 
 
 async def _warm(project: Path, tool: str, arguments: dict[str, str]) -> float:
@@ -72,6 +77,7 @@ def _served(project: Path, tool: str, **arguments: str) -> tuple[float, float]:
 def run(folder: Path) -> Report:
     corpus.cited(project := folder / "project", SIZE)
     place = {"artifact": "000500.md", "lines": "3"}
+    notes = _notes(folder / "many", 2000)
     pairs = [
         ("first export / status", _export(project, True), 3),
         ("repeated export / status", _export(project, False), 3),
@@ -80,10 +86,7 @@ def run(folder: Path) -> Report:
         ("warm MCP status / CLI", _served(project, "status"), 1 / 5),
         ("warm MCP check / CLI", _served(project, "check"), 1 / 5),
         ("status of a PDF of 1,000 pages / bare pypdfium2", _pdf(folder / "pdf"), 1.5),
-        (
-            "check of 2,000 notes of 100 footnotes / of 200",
-            (_notes(folder / "many", 2000), _notes(folder / "few", 200)),
-            12,
-        ),
+        ("check of 2,000 notes of 100 footnotes / of 200", (notes, _notes(folder / "few", 200)), 12),
+        ("the same / their bare parse", (notes, timed(folder / "many", sys.executable, "-c", _BARE_MARKDOWN)[0]), 1.5),
     ]
     return compared(f"Features, with {SIZE:,} citations", pairs)

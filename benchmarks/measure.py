@@ -27,15 +27,17 @@ class Run(NamedTuple):
     """Empty unless audited, as the hook costs time."""
 
 
-def c2s(folder: Path, *args: str, audit: bool = False) -> Run:
-    usage = folder / "usage.json"
+def c2s(folder: Path, *args: str, audit: bool = False, as_json: bool = True, failing: bool = False) -> Run:
+    """With `failing`, it must find problems."""
+    usage = folder.parent / "usage.json"
     child = [sys.executable, "-P", str(Path(__file__).with_name("child.py")), str(usage), "audit" if audit else "time"]
     wall, cpu = time.perf_counter(), _children_cpu()
-    done = subprocess.run([*child, "--json", *args], cwd=folder, env=_environment(), capture_output=True)
+    done = subprocess.run([*child, *["--json"] * as_json, *args], cwd=folder, env=_environment(), capture_output=True)
     wall, cpu = time.perf_counter() - wall, _children_cpu() - cpu
-    require(done.returncode == 0, f"c2s {' '.join(args)} failed: {(done.stdout + done.stderr)[:500]!r}")
+    require(done.returncode == failing, f"c2s {' '.join(args)} failed: {(done.stdout + done.stderr)[:500]!r}")
     used = json.loads(usage.read_text())
-    return Run(Cost(wall, cpu, used["peak"] / 2**20), json.loads(done.stdout), Counter(map(Path, used["opened"])))
+    answer = json.loads(done.stdout) if as_json else {}
+    return Run(Cost(wall, cpu, used["peak"] / 2**20), answer, Counter(map(Path, used["opened"])))
 
 
 def timed(folder: Path, *command: str) -> tuple[float, bytes]:

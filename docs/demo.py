@@ -94,8 +94,8 @@ def main(folder: Path) -> None:
     c2s(folder, "init")
     for handle, passage in (("purpose", steady), ("design", changing)):
         quote = " ".join(passage.text.split())
-        c2s(folder, "cite-selection", "--artifact", passage.artifact, "--quote", quote, "--handle", handle)
-    c2s(folder, "cite-selection", "--artifact", shifting.artifact, "--lines", str(shifting.line), "--handle", "api")
+        c2s(folder, "cite", passage.artifact, quote, "--handle", handle)
+    c2s(folder, "cite", shifting.artifact, "--lines", str(shifting.line), "--handle", "api")
     c2s(folder, "check")
 
     words = changing.text.split(" ")

@@ -1,5 +1,6 @@
 """Find the cell or message that a fingerprint names. Its name and keys are known only by their hashes."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache
@@ -9,8 +10,9 @@ from cite2site_adapters import Document, Scope, Span
 from ..ledger.receipt import Fingerprint
 from .fingerprint import keyed_hash
 
-# Looking for a suggestion stops after this many rows, nearest first.
-_MOST_TRIED = 50_000
+# Each citation masks its keys in its own way, so no index can serve them all. Rows are tried nearest first: this many
+# for all of a file's suggestions together, and at least this many for each.
+_TRIED_IN_ALL, _TRIED_FOR_EACH = 50_000, 500
 
 
 def scope_hashes(scope: Scope, words: str, keys: Iterable[str] | None = None) -> tuple[str, ...]:
@@ -71,16 +73,21 @@ class Holders:
 class NamedScopes:
     """What now stands in a cited scope. It takes the accepted words to find it."""
 
-    def __init__(self, document: Document) -> None:
-        self._document = document
+    def __init__(self, document: Document, searches: int) -> None:
+        self._document, self._most = document, max(_TRIED_FOR_EACH, _TRIED_IN_ALL // searches)
         self._named: dict[str, list[Span]] = defaultdict(list)
-        for scope in document.scopes():
-            self._named[scope.name].append((scope.start, scope.end))
+        for start, end, name in sorted(scope[:3] for scope in document.scopes()):
+            self._named[name].append((start, end))
+        self.cut_short = False
+        """Whether the last search gave up."""
 
     def find(self, hashes: Sequence[str], words: str, near: int) -> Span | None:
         spans = next((s for name, s in self._named.items() if keyed_hash("scope", name, words) == hashes[0]), [])
         keys, hashed = set(hashes[1:]), cache(lambda fact: keyed_hash("key", fact, words))
-        for span in sorted(spans, key=lambda span: abs(span[0] - near))[:_MOST_TRIED]:
+        at, self.cut_short = bisect_left(spans, (near,)), False
+        around = spans[max(0, at - self._most) : at + self._most]
+        for span in sorted(around, key=lambda span: abs(span[0] - near))[: self._most]:
             if (scope := self._document.scope(*span)) and (not keys or keys <= set(map(hashed, scope.facts))):
                 return span
+        self.cut_short = len(spans) > self._most
         return None

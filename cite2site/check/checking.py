@@ -42,7 +42,8 @@ def check(workspace: Workspace, request: Check) -> CheckAnswer:
 
         answer = only_new(snapshot, answer, bases)
     if request.current_lines:
-        pinpoint(snapshot, answer.findings)
-        add_commits(snapshot, answer.findings)
+        with snapshot.files.history.kept_running():
+            pinpoint(snapshot, answer.findings)
+            add_commits(snapshot, answer.findings)
     answer.findings = in_order(with_claims(state, outcomes, answer.findings, request.brief or policy.brief))
     return answer

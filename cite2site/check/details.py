@@ -3,14 +3,19 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
+from cite2site_adapters import Document
+
 from ..anchoring.conditions import definition
+from ..anchoring.frames import enclosed, find_frames
+from ..anchoring.passages import Passages
+from ..anchoring.stream import loosen
 from ..findings import KINDS, OF_FAILING_EVIDENCE, Finding, in_order
 from ..ledger.receipt import is_url
 from ..ledger.subjects.citations import by_reading
 from ..notes.claims import fails_with
 from ..replay.outcome import Outcome, Unreadable
-from ..replay.projection import resolve
-from ..replay.state import State
+from ..replay.projection import counted, resolve
+from ..replay.state import Citation, State
 from ..workspace.snapshot import Snapshot
 
 # Enough of a passage to know its beginning by, and how alike (of 100) that must still be.
@@ -22,20 +27,25 @@ def pinpoint(snapshot: Snapshot, findings: Sequence[Finding]) -> None:
     """A passage of which nothing is left keeps the recorded line."""
     codes = {code for code, kind in KINDS.items() if (kind.about, kind.remedy) == ("status", "accept")}
     failing = {f.citation_id: f for f in findings if f.code in codes and f.line and not is_url(f.path or "")}
-    # The citations that still stand show where to look for the others.
-    cited = snapshot.state.by_artifact({each.path or "" for each in failing.values()})
     left = set()
-    for group in by_reading(each for citations in cited.values() for each in citations if not each.retracted):
+    groups = by_reading(snapshot.state.citations[key] for key in failing if key)
+    cited = snapshot.state.by_artifact({each.path or "" for each in failing.values()})
+    for group in counted(list(groups), "Finding what changed", snapshot.progress):
         with suppress(Unreadable):
-            artifact = group[0].artifact
-            document = snapshot.files.document(artifact, group[0].receipt)
-            for citation, outcome in zip(group, resolve(artifact, document, group, snapshot.files, True), strict=True):
-                if (finding := failing.get(citation.id)) and outcome.candidates:
-                    finding.line = document.line(_start(outcome)) or finding.line
-                if finding and citation.receipt.adapter == "code" and citation.receipt.fingerprint.setting:
+            artifact, like = group[0].artifact, group[0].receipt
+            document = snapshot.files.document(artifact, like)
+            starts = _between_old_sides(snapshot, document, group)
+            if len(starts) < len(group):
+                # The citations that still stand show where to look for the others.
+                readings = by_reading(each for each in cited[artifact] if not each.retracted)
+                starts |= _by_likeness(snapshot, document, next(each for each in readings if group[0] in each))
+            for citation in group:
+                if citation.id in starts:
+                    failing[citation.id].line = document.line(starts[citation.id]) or failing[citation.id].line
+                if like.adapter == "code" and citation.receipt.fingerprint.setting:
                     # Searching the project is slow, so it is done only where the definition seems to have gone.
                     symbol = citation.receipt.symbol
-                    if not (definition(document, symbol) if symbol else outcome.candidates):
+                    if not (definition(document, symbol) if symbol else citation.id in starts):
                         left.add(artifact)
     for key, outcome in snapshot.outcomes(left).items() if left else ():
         if (finding := failing.get(key)) and outcome.new_home:
@@ -43,21 +53,44 @@ def pinpoint(snapshot: Snapshot, findings: Sequence[Finding]) -> None:
             finding.hint = KINDS["citation_moved"].hint.format(id=key)
 
 
-def _start(outcome: Outcome) -> int:
+def _between_old_sides(snapshot: Snapshot, document: Document, citations: Sequence[Citation]) -> dict[str, int]:
+    """Where prose begins that was edited in its place. This is the usual case, and needs no search for likeness."""
+    if citations[0].receipt.adapter == "code" or document.scoped:
+        return {}
+    texts = snapshot.files.accepted_texts([each.receipt for each in citations])
+    known = [(each, text) for each, text in zip(citations, texts, strict=True) if text]
+    passages, starts = Passages(document), {}
+    frames = find_frames(passages, [(c.receipt.fingerprint, loosen(text, document.hyphenated)) for c, text in known])
+    for (citation, text), frame in zip(known, frames, strict=True):
+        if len(spans := enclosed(passages, frame, (), len(text))) == 1:
+            start, end = passages.stream.to_source(*spans[0])
+            starts[citation.id] = _start(text, document.text[start:end], start)
+    return starts
+
+
+def _by_likeness(snapshot: Snapshot, document: Document, citations: Sequence[Citation]) -> dict[str, int]:
+    outcomes = resolve(citations[0].artifact, document, citations, snapshot.files, explaining=True)
+    return {
+        citation.id: _start(outcome.accepted_text, outcome.candidates[0].text, outcome.candidates[0].place.start)
+        for citation, outcome in zip(citations, outcomes, strict=True)
+        if outcome.candidates
+    }
+
+
+def _start(accepted: str | None, candidate: str, at: int) -> int:
     """A candidate takes in all that stands between the old surroundings, such as a new heading."""
     from rapidfuzz.fuzz import partial_ratio_alignment
 
-    candidate = outcome.candidates[0]
-    match = partial_ratio_alignment((outcome.accepted_text or "")[:_OPENING], candidate.text, score_cutoff=_ALIKE)
-    rest = candidate.text[match.dest_start if match else 0 :].lstrip()
-    return candidate.place.start + len(candidate.text) - len(rest)
+    match = partial_ratio_alignment((accepted or "")[:_OPENING], candidate, score_cutoff=_ALIKE)
+    return at + len(candidate) - len(candidate[match.dest_start if match else 0 :].lstrip())
 
 
 def add_commits(snapshot: Snapshot, findings: Sequence[Finding]) -> None:
     """Only the hash is told: a commit's message may quote what a log must not show."""
     codes = ("citation_changed", "citation_ambiguous", "citation_moved", "citation_missing")
     failing = {each.citation_id: each for each in findings if each.code in codes and each.citation_id}
-    for group in by_reading(snapshot.state.citations[key] for key in failing):
+    groups = by_reading(snapshot.state.citations[key] for key in failing)
+    for group in counted(list(groups), "Reading the history", snapshot.progress):
         for key, (commit, _) in snapshot.files.history.breaks(group).items():
             if commit:
                 failing[key].commit = commit

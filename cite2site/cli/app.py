@@ -22,14 +22,15 @@ from .output import refuse, say
 
 # Only the command that runs is imported and built: together they would cost more than a small `status` does.
 TASKS = {
-    "Verify": ["verify"],
-    "Cite": ["init", "cite-selection", "preflight-selection", "cite-batch", "highlights", "read", "find", "search"],
-    "Look": ["status", "citations", "show", "log", "diff", "lookup-actions"],
-    "Check and mend": ["check", "recheck", "review", "watch", "accept-current", "accept-batch", "relocate", "renew"],
-    "Describe": ["set-handle", "retract", "restore", "note", "tag", "forget"],
-    "Write": ["source", "sources", "register", "adopt", "link", "unlink", "impact", "coverage", "bib", "fact"],
+    "Start here": ["verify", "init", "cite-selection", "check", "review", "status"],
+    "Find and cite passages": ["search", "read", "find", "preflight-selection", "cite-batch", "highlights", "adopt"],
+    "Look at citations": ["show", "citations", "log", "diff", "watch", "lookup-actions"],
+    "Mend citations": ["accept-current", "accept-batch", "relocate", "recheck", "renew", "retract", "restore"],
+    "Name and describe citations": ["set-handle", "note", "tag", "forget"],
+    "Keep sources and claims": ["source", "sources", "register", "link", "unlink", "impact", "coverage", "bib", "fact"],
     "Publish": ["export", "serve"],
-    "Set up": ["repair", "pack", "root", "import", "mcp", "lsp", "browser"],
+    "Connect other programs": ["mcp", "lsp", "browser"],
+    "Look after the repository": ["root", "repair", "pack", "import"],
 }
 COMMANDS = [name for names in TASKS.values() for name in names]
 _SHORT = {"cite": "cite-selection", "accept": "accept-current"}
@@ -47,6 +48,13 @@ def _help(documented: object) -> str:
 class _Commands(TyperGroup):
     def list_commands(self, ctx: Any) -> list[str]:
         return list(COMMANDS)
+
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        width = max(map(len, COMMANDS))
+        for task, names in TASKS.items():
+            with formatter.section(task):
+                summaries = (self.get_command(ctx, name).get_short_help_str(limit=80) for name in names)
+                formatter.write_dl([(name.ljust(width), text) for name, text in zip(names, summaries, strict=True)])
 
     def get_command(self, ctx: Any, cmd_name: str) -> Any:
         cmd_name = _SHORT.get(cmd_name, cmd_name)
@@ -71,14 +79,15 @@ def _version(asked: bool) -> None:
 def c2s(
     version: Annotated[bool, typer.Option("--version", callback=_version, is_eager=True, help="Print it.")] = False,
 ) -> None:
-    """Cite passages of files without touching them, and check that the words are still there.
+    """Check quotations against their sources, now and whenever the files change.
 
     Example:
+      c2s verify paper.md
       c2s init
-      c2s cite-selection --artifact notes.md --quote "The gate closes at six."
+      c2s cite notes.md "The gate closes at six."
       c2s check
 
-    Exit status: 0 done, 1 check found problems, 2 refused, 3 damaged ledger.
+    Exit status: 0 done, 1 problems found, 2 refused, 3 damaged ledger.
     """
 
 

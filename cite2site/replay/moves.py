@@ -11,7 +11,7 @@ from ..anchoring.frames import find_frames
 from ..anchoring.locate import locate
 from ..anchoring.passages import Passages
 from ..anchoring.suggest import EDITED, Lost, Suggester
-from ..anchoring.sweep import sweep
+from ..anchoring.sweep import Sweep
 from ..anchoring.twins import DISTINCTIVE
 from ..anchoring.verdict import Verdict
 from .judge import explain, judge
@@ -41,7 +41,8 @@ def follow(lost: Sequence[Citation], outcomes: dict[str, Outcome], evidence: Evi
         neighbours = evidence.neighbours([citation.receipt for citation in citations])
         seen: _Sightings = {citation.id: {} for citation in citations}
         rehoused: dict[str, list[tuple[Citation, str, Candidate]]] = defaultdict(list)
-        for name, passages, verdicts in sweep(neighbours, [anchor_of(citation) for citation in citations]):
+        sweep = Sweep([anchor_of(each) for each in citations], [each.artifact for each in citations])
+        for name, passages, verdicts in sweep.run(neighbours):
             for index, verdict in verdicts.items():
                 citation = citations[index]
                 if name == citation.artifact or not neighbours.covers(citation.artifact, name):
@@ -63,6 +64,10 @@ def follow(lost: Sequence[Citation], outcomes: dict[str, Outcome], evidence: Evi
                 gone[citation.artifact].append(citation)
         for group in gone.values():
             _settle(group, seen, outcomes, evidence, explaining)
+        for index, citation in enumerate(citations):
+            if sweep.is_common(index) and (outcome := outcomes[citation.id]).status == "missing":
+                outcome.reason = "the file is gone, and too many others have the words to try them all"
+                outcome.flags = tuple(dict.fromkeys([*outcome.flags, "search_cut_short"]))
         sighted: dict[str, list[Citation]] = defaultdict(list)
         for citation in citations if explaining else ():
             if seen[citation.id]:

@@ -1,8 +1,9 @@
 """Replay: each citation against its artifact as it is now."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
+from typing import TypeVar
 
 from cite2site_adapters import TEXT_ADAPTERS, Document
 
@@ -19,6 +20,7 @@ from .moves import follow
 from .outcome import Evidence, Outcome, Unreadable, anchor_of
 from .state import Citation
 
+_Item = TypeVar("_Item")
 Progress = Callable[[str, int, int], None]
 """Called with a label, the work done and the total. It may raise, to stop the operation."""
 
@@ -33,6 +35,13 @@ _SEEN = {
     "unavailable": "the page could not be reached",
     "unsupported": "the page could not be read",
 }
+
+
+def counted(work: Collection[_Item], label: str, progress: Progress | None) -> Iterator[_Item]:
+    for done, item in enumerate(work):
+        if progress:
+            progress(label, done, len(work))
+        yield item
 
 
 def project(
@@ -50,9 +59,7 @@ def project(
     outcomes: dict[str, Outcome] = {}
     lost: list[Citation] = []
     evidence.expect([group[-1].receipt for group in artifacts.values() if not group[-1].retracted])
-    for done, (artifact, citations) in enumerate(artifacts.items()):
-        if progress:
-            progress("Reading artifacts", done, len(artifacts))
+    for artifact, citations in counted(artifacts.items(), "Reading artifacts", progress):
         if settled and (before := settled.get(artifact)) and _has_hash(artifact, citations[0], before[0], evidence):
             outcomes |= before[1]
             continue

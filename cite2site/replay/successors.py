@@ -22,9 +22,9 @@ def is_known_by_place(receipt: Receipt) -> bool:
 
 
 def successors(passages: Passages, failing: Sequence[tuple[Citation, Verdict, Outcome]]) -> dict[str, list[Span]]:
-    """What now stands in each one's place, by citation."""
+    """What now stands in each one's place, by citation. One left out could not be searched for in full."""
     found: dict[str, list[Span]] = {}
-    scopes, suggester = cache(NamedScopes), cache(Suggester)
+    scopes, suggester = cache(lambda document: NamedScopes(document, len(failing))), cache(Suggester)
     for citation, verdict, outcome in failing:
         receipt, text = citation.receipt, outcome.accepted_text or verdict.words
         near = receipt.place.start
@@ -38,7 +38,8 @@ def successors(passages: Passages, failing: Sequence[tuple[Citation, Verdict, Ou
                 spans = _block(scopes(within.document), mark, text, near)
             elif (span := scopes(within.document).find(mark.scope, loosen(text), near)) and span[0] < span[1]:
                 spans = [span] if mark.unit == "scope" else _within(suggester(within.part(*span)), mark, text, near)
-            found[citation.id] = spans if within is passages else list(map(passages.from_former, spans))
+            if spans or not scopes(within.document).cut_short:
+                found[citation.id] = spans if within is passages else list(map(passages.from_former, spans))
     return found
 
 

@@ -1,6 +1,7 @@
 """What a replay reads: the files as they are now, and the accepted words where they are kept."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
@@ -140,24 +141,30 @@ class Files:
     def _from_git(self, wanted: dict[int, Receipt]) -> dict[int, str]:
         """Look through the artifact's committed versions for the words."""
         first = next(iter(wanted.values()))
-        artifact = first.place.artifact
-        root = root_of(artifact)
-        found: dict[int, str] = {}
-        try:
-            self.roots.path_of(artifact)
-            git = Git(self.roots.base(root))
-        except Unreadable:
-            return found
-        versions = git.versions(artifact.partition(":")[2] if root else artifact, _COMMITS_SEARCHED)
-        for data in git.blobs([blob for _, blob in versions]):
-            try:
+        artifact, found = first.place.artifact, dict[int, str]()
+        for data in self._versions(first):
+            with suppress(Unreadable):
                 document = open_bytes(artifact, data or b"", first.adapter, first.options or {}).document
-            except Unreadable:
-                continue
-            found |= recover_words(document, {index: wanted[index] for index in wanted.keys() - found.keys()})
+                found |= recover_words(document, {index: wanted[index] for index in wanted.keys() - found.keys()})
             if len(found) == len(wanted):
                 break
         return found
+
+    def _versions(self, receipt: Receipt) -> Iterator[bytes | None]:
+        """First those from before this branch's last edits, which are quick to list and mostly have the words."""
+        artifact = receipt.place.artifact
+        try:
+            self.roots.path_of(artifact)
+        except Unreadable:
+            return
+        tried = set()
+        if not (root := root_of(artifact)):
+            for edit in self.history.edits_of(receipt, artifact):
+                tried.add(edit.old_blob)
+                yield from self.history.blobs([edit.old_blob])
+        git = Git(self.roots.base(root))
+        versions = git.versions(artifact.partition(":")[2] if root else artifact, _COMMITS_SEARCHED)
+        yield from git.blobs([blob for _, blob in versions if blob not in tried])
 
 
 def recover_words(document: Document, wanted: dict[int, Receipt]) -> dict[int, str]:

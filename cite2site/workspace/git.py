@@ -2,8 +2,8 @@
 
 import os
 from collections import deque
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from itertools import takewhile
 from pathlib import Path
@@ -32,6 +32,8 @@ class Git:
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
+        self._reader: Popen[bytes] | None = None
+        self._users = 0
 
     @cached_property
     def top(self) -> Path | None:
@@ -178,22 +180,43 @@ class Git:
             found += [(_name(name), blob.decode()) for blob in meta.split()[3:1:-1] if blob.strip(b"0")]
         return list(dict.fromkeys(found))
 
-    def blobs(self, ids: Sequence[str]) -> Iterator[bytes | None]:
+    @contextmanager
+    def kept_running(self) -> Iterator[None]:
+        """Within this, one process serves every call of `blobs`."""
+        self._users += 1
+        try:
+            yield
+        finally:
+            self._users -= 1
+            if not self._users:
+                self._stop_reader()
+
+    def blobs(self, ids: Iterable[str]) -> Iterator[bytes | None]:
         """The content of each blob in turn, or None where Git lacks it."""
-        at, size = 0, 4
-        while at < len(ids):
-            # Callers mostly stop early, so ask for few at first.
-            some, at, size = ids[at : at + size], at + size, min(size * 4, 4096)
-            output, read = self._run("cat-file", "--batch", stdin="\n".join(some).encode()) or b"", 0
-            for _ in some:
-                body = output.find(b"\n", read) + 1
-                header = output[read:body].split()
-                if len(header) == 3:
-                    read = body + int(header[2]) + 1
-                    yield output[body : read - 1]
-                else:
-                    read = body or read
-                    yield None
+        with self.kept_running():
+            yield from map(self._blob, ids)
+
+    def _blob(self, blob: str) -> bytes | None:
+        if not self.present:
+            return None
+        with suppress(OSError):
+            reader = self._reader = self._reader or self._start("cat-file", "--batch")
+            assert reader.stdin and reader.stdout
+            reader.stdin.write(f"{blob}\n".encode())
+            reader.stdin.flush()
+            header = reader.stdout.readline().split()
+            if len(header) == 2:
+                return None
+            if header and len(data := reader.stdout.read(size := int(header[2]) + 1)) == size:
+                return data[:-1]
+        self._stop_reader()  # Git gives up at a blob that is damaged or not fetched, and the next may be fine
+        return None
+
+    def _stop_reader(self) -> None:
+        reader, self._reader = self._reader, None
+        if reader:
+            with suppress(OSError):
+                reader.communicate()
 
 
 def _pieces(stream: IO[bytes], size: int) -> Iterator[bytes]:

@@ -2,24 +2,25 @@
 
 import os
 from bisect import bisect_right
-from collections.abc import Callable, Iterator, Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from contextlib import suppress
 from datetime import datetime
 from functools import cache, cached_property
+from itertools import chain
 from typing import NamedTuple
 
 from cite2site_adapters import TEXT_ADAPTERS
 
 from ..anchoring.locate import locate
 from ..anchoring.passages import Passages
-from ..ledger.receipt import is_url
+from ..ledger.receipt import Receipt, is_url
 from ..replay.outcome import Evidence, Unreadable, anchor_of
 from ..replay.problems import root_of
 from ..replay.projection import resolve
 from ..replay.state import Citation
 from .artifacts import adapter_at, open_bytes
+from .edits import Edit, Edits
 from .folder import Folder
-from .git import Git
 from .roots import Roots
 
 # How many versions of a file are read. Other formats than text must be extracted, which is slow.
@@ -34,14 +35,7 @@ class Break(NamedTuple):
     """The last commit at which it held."""
 
 
-class _Edit(NamedTuple):
-    commit: str
-    parents: list[str]
-    old_blob: str
-    new_blob: str
-
-
-class History(Git):
+class History(Edits):
     """Of the project's own files. Another root's commits mean nothing to its readers."""
 
     def __init__(self, folder: Folder, roots: Roots, evidence: Evidence) -> None:
@@ -55,39 +49,39 @@ class History(Git):
         artifact = citations[0].artifact
         if not self.present or is_url(artifact) or root_of(artifact):
             return {}
-        most = _TEXT_VERSIONS if citations[0].receipt.adapter in TEXT_ADAPTERS else _OTHER_VERSIONS
         holding = cache(lambda blob: self._holding(citations, artifact, blob))
-        edits = self._edits(artifact, "HEAD", most)
-        found = dict.fromkeys(holding(edits[0].new_blob) if edits else (), Break(None, "HEAD"))
-        return found | self._first_breaks(artifact, edits, {each.id for each in citations} - found.keys(), holding)
+        edits = self.edits_of(citations[0].receipt, artifact)
+        if not (last := next(edits, None)):
+            return {}
+        committed = self._is_on_disk(artifact, last.new_blob)
+        found = dict.fromkeys(() if committed else holding(last.new_blob), Break(None, "HEAD"))
+        wanted = {each.id for each in citations} - found.keys()
+        return found | self._first_breaks(artifact, chain([last], edits), wanted, holding)
+
+    def edits_of(self, receipt: Receipt, artifact: str) -> Iterator[Edit]:
+        return self.latest(artifact, _TEXT_VERSIONS if receipt.adapter in TEXT_ADAPTERS else _OTHER_VERSIONS)
+
+    def _is_on_disk(self, artifact: str, blob: str) -> bool:
+        with suppress(OSError, Unreadable):
+            data, path = next(self.blobs([blob])), self._roots.path_of(artifact)
+            return data is not None and path.stat().st_size == len(data) and path.read_bytes() == data
+        return False
 
     def _first_breaks(
-        self, artifact: str, edits: list[_Edit], wanted: Set[str], holding: Callable[[str], set[str]], depth: int = 0
+        self, artifact: str, edits: Iterable[Edit], wanted: Set[str], holding: Callable[[str], set[str]], depth: int = 0
     ) -> dict[str, Break]:
         found: dict[str, Break] = {}
-        for commit, parents, old_blob, _ in edits:
-            if len(found) == len(wanted):
-                break
+        for commit, parents, old_blob, _ in edits if wanted else ():
             if broken := (holding(old_blob) & wanted) - found.keys():
                 found |= dict.fromkeys(broken, Break(commit, parents[0]))
                 # A merge mostly passes on a change that a commit of its branch made.
                 for parent in parents[1:] if depth < _MOST_NESTED_MERGES else ():
-                    branch = self._edits(artifact, f"{parents[0]}..{parent}", _TEXT_VERSIONS)
+                    branch = self.within(artifact, f"{parents[0]}..{parent}", _TEXT_VERSIONS)
                     there = broken - holding(branch[0].new_blob) if branch else set()
                     found |= self._first_breaks(artifact, branch, there, holding, depth + 1)
+            if len(found) == len(wanted):
+                break
         return found
-
-    def _edits(self, artifact: str, commits: str, most: int) -> list[_Edit]:
-        """Newest first, along first parents."""
-        shape = ["--format=%H %P", "--raw", "--no-abbrev", "--no-renames", "--no-follow", "--no-color"]
-        log = self._run("log", "--first-parent", "-m", f"--max-count={most}", *shape, commits, "--", artifact)
-        edits, header = [], [""]
-        for line in filter(None, (log or b"").decode("ascii", "replace").split("\n")):
-            if line.startswith(":"):
-                edits.append(_Edit(header[0], header[1:], *line.split()[2:4]))
-            else:
-                header = line.split()
-        return edits
 
     def _holding(
         self, citations: Sequence[Citation], name: str, blob: str | None, in_any_setting: bool = False

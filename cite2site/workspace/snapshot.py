@@ -124,7 +124,8 @@ class Snapshot:
 
     def outcomes(self, artifacts: Iterable[str] | None = None, explaining: bool = True) -> dict[str, Outcome]:
         groups = self.state.by_artifact(None if artifacts is None else set(artifacts))
-        return project(groups, self.files, self.progress, explaining, explaining, self._settled(explaining))
+        with self.files.history.kept_running():
+            return project(groups, self.files, self.progress, explaining, explaining, self._settled(explaining))
 
     def outcome(self, citation: Citation) -> Outcome:
         return self.outcomes([citation.artifact])[citation.id]

@@ -279,6 +279,7 @@ def test_a_tag_before_a_figure_is_no_bound(project):
 
 WALL = "the new wall is safe for heavy traffic"
 REPORT = f"# Walls\nWe met in May. After three long visits by Dr. Lund, we find that {WALL} in winter.[^1] We left.\n"
+REPORT += "\n[^1]: A remark.\n[^12]: Another.\n"
 
 
 @pytest.mark.parametrize(

@@ -134,3 +134,21 @@ def test_the_commit_is_found_on_a_merged_branch_and_from_a_subfolder(project):
     top.commit()
     top.git("merge", "--no-ff", "-m", "merge", "feature")
     assert failure(project)["commit"] == culprit
+
+
+@pytest.mark.parametrize("listed_commits", [1000, 3])
+def test_each_of_many_files_gets_its_commit_and_its_old_words(project, monkeypatch, listed_commits):
+    monkeypatch.setattr("cite2site.workspace.edits._MOST_COMMITS", listed_commits)
+    names = [f"ü {number:02}.md" for number in range(12)]
+    for name in names:
+        project.write(name, f"First.\n\nThe gate of {name} closes at six.\n\nLast.\n")
+        project.repo.cite_selection(name, lines="3")
+    project.commit()
+    culprits = {}
+    for name in reversed(names):
+        project.write(name, f"New.\n\nFirst.\n\nThe gate of {name} closes at ten.\n\nLast.\n")
+        culprits[name] = project.commit()
+    findings = project.clone().run("--json", "check").json["findings"]
+    assert {each["path"]: (each["line"], each["commit"]) for each in findings} == {
+        name: (5, culprits[name]) for name in names
+    }

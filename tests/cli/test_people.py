@@ -33,7 +33,9 @@ def test_every_commands_help_has_an_example_that_parses(project, command):
 
 
 def test_no_arguments_list_every_command_with_a_whole_summary(project):
-    listed = project.run().out.partition("Commands:")[2]
+    listed = project.run().out.partition("Start here:")[2]
+    assert listed.split()[0] == "verify"
+    assert len(listed.partition("\n\n")[0].strip().splitlines()) <= 6
     assert set(re.findall(r"^  (\S+)", listed, re.MULTILINE)) == set(COMMANDS)
     assert "..." not in listed
 
@@ -112,7 +114,8 @@ def on_terminal(project, *args, **variables):
             while chunk := os.read(ours, 4096):
                 chunks.append(chunk)
     os.close(ours)
-    return b"".join(chunks).decode()
+    # On a busy machine a progress bar comes first. It hides the cursor, and then shows it and erases its line.
+    return re.sub(r"(?s)\x1b\[\?25l.*?\x1b\[\?25h[\r\n]*(?:\x1b\[1A\x1b\[2K)*", "", b"".join(chunks).decode())
 
 
 def test_a_terminal_gets_a_coloured_table_with_a_header(notes, gate):
@@ -129,3 +132,20 @@ def test_a_narrow_terminal_wraps_findings_between_words_and_keeps_commands_whole
     assert f"`c2s show {gate}`" in out
     assert max(map(len, out.splitlines()[:-1])) <= 60
     assert out.split() == notes.run("check").out.split()
+
+
+def test_a_passage_is_cited_without_flag_names(project):
+    project.write("a.md", "It rains.\n\nThe gate closes at six.\n")
+    planned = project.ok("preflight-selection", "a.md", "gate closes")
+    cited = project.ok("cite", "a.md", "gate closes", "--handle", "gate")
+    assert planned["text"] == cited["text"] == "gate closes"
+    assert project.ok("cite", "--artifact", "a.md", "--quote", "gate closes")["citation_id"] == cited["citation_id"]
+    assert project.ok("cite", "a.md", "--lines", "1")["text"] == "It rains."
+
+
+@pytest.mark.parametrize("args", [[], ["a.md", "gate", "--quote", "six"], ["gate", "--artifact", "a.md"]])
+def test_a_file_or_a_quote_must_be_given_once(project, args):
+    project.write("a.md", "The gate closes at six.\n")
+    refused = project.run("cite", *args)
+    assert "once" in refused.err
+    assert project.records() == {}

@@ -118,3 +118,35 @@ def test_another_citation_does_not_use_up_the_limits_of_the_search(project, limi
         project.write(f"{folder}/b.html", "<p>Other words.</p>" * 30)
     assert views(project, gate, "a.md") == ["moved"] * 5
     assert project.records()[ferry]["flags"] == ["search_cut_short"]
+
+
+def contract(number):
+    return f"Contract {number} is made with customer {number * 7}.\nThese terms apply to all.\n{FIRST}\n{SECOND}\n"
+
+
+@pytest.fixture
+def contracts(project):
+    for number in range(120):
+        project.write(f"docs/{number}.md", contract(number))
+    return project.path / "docs"
+
+
+def test_boilerplate_follows_a_rarer_passage_of_its_file(project, contracts):
+    for lines in ("1", "3"):
+        project.repo.cite_selection("docs/77.md", lines=lines)
+    (contracts / "77.md").rename(contracts / "other name.md")
+    assert places(project) == [("moved", "docs/other name.md")] * 2
+
+
+def test_boilerplate_alone_singles_out_no_file_though_one_has_its_name(project, contracts):
+    project.repo.cite_selection("docs/77.md", lines="3")
+    contracts.rename(project.path / "contracts")
+    (record,) = project.records().values()
+    assert (record["status"], record["flags"]) == ("missing", ["search_cut_short"])
+
+
+def test_boilerplate_in_surroundings_of_its_own_is_followed_to_a_file_of_its_name(project, contracts):
+    project.write("docs/special.md", f"Nothing else begins like this.\n{FIRST}\nNor does it end like this.\n")
+    project.repo.cite_selection("docs/special.md", lines="2")
+    contracts.rename(project.path / "contracts")
+    assert places(project) == [("moved", "contracts/special.md")]

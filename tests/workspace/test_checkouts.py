@@ -80,4 +80,4 @@ def test_a_permalink_is_on_the_site_of_the_remote(project, tmp_path, monkeypatch
     project.commit()
     project.git("remote", "add", "origin", remote)
     link = Permalinks(project.path, Roots(Folder.find(project.path, False), None), "").of("a.md")
-    assert (link and link[0].rsplit("/", 2)[0]) == site
+    assert (link[0].rsplit("/", 2)[0] if "://" in link[0] else None) == site

@@ -1,4 +1,6 @@
-"""Accept many candidates at once, by the tokens that review gave. All are recorded, or none.
+"""Accept many candidates at once.
+
+Name them by the tokens that review gave. All are recorded, or none.
 
 Example:
   c2s accept-batch --token 3f1c9a0b7d2e4c6a8b5d0e1f --token 8c2d4e6f0a1b3c5d7e9f2a4b

@@ -1,4 +1,4 @@
-"""Count the footnotes and other claims that have evidence.
+"""Count the claims that have evidence.
 
 With no note named, it reads them all.
 

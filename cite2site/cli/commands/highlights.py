@@ -1,5 +1,6 @@
-"""Cite what was highlighted in a PDF, in Zotero or with Hypothesis, or commented on in a Word file.
+"""Cite the passages that you have highlighted.
 
+It reads a PDF, Zotero's database, a Hypothesis export, or the comments of a Word file.
 Each highlight is found in its document, or is rejected by name. A rerun adds only what is new.
 
 Example:

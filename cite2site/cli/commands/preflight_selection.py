@@ -1,11 +1,17 @@
 """Show what would be cited, and write nothing.
 
 Example:
-  c2s preflight-selection --artifact notes.md --lines 3-4
+  c2s preflight-selection notes.md --lines 3-4
 """
 
-from ...citations.requests import PreflightSelection
-from ..options import plain
-from ..render import show_cited
+from typing import Annotated
 
-run = plain(PreflightSelection, show_cited, actor=True)
+from ...citations.requests import PreflightSelection
+from ..call import Writer
+from .cite_selection import File, Words, cite
+
+
+def run(
+    request: Annotated[PreflightSelection, {"artifact": None}], writer: Writer, file: File = None, words: Words = None
+) -> None:
+    cite(request, writer, file, words)

@@ -1,4 +1,4 @@
-"""Make a source for each work that plain footnotes name.
+"""Make a source for each work that footnotes name.
 
 Example:
   c2s register --all --fetch

@@ -1,5 +1,6 @@
-"""Walk through the failing citations, grouped by the kind of change. One key accepts a citation or a group.
+"""Walk through the failing citations.
 
+They are grouped by the kind of change. One key accepts a citation or a group.
 Off a terminal, or with --json, it only lists them, with a token for each candidate that accept-current takes.
 
 Example:

@@ -1,5 +1,6 @@
-"""Search the project's files and roots, the cited words, the claims and the sources.
+"""Find a passage anywhere in the project.
 
+It searches the files and roots, the cited words, the claims and the sources.
 Each passage comes with the command that cites it. Without a repository, the current folder is searched.
 
 Example:
