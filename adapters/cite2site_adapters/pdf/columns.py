@@ -7,7 +7,7 @@ A table keeps its rows. It runs only in an isolated worker.
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import groupby, pairwise
+from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 
 from .layout import Layout, Piece
@@ -126,6 +126,8 @@ def _ordered(runs: list[_Run], gutters: list[float], moved: set[_Run]) -> list[_
                 sides = _by_rows(sides[0]), _by_rows(sides[1])
             elif len(turns) > 1 or turns[0][0].left < gutter:
                 continue
+            else:
+                sides = _top_first(sides[0]), _top_first(sides[1])
             others = [other for other in gutters if other != gutter]
             placed |= {run: [] for run in band}
             placed[band[0]] = [run for side in sides for run in _ordered(side, others, moved)]
@@ -181,3 +183,11 @@ def _rows(runs: list[_Run]) -> list[list[_Run]]:
 
 def _by_rows(runs: list[_Run]) -> list[_Run]:
     return [run for row in _rows(runs) for run in sorted(row, key=lambda run: run.left)]
+
+
+def _top_first(runs: list[_Run]) -> list[_Run]:
+    """A heading that is drawn after its column would otherwise part a sentence that runs on into the next one."""
+    below = accumulate((run.y for run in runs), max)
+    above = reversed(list(accumulate((run.y - run.em / 2 for run in reversed(runs[1:])), min)))
+    at = next((at for at, (top, foot) in enumerate(zip(below, above, strict=False), 1) if top < foot), 0)
+    return runs[at:] + runs[:at]

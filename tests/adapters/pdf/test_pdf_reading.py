@@ -98,6 +98,22 @@ def test_columns_read_down_and_then_across(lines):
     assert read(pdf([Line(title, y=730), *lines, Line(foot, y=40)])).text == f"{title}\n{IN_ORDER}{foot}\n"
 
 
+def test_a_heading_that_is_drawn_after_its_column_does_not_part_it_from_the_next():
+    lines = [*column(RIGHT, 260, 714), *column(LEFT, 60), Line("The ferry", x=60, y=716)]
+    assert read(pdf(lines)).text == f"The ferry\n{IN_ORDER}"
+
+
+def test_highlights_and_pictures_keep_to_their_words_in_columns_that_were_put_in_order():
+    right = column(RIGHT, 260)
+    right[2] = right[2]._replace(words="~{one day} only, and dogs go free of", annotation="Highlight")
+    document = read(pdf(across(column(LEFT, 60), right)))
+    [spans] = document.under(0, [shape for shape, _ in document.highlights(0)])
+    assert [document.text[start:end] for start, end in spans] == ["one day"]
+    drawing = document.draw(0, spans)
+    [[(left, top, _, bottom)]], scale = drawing.boxes, 595.28 / drawing.width
+    assert (left * scale, 841.89 - (top + bottom) / 2 * scale) == pytest.approx((260, 675), abs=2)
+
+
 def test_three_columns_are_parted():
     third = [line.replace("the", "our") for line in RIGHT]
     document = read(pdf(across(column(LEFT, 20), column(RIGHT, 210), column(third, 400))))
