@@ -18,7 +18,7 @@ class Source:
         """Text that was extracted from a layout is `typeset`: it may have lost or gained spaces between letters."""
         passage = Document()
         passage.text, passage.typeset = text, typeset
-        self._readings = [QuotedDocument(passage, "markdown")]
+        self._readings = [QuotedDocument(passage, "cut markdown")]
 
     def compare(self, quotation: str) -> Literal["faithful", "doubtful", "absent"]:
         verdicts = {found.verdict for each in self._readings if (found := each.find(quotation))}

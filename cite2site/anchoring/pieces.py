@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from .letters import letters
-from .readable import BLANK, readable
+from .readable import BLANK, UNSEEN, readable
 from .stream import SPACELESS, loosen
 
 ANY_CASE = "\x04"
@@ -62,9 +62,9 @@ class Split(NamedTuple):
 @lru_cache(maxsize=1024)  # a quotation that fails is looked for in every other work
 def splits(quotation: str) -> list[Split]:
     """The ways to read it: as it is, since a source may have brackets and stars of its own, and as marked up."""
-    quotation = re.sub(f"[\0{BLANK}{ANY_CASE}\u200b\u2060\ufeff]", "", quotation)
+    quotation = re.sub(f"[\0{UNSEEN}{ANY_CASE}]", "", quotation)
     literal = loosen(quotation)
-    plain = loosen(readable(quotation, "markdown").replace(BLANK, ""))
+    plain = loosen(readable(quotation, "cut markdown").replace(BLANK, ""))
     found = [_split([literal], True)]
     for words in dict.fromkeys([literal, plain]):
         # A bracket that opens a word, as in `[T]he`, may change only its case.

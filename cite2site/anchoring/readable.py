@@ -9,35 +9,52 @@ from typing import Literal
 
 from cite2site_adapters import Document, Span
 
-Syntax = Literal["plain", "markdown", "latex", "rest"]
+from .emphasis import emphasis_marks
+
+Syntax = Literal["plain", "markdown", "cut markdown", "latex", "rest"]
+"""Cut Markdown is a passage by itself, which may begin inside emphasis and lacks its links' definitions."""
 
 BLANK = "\x03"
 """Stands for a character that a reader does not see."""
-UNSEEN = f"{BLANK}\u200b\u2060\ufeff"
-"""It, and the characters that have no width and no effect on their neighbours."""
-INVISIBLE = re.compile(f"[{UNSEEN}\u200c-\u200f\u202a-\u202e\u2061-\u2069]+")
+UNSEEN = f"{BLANK}\u200b\u200e\u200f\u2060\ufeff"
+"""It, and the characters that have no width and change no letter's shape."""
+INVISIBLE = re.compile(f"[{UNSEEN}\u200c\u200d\u202a-\u202e\u2061-\u2069]+")
 """Those too that join letters or set the direction of writing."""
 
 _SYNTAXES: dict[str, Syntax] = {".tex": "latex", ".ltx": "latex", ".rst": "rest", ".rest": "rest"}
 
 # In each pattern the one group that matched is what a reader sees. A match without one is all markup.
-_TARGET = r"\((?:[^()\n]|\([^()\n]*+\)){0,2000}+\)"
-_EMPHASIS = r"\*(?:(?<!\d\*)|(?!\d))(?:(?<=\S\*)\**+|\**+(?=\S))|_(?<!\w_)_*+(?=\S)|_(?<=[^\s_]_)_*+(?!\w)"
+_IN_TARGET = r"(?:[^()\n]|\([^()\n]*+\))"
+# Words in parentheses after a bracket are no target, unless they hold a title, a file's name or a template's variable.
+_TARGET = (
+    r"\((?=[ ]*+(?:[^()\s]|\([^()\s]*+\)){0,2000}+(?:[ ]*+\)|[ ]++[\"'])|<|"
+    rf"{_IN_TARGET}{{0,300}}?(?:://|\{{[{{%]|\w\.[a-z]\w{{1,3}}[)#])){_IN_TARGET}{{0,2000}}+\)"
+)
+_EMPHASIS = r"(?P<emphasis>\*++|_++)"
 _MARKDOWN = re.compile(
-    r"\\([!-/:-@\[-`{-~])|\\(\n)|```+[^`\n]*+(\n(?s:.*?))(?:```+|\Z)"
-    r"|``([^\n]{1,500}?)``|`((?:[^`\n]|\n(?!\n)){1,500}+)`|`"
+    r"\\([!-/:-@\[-`{-~])|\\(\n)|```((?:[^`\n]|\n(?!\n)){1,500}+)(?<=\S)```|```+[^`\n]*+(\n(?s:.*?))(?:```+|\Z)"
+    r"|\n~~~++[^~\n]*+(\n(?s:.*?))(?:~~~+|\Z)|``([^\n]{1,500}?)``|`((?:[^`\n]|\n(?!\n)){1,500}+)`|`"
     r"|\[\[(?:[^\[\]|]*+\|)?([^\[\]|]*+)\]\](?!\()|\[\^[^\[\]\s]++\]"
-    rf"|!\[[^\[\]]*+\]{_TARGET}|\[(?:\\?\[\d{{1,3}}\\?\]|\d{{1,3}})\]\(#[^()\s]*+\)"
-    rf"|\[(?P<label>(?:[^\[\]]|\[[^\[\]]*+\])*+)\](?:{_TARGET}|\[(?!\d+\])[\w -]*+\])"
-    rf"|==(?P<marked>\w(?:[^=]{{0,200}}\S)?)==|{_EMPHASIS}|<(https?://[^<>\s]++)>"
-    r"|</?(?:em|i|b|strong|u|mark|span|q|code|kbd|a|abbr|cite|ins|small)\b[^<>]*+>"
+    rf"|!\[[^\[\]]*+\]{_TARGET}"
+    # A note's mark. After a space a linked figure is a word, as in "see step 3", unless it leads to a note.
+    r"|\[(?:\\?\[\d{1,3}\\?\]|(?<=\S\[)\d{1,3}|\d{1,3}(?=\]\(#[\w-]{0,30}?(?:fn|note|ref|cite)))\]\(#[^()\s]*+\)"
+    rf"|\[(?P<label>(?:[^\[\]]|\[[^\[\]]*+\])*+)\]{_TARGET}"
+    rf"|==(?<![A-Za-z0-9]==)(?P<marked>\w(?:[^=]{{0,200}}\S)?)==|{_EMPHASIS}|<(https?://[^<>\s]++)>"
+    r"|\[(?P<reference>[^\[\]]{1,500}+)\](?:\[(?!\d+\])[^\[\]^]{0,200}+\]|(?!:))"
+    r"|</?(?:em|i|b|strong|u|mark|span|q|code|kbd|a|abbr|cite|ins|small|button)"
+    r"(?:\s++[\w:-]++=[^<>]*+|\s[^<>=]*+=[\"'][^<>]*+|\s*+/?)>"
     r"|<(?P<space>/?(?:br|p|div|li|ul|ol|blockquote) ?/?)>|&(?P<entity>#?\w{1,30};)|<sup>(?P<raised>\d{1,3})</sup>"
     # Of a block quote, a heading or a comment in code.
-    r"|(\n)[ \t]*+(?:>[> ]*+|(?:#+|//+)(?=\s))"
+    r"|(?P<quoted>\n)[ \t]*+>[> ]*+|(\n)[ \t]*+(?:#+|//+)(?=\s)"
 )
+_DEFINITION = re.compile(r"^[ \t>]*+\[([^\[\]\n^]++)\]:", re.MULTILINE)
+_QUOTE_MARKS = re.compile(r"[ \t]*+(?:(?:[-*+]|\d{1,9}[.)])[ \t]++)?[> ]*+")
+_BOUNDED = re.compile(r"=|[-+−$€£.]?\d")
 _REST = re.compile(
-    r"\\ |\\(\W)|``([^`]{1,500}+)``|:(?:[\w:+-]{1,30}:)`[~!]?([^`<]{1,500}?)(?:\s*<[^`<>]*+>)?`"
-    rf"|`([^`<]{{1,500}}?)(?:\s*<[^`<>]*+>)?`_{{0,2}}| ?\[(?:\d+|#[\w-]*|\*)\]_|{_EMPHASIS}|:(:)(?=\n)|(\n) *\| "
+    r"\\ |\\(\W)|``([^`]{1,500}+)``|:sup(?:erscript)?:`(?P<raised>\d{1,3})`"
+    r"|:(?:[\w:+-]{1,30}:)`[~!]?([^`<]{1,500}?)(?:\s*<[^`<>]*+>)?`"
+    rf"|`([^`<]{{1,500}}?)(?:\s*<[^`<>]*+>)?`_{{0,2}}| ?\[(?:\d+|#[\w-]*|\*)\]_|(?<=[^\W_])__?(?!\w)|{_EMPHASIS}"
+    r"|:(:)(?=\n)|(\n) *\| "
 )
 _BRACED = r"\{(?:[^{}]++|\{(?:[^{}]++|\{[^{}]*+\})*+\})*+\}"
 _LATEX = re.compile(
@@ -60,7 +77,7 @@ _PRINTED = {
     **{"ss": "ß", "ae": "æ", "oe": "œ", "o": "ø", "l": "ł", "S": "§", "dots": "...", "ldots": "..."},
     **{"times": "×", "pm": "±", "le": "≤", "leq": "≤", "ge": "≥", "geq": "≥"},
 }
-_PATTERNS = {"markdown": _MARKDOWN, "latex": _LATEX, "rest": _REST}
+_PATTERNS = {"markdown": _MARKDOWN, "cut markdown": _MARKDOWN, "latex": _LATEX, "rest": _REST}
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _WORDED_MARK = re.compile(r"\[(?:citation needed|(?:note|nb|注) ?\d{1,3}|(?<=[.,;]\[)[a-z])\]")
 
@@ -73,9 +90,55 @@ def syntax_of(document: Document) -> Syntax:
 
 
 def readable(text: str, syntax: Syntax) -> str:
-    if syntax in _PATTERNS:
-        text = _PATTERNS[syntax].sub(_shown, f"\n{text}")[1:]
-    return text
+    if syntax not in _PATTERNS:
+        return text
+    defined = {_link_name(name) for name in _DEFINITION.findall(text)} if "]:" in text else set()
+    return _read(f"\n{text}", syntax, defined)[1:]
+
+
+def _read(text: str, syntax: Syntax, defined: set[str]) -> str:
+    runs: list[Span] = []
+    cut = syntax == "cut markdown"
+
+    def shown(match: re.Match[str]) -> str:
+        whole = match[0]
+        match match.lastgroup:
+            case "emphasis":
+                runs.append(match.span())
+                return whole
+            case "reference" if not _is_link(match, defined, cut):
+                return f"[{_read(whole[1:], syntax, defined)}"
+            case "label" | "marked" | "reference" as group:
+                return _in_place(match, _read(match[group], syntax, defined), match.start(group) - match.start())
+            case "quoted" if _ends_in_bound(match):
+                return _in_place(match, "\n", 0)[: whole.rindex(">")] + whole[whole.rindex(">") :]
+        return _shown(match)
+
+    return blanked(_PATTERNS[syntax].sub(shown, text), emphasis_marks(text, runs, cut))
+
+
+def _link_name(name: str) -> str:
+    return " ".join(name.casefold().split())
+
+
+def _is_link(reference: re.Match[str], defined: set[str], cut: bool) -> bool:
+    """Markdown prints `m[i][j]` as it is written, unless a link has that name. `[1]` stays a note's mark."""
+    label, name = reference["reference"], reference[0][len(reference["reference"]) + 2 :]
+    if name and (cut or name == "[]") and not reference.string[reference.start() - 1].isalnum():
+        return True
+    return _link_name(name[1:-1] or label) in defined and bool(name or not label.isdigit())
+
+
+def _ends_in_bound(marks: re.Match[str]) -> bool:
+    """Whether a line's last `>` may mean "more than": it comes before a figure, and the line above has no such mark."""
+    text = marks.string
+    if not _BOUNDED.match(text, marks.end()):
+        return False
+    above = text[text.rfind("\n", 0, marks.start()) + 1 : marks.start()]
+    own = _QUOTE_MARKS.match(above)
+    assert own
+    wrapped = own.end() < len(above)
+    return own[0].count(">") < marks[0].count(">") and (wrapped or marks[0].endswith(">"))
 
 
 def without_worded_marks(text: str) -> str:
@@ -103,8 +166,6 @@ def _shown(match: re.Match[str]) -> str:
         return BLANK * len(match[0])
     words, before = match[group], match.start(group) - match.start()
     match match.lastgroup:
-        case "label" | "marked":
-            words = readable(words, "markdown")
         case "space":
             words = " "
         case "command":
@@ -117,4 +178,8 @@ def _shown(match: re.Match[str]) -> str:
             words, before = unicodedata.normalize("NFC", words.rstrip("}")[-1] + _ACCENTS[words[0]]), 0
         case "symbol" | "sign":
             words, before = _PRINTED.get(words, words), 0
+    return _in_place(match, words, before)
+
+
+def _in_place(match: re.Match[str], words: str, before: int) -> str:
     return (BLANK * before + words).ljust(len(match[0]), BLANK)

@@ -1,5 +1,6 @@
 """Turn a quote, an address or offsets into the exact passage that it means."""
 
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from itertools import islice
@@ -18,6 +19,7 @@ from .stream import loosen
 from .typeset import loose_places, places_without, respellings
 
 _MOST_LISTED = 20
+_BESIDE_MARKUP = re.compile(rf"[*_`<>\[\])]|{INVISIBLE.pattern}")
 
 
 @contextmanager
@@ -95,6 +97,7 @@ def occurrences(passages: Passages, quote: str, within: Region | None) -> list[S
     for reading, places in _matches(passages, words):
         whole = [place for place in places if reading.edges(*place, False) == (CLEAN, CLEAN)]
         spans = [span for place in whole if (span := reading.source_span(*place))]
+        spans = [span for span in spans if not _splits_seen_word(passages, span)]
         splits, outside = splits or bool(places), outside or bool(spans)
         if spans := [span for span in spans if not within or (span[0] < within.end and span[1] > within.start)]:
             return spans
@@ -105,6 +108,16 @@ def occurrences(passages: Passages, quote: str, within: Region | None) -> list[S
     if touched(document.pictures, start, end):
         error.message += " Some pages are images, whose words can be quoted only after OCR."
     raise error
+
+
+def _splits_seen_word(passages: Passages, span: Span) -> bool:
+    """Whether only markup or a zero-width character parts it from the rest of a word, as `safe` in `**un**safe`."""
+    text, (start, end) = passages.document.text, span
+    before, after = text[max(0, start - 1) : start], text[end : end + 1]
+    if not (_BESIDE_MARKUP.search(before + after) or before == ";") or form_at(passages.document, *span) != "prose":
+        return False
+    seen = passages.visible
+    return any(edge(seen.text, at, False) != CLEAN for at in seen.from_source(start, end))
 
 
 def any_occurrences(passages: Passages, quote: str) -> Iterator[list[Span]]:
