@@ -164,9 +164,7 @@ def test_a_line_inside_a_statement_may_be_respaced_but_may_not_grow(project, lin
 
 def test_a_line_may_be_reformatted_while_its_twin_is_not(project):
     line = "value = get_item(patch, case_sensitive)"
-    text = (
-        f"def apply(patch):\n    check_the_operation()\n    {line}\n    duplicate_the_value()\n    {line}\n    done()\n"
-    )
+    text = f"def apply(patch):\n    check_operation()\n    {line}\n    duplicate_the_value()\n    {line}\n    done()\n"
     project.write("a.py", text)
     citation = project.cite("a.py", "--lines", "3", *SYNTAX)
     project.write("a.py", text.replace("patch, ", "patch,\n        ", 1))
