@@ -143,10 +143,9 @@ def test_every_method_is_listed():
 
 
 def test_every_setting_is_listed():
-    keys = {
-        key for kind in (PublishPolicy, CheckPolicy, Config, SearchLimits, NoteFiles) for key in kind.__struct_fields__
-    }
-    assert unlisted(keys - {"search", "notes"}, page("policy.md")) == []
+    kinds = PublishPolicy, CheckPolicy, Config, SearchLimits, NoteFiles, CodeSettings
+    keys = {key for kind in kinds for key in kind.__struct_fields__}
+    assert unlisted(keys - {"search", "notes", "code"}, page("policy.md")) == []
 
 
 def test_every_event_and_field_is_specified():

@@ -58,6 +58,52 @@ def shapes():
         ],
     )
     yield (
+        "manuscript",
+        shaped(TARGETS["manuscript"].run),
+        [
+            *("«“»[@lund]", '«"a »[@lund]', "«‘a »[@lund]", "«[@»", "[«@a; »]", "«@a »", "«(Lund »", "«[1]»", "«^[»"),
+            *(
+                "“«a … »” [@lund]",
+                "“«[a] »” [@lund]",
+                "«It is 1 [@lund]. »",
+                "«> »a [@lund]",
+                "«<!--»",
+                "«%%»",
+                "«{{< »",
+            ),
+            *(
+                "«“The wall is not safe” [@lund].\n\n»",
+                "«[a](»",
+                "«`»[@lund]",
+                "«1,»000 [@lund]",
+                "«“a b c d” »[@lund]",
+            ),
+        ],
+    )
+    yield (
+        "latex",
+        shaped(TARGETS["latex"].run),
+        [
+            *(
+                "«{»",
+                "«\\emph{»",
+                "«\\cite[»",
+                "«\\cite{a}»",
+                "«\\begin{quote}»",
+                "«$»",
+                "«``»",
+                "«\\iffalse»",
+                "«\\verb|»",
+            ),
+            *("\\def\\a{\\a\\a}«\\a»", "«\\footnote{»", "«\\input{a}»", "«%\n»", "«\\newcommand{\\a}{»", "«\\end{a}»"),
+        ],
+    )
+    yield (
+        "references",
+        shaped(TARGETS["references"].run),
+        ["«a.py:1 »", "«a/»", "«[a](»", "«```\n»", "«::\n\n »", "«http://a/»"],
+    )
+    yield (
         "notes",
         shaped(TARGETS["notes"].run),
         ["«[src:A] »\n## Sources\n«- [src:B]\n»", "«It is so [cite:a]. »", "«A[^a]. »\n\n[^a]: https://example.org/"],

@@ -14,6 +14,7 @@ from types import SimpleNamespace
 from typing import NamedTuple
 from unittest import mock
 
+import manuscripts
 import msgspec
 import seeds
 
@@ -56,7 +57,9 @@ def attempt(target, data):
 
 def strings_in(*patterns):
     """The short strings in a parser's source are the words that it cares about."""
-    source = "".join(path.read_text("utf-8") for pattern in patterns for path in sorted(ROOT.glob(pattern)))
+    files = [sorted(ROOT.glob(pattern)) for pattern in patterns]
+    assert all(files), f"no such source: {patterns}"
+    source = "".join(path.read_text("utf-8") for paths in files for path in paths)
     return sorted(set(re.findall(r'"([^"\s]{1,24})"', source)))
 
 
@@ -292,7 +295,7 @@ def cite_at_random(read, chance):
                 region = first.select(selection)
             except C2SError:
                 continue
-            (receipt,) = first.receipts([(region, selection)])
+            (receipt,) = first.receipts([(region, selection)], by_syntax=[True])
             msgspec.json.decode(msgspec.json.encode(receipt), type=type(receipt))
             mark = receipt.fingerprint
             (verdict,) = locate(again, [Anchor(mark, 0, 0)])
@@ -382,15 +385,20 @@ def marked_pdf_seeds():
 
 
 def adapter_target(names, made, *modules, wrap=bytes):
-    tokens = strings_in(*(f"adapters/cite2site_adapters/{module}.py" for module in modules))
+    tokens = strings_in(*(f"adapters/cite2site_adapters/**/{module}.py" for module in modules))
     return Target(partial(adapter, names, wrap=wrap), made, tokens)
+
+
+def manuscript_target(name, seed, *modules):
+    tokens = strings_in(*(f"cite2site/notes/{module}.py" for module in modules))
+    return Target(partial(manuscripts.verify, name), lambda: [seed.encode()], [*tokens, *MARKDOWN, *LATEX])
 
 
 MARKUP = ["<pre>", "<table>", "<td>", "<math>", "<svg>", "<sup>", "<br>", "<select>", "<template>", "</p>", "&#0;"]
 MARKDOWN = ["[^a]", "[^a]: ", "[src:", "[cite:", "[^kb-", "## Sources\n", "```\n", "<!--", "---\n", "- ", "> ", "!!! a"]
 LATEX = ["\\'", "\\url{", "\\href", "\\begin{a}", "\\verb", "\\frac", "\\input{a}", "$", " and ", " # ", "@misc{"]
-EXCHANGE = strings_in("cite2site/exchange/*.py")
-REQUESTS = strings_in("cite2site/operations/batch.py", "schemas/request-*.json")
+EXCHANGE = strings_in("cite2site/sources/exchange/*.py")
+REQUESTS = strings_in("cite2site/citations/batch.py", "schemas/request-*.json")
 TARGETS = {
     "events": Target(events, event_seeds, strings_in("cite2site/ledger/**/*.py", "adapters/*/registry.py")),
     "batch": Target(batch, batch_seeds, REQUESTS),
@@ -400,6 +408,10 @@ TARGETS = {
     "pointers": Target(pointers, note_seeds, MARKDOWN),
     "response": Target(response, response_seeds, [*MARKDOWN, *strings_in("cite2site/notes/response/*.py")]),
     "notes": Target(notes, note_seeds, MARKDOWN),
+    "manuscript": manuscript_target("a.md", manuscripts.MARKDOWN, "markdown/*", "quot*"),
+    "latex": manuscript_target("a.tex", manuscripts.LATEX, "latex/*"),
+    "word": Target(partial(manuscripts.verify, "a.docx", wrap=seeds.packed), manuscripts.word_seeds, MARKDOWN),
+    "references": Target(manuscripts.references, lambda: [manuscripts.DOCS.encode()], [*MARKDOWN, "#L1", "::\n"]),
     "library": Target(library, library_seeds, [*EXCHANGE, *LATEX]),
     "keyfile": Target(key_file, lambda: [KEY_FILE], EXCHANGE),
     "metadata": Target(lambda data: msgspec.json.encode(metadata.of_page(data, None, None)), lambda: [DESCRIBED]),
@@ -410,7 +422,7 @@ TARGETS = {
     "highlighted": Target(highlights, marked_pdf_seeds, ["/QuadPoints", "/Rotate 90", "/Squiggly", "/Contents"]),
     "quotes": Target(quotes, quote_seeds, ["\f", "-\n", "¹", "[1]", " 1 "]),
     "text": adapter_target("a.txt a.md a.py a.rs a.ts a.go", seeds.text, "markdown"),
-    "html": Target(partial(adapter, "a.html"), seeds.html, [*MARKUP, *strings_in("adapters/*/visible.py")]),
+    "html": Target(partial(adapter, "a.html"), seeds.html, [*MARKUP, *strings_in("adapters/**/visible.py")]),
     "docx": adapter_target("a.docx", seeds.docx, "docx*", "ooxml", "formulas", wrap=seeds.packed),
     "odt": adapter_target("a.odt", seeds.odt, "odt*", "formulas", wrap=seeds.packed),
     "pptx": adapter_target("a.pptx", seeds.pptx, "pptx", "ooxml", wrap=seeds.packed),
@@ -421,6 +433,6 @@ TARGETS = {
     "subtitles": adapter_target("a.srt a.vtt", seeds.subtitles, "text/subtitles"),
     "delimited": adapter_target("a.csv a.tsv", seeds.delimited, "delimited"),
     "workbook": adapter_target("a.xlsx", seeds.workbook, "calamine", wrap=seeds.packed),
-    "pdf": adapter_target("a.pdf", seeds.pdf, "pdf"),
+    "pdf": adapter_target("a.pdf", seeds.pdf, "pdf/*"),
     "image": adapter_target("a.png", lambda: [b"\x89PNG\r\n", b"....ftyp"], "image"),
 }

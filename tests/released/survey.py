@@ -44,7 +44,8 @@ def library():
                 if not value.__module__.startswith("cite2site"):
                     continue
                 if inspect.isclass(value):
-                    surface |= describe.members(name, value, built_by_callers=module.__name__ != "cite2site.answers")
+                    built = module.__name__ != "cite2site.answers" or value is cite2site.Actor
+                    surface |= describe.members(name, value, built_by_callers=built)
                 else:
                     surface[f"{name}()"] = describe.parameters(value)
             elif inspect.ismodule(value) or value is getattr(typing, name, None):
