@@ -16,7 +16,7 @@ from ..notes.markdown import footnote_works
 from ..notes.note import Link, Marker, Note
 from ..notes.syntax import parse_note
 from ..operation import StrPath
-from ..workspace.notes import note_names
+from ..workspace.notes import note_names, note_text
 from ..workspace.snapshot import Snapshot
 from ..workspace.survey import survey
 from .cards import Cards, CitedWork, PageCards, Quotation, Reading
@@ -154,8 +154,9 @@ class PageCarder:
         for work in footnote_works(note, definition) if definition else ():
             if work.url:  # its link is written `[Title][label]`
                 return Use(marker, use.claims or [_without_receipt(marker)], Link(work.title or work.url, work.url))
-        if definition and not use.claims and read and read.work and read.quotations:  # it names a work of a library
-            return use._replace(claims=self._key_claims(marker, [], read.work))
+        named = read.work if definition and not use.claims and read and read.quotations else None
+        if named and (named.key or named.fields.citekey):  # a mere link to a file may only say where to read on
+            return use._replace(claims=self._key_claims(marker, [], named))
         return use
 
     def _key_claims(self, marker: Marker, linked: list[Claim], work: CitedWork) -> list[Claim]:
@@ -183,9 +184,8 @@ class PageCarder:
         best = [path for path, count in votes.items() if count == most and 2 * count > len(note.markers)]
         if len(best) != 1:
             words = _flat(written)
-            best = [
-                path for path in self._by_ending.get(words[-_ENDING:], ()) if _flat(self._texts[path]).endswith(words)
-            ]
+            alike = self._by_ending.get(words[-_ENDING:], ()) if len(words) >= _ENDING else self._texts
+            best = [path for path in alike if _flat(self._texts[path]).endswith(words)]
         return best[0] if len(best) == 1 else ""
 
     @cached_property
@@ -194,7 +194,7 @@ class PageCarder:
         texts = {}
         for name in note_names(self._snapshot.folder):
             with suppress(C2SError):
-                texts[name] = self._snapshot.files.note_text(name)
+                texts[name] = note_text(name, self._snapshot.files.roots.path_of(name))
         return texts
 
     @cached_property

@@ -1,6 +1,7 @@
 """The Python-Markdown extension, on the user's own pages."""
 
 import json
+import logging
 import shutil
 
 import markdown
@@ -136,3 +137,74 @@ def test_a_page_without_citations_is_left_as_it_is(harbour):
 def test_outside_a_project_the_error_names_the_setting(tmp_path):
     with pytest.raises(C2SError, match="`repo` setting"):
         render(Project(tmp_path), "So [cite:lights].")
+
+
+def test_with_no_project_named_or_found_the_page_is_left_as_it_is_with_a_warning(tmp_path, monkeypatch, caplog):
+    monkeypatch.chdir(tmp_path)
+    with caplog.at_level(logging.WARNING):
+        assert markdown.markdown("So [cite:lights].", extensions=["cite2site"]) == "<p>So [cite:lights].</p>"
+    assert "c2s init" in caplog.text
+
+
+def test_one_converter_serves_page_after_page(harbour):
+    converter = markdown.Markdown(extensions=["cite2site"], extension_configs={"cite2site": {"repo": harbour.path}})
+    first = converter.convert(BODY)
+    assert converter.reset().convert("Plain.") == "<p>Plain.</p>" and converter.reset().convert(BODY) == first
+
+
+@pytest.mark.parametrize(
+    ("text", "headings"),
+    [
+        ("## Notes\n\nSo [cite:lights].", ["Notes", "References"]),
+        ("So [cite:lights].\n\n## 7. Bibliography\n\n### Books\n\n## After", ["7. Bibliography", "Books", "After"]),
+        ("So [cite:lights].\n\n<h2>References</h2>", ["References"]),
+    ],
+)
+def test_the_list_ends_the_pages_own_section_of_references_or_gets_a_heading(harbour, text, headings):
+    page = render(harbour, text)
+    assert page.xpath("//h2/text() | //h3/text()") == headings
+    assert page.xpath("//*[@class='c2s-references']/following::h2/text()") == ["After"] * ("After" in text)
+
+
+def test_each_call_of_a_footnote_gets_its_own_sentences_state_past_calls_that_are_not_shown(copy):
+    text = (
+        "![Chart[^1]](x.png) and `so[^1]`\n\nIt is red.[^1] It is white.[^1] It is green.[^1]\n\n"
+        "Term\n:   One.\n\n    It is blue.[^1]\n\n[^1]: Rules: https://example.org/rules\n"
+    )
+    copy.write("docs/calls.md", text)
+    copy.repo.link("lights", "docs/calls.md", footnote="1", occurrence=2)
+    assert states(render(copy, text)) == ["not checked", "checked", "not checked", "not checked"]
+
+
+def test_a_pointer_that_check_takes_for_code_earns_no_tick_and_an_escaped_one_no_card(harbour):
+    page = render(harbour, "Write \\[cite:lights].\n\nTerm\n:   One.\n\n    So [cite:lights].\n")
+    assert states(page) == ["not checked"] and "Write [cite:lights]." in page.text_content()
+
+
+def test_a_footnote_that_is_defined_twice_gets_no_card_since_the_page_shows_the_second(harbour):
+    assert len(states(render(harbour, f"{BODY}\n[^tides]: Another: https://example.org/other\n"))) == 6
+
+
+@pytest.mark.parametrize("name", ["part.md", "part.md:1:4"])
+def test_a_sentence_keeps_its_tick_on_a_page_that_includes_it(copy, name):
+    copy.write("part.md", "Show a light.[^1]\n\n[^1]: Rules: https://example.org/rules\n\nThe end.\n")
+    copy.repo.link("lights", "part.md", footnote="1")
+    configs = {"cite2site": {"repo": copy.path}, "pymdownx.snippets": {"base_path": [str(copy.path)]}}
+    page = markdown.markdown(f'{BODY}\n--8<-- "{name}"\n', extensions=list(configs), extension_configs=configs)
+    assert states(html.fromstring(page)) == [*states(render(copy, BODY)), "checked"]
+
+
+def test_a_card_tells_a_reader_what_is_wrong_without_ids_or_commands(copy):
+    page = render(copy, BODY)
+    assert "The cited passage has been reworded since" in card(page, 4) and "passage has changed" in card(page, 5)
+    (copy.path / "tides.pdf").unlink()
+    copy.repo.retract("lights")
+    page = render(copy, BODY)
+    assert "The cited document is gone." in card(page, 1) and "withdrawn this evidence" in card(page, 3)
+    assert "citation" not in page.text_content()
+
+
+def test_a_hidden_citations_name_is_not_copied_from_a_footnote_into_its_card(copy, publish):
+    publish(copy, {"path": "rules.md", "hide": True})
+    page = render(copy, "So.[^1]\n\n[^1]: Tides: https://example.org/tides and [cite:lights]\n")
+    assert states(page) == ["not checked", "checked"] and "lights" not in page.text_content()

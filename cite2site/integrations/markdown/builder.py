@@ -17,7 +17,7 @@ from ...repository import Repository
 
 # MkDocs prints what is logged under its name, and `--strict` counts it. Elsewhere it goes to standard error.
 _log = logging.getLogger("mkdocs.extensions.cite2site")
-# A pause this long between two pages means that a new build has begun.
+# A page that comes again, or a pause this long between two pages, means that a new build has begun.
 _PAUSE = 2.0
 
 
@@ -26,6 +26,8 @@ class Origin(NamedTuple):
     """The page's."""
     home: Path | None = None
     """The folder of the site's configuration."""
+    build: object = None
+    """Something that is made anew for each build."""
 
 
 def origin_of(md: Markdown) -> Origin:
@@ -33,7 +35,7 @@ def origin_of(md: Markdown) -> Origin:
     with suppress(KeyError, AttributeError, TypeError):
         links: Any = md.treeprocessors["relpath"]  # MkDocs
         file, config = links.file.abs_src_path, links.config.config_file_path
-        return Origin(Path(file) if file else None, Path(config).parent if config else None)
+        return Origin(Path(file) if file else None, Path(config).parent if config else None, links.files)
     with suppress(KeyError, AttributeError, TypeError):
         context: Any = md.preprocessors["rendering_context"]  # Zensical
         home = Path(context.config["root_dir"]).absolute()
@@ -54,7 +56,7 @@ def _repository(setting: str, origin: Origin) -> Repository:
 
 
 class Build:
-    """One replay serves all the pages of a build. No builder says when that begins, so this watches for the signs."""
+    """One replay serves all the pages of a build. Only MkDocs shows when that begins, so this also looks for signs."""
 
     def __init__(self) -> None:
         self._lock = threading.RLock()
@@ -62,14 +64,16 @@ class Build:
         self._seen: set[int] = set()
         self._told: set[str] = set()
         self._stamp: object = None
+        self._build: object = None
         self._last = 0.0
 
     @contextmanager
     def carder(self, settings: dict[str, Any], origin: Origin, text: str) -> Iterator[PageCarder]:
         with self._lock:
-            page = hash((origin, text))
-            if page in self._seen or time.monotonic() - self._last > _PAUSE:
-                self._carder, self._seen, self._told = None, set(), set()
+            page = hash((origin.file, text))
+            has_signs = page in self._seen or time.monotonic() - self._last > _PAUSE
+            if origin.build is not self._build or (origin.build is None and has_signs):
+                self._carder, self._build, self._seen, self._told = None, origin.build, set(), set()
             self._seen.add(page)
             try:
                 repository = _repository(settings["repo"], origin)

@@ -120,16 +120,16 @@ def _quotation(quotation: Quotation) -> str:
 
 
 def _findings(card: Card, quotations: list[Quotation], site: str) -> str:
-    evidence = card.evidence
-    state = f"<span>{_state(card.state)}</span>"
-    if all(not each.claim.citation_id and each.claim.state == "not_checked" for each in evidence) and quotations:
-        # That no receipt stands behind the sentence says less than its quotation's verdict, so it comes after.
-        rest = (
-            "" if card.state == "failing" else '<span class="c2s-soft">The rest of the sentence is not checked.</span>'
-        )
-        return state * (card.state == "failing") + "".join(map(_quotation, quotations)) + rest
-    overruled = not evidence or (card.state == "failing" and all(each.claim.state != "failing" for each in evidence))
-    return state * overruled + "".join([*map(_quotation, quotations), *(_evidence(each, site) for each in evidence)])
+    state, verdicts = f"<span>{_state(card.state)}</span>", "".join(map(_quotation, quotations))
+    claims = [each.claim for each in card.evidence]
+    if quotations and all(not claim.citation_id and claim.state == "not_checked" for claim in claims):
+        # A true quotation does not vouch for the rest of its sentence.
+        is_true = card.state != "failing" and all(_VERDICTS[each.verdict][0] == "checked" for each in quotations)
+        rest = '<span class="c2s-soft">The rest of the sentence is not checked.</span>'
+        return verdicts + rest if is_true else state + verdicts
+    overruled = not claims or (card.state == "failing" and all(claim.state != "failing" for claim in claims))
+    evidence = "".join(_evidence(each, site) for each in card.evidence)
+    return state + verdicts + evidence if overruled else evidence + verdicts
 
 
 def _sentence(markdown: str) -> str:

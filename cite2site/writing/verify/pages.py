@@ -14,6 +14,7 @@ from ...operation import StrPath
 from ...publish.cards import CitedWork, Quotation, Reading
 from ...publish.page_cards import PageCarder, Read
 from ...sources.library import Library, Work
+from ...workspace.notes import note_text
 from ...workspace.reach import File, Reach
 from ...workspace.snapshot import Snapshot, Workspace
 from .asking import Asker
@@ -52,9 +53,10 @@ class _Pages:
         for marker in markers:
             named = [references.works(part, each) for each in resolver.resolve([Reference(marker.kind, marker.name)])]
             works[marker] = [found[0] for found in named if len(found) == 1]
-        # Without a library that could have it, `[@name]` is more likely a person than a wrong key.
+        # Without a library that could have it, `[@name]` is more likely a person than a wrong key. A page whose file
+        # is not known may name a library of its own.
         is_keyed = any(marker.kind == "key" for marker in markers) and not whole.lacks_library
-        has_keys = is_keyed and any(each.citekey for each in library.known)
+        has_keys = is_keyed and bool(path or self._given) and any(each.citekey for each in library.known)
         readings = {
             marker: Reading(_cited(own[0]) if own else None)
             for marker, own in works.items()
@@ -80,7 +82,7 @@ class _Pages:
         part.manuscript.includes = []
         # A builder takes the front matter off, and that names the page's libraries.
         with suppress(C2SError):
-            if path and (front := _FRONT_MATTER.match(self._snapshot.files.note_text(path))):
+            if path and (front := _FRONT_MATTER.match(note_text(path, place))):
                 part.manuscript.bibliographies = read_manuscript("page.md", front[0], b"").bibliographies
         return part
 
