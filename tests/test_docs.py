@@ -20,7 +20,7 @@ from cite2site.ledger.receipt import Fetch, Fingerprint, Place, Receipt
 from cite2site.ledger.source import SourceFields
 from cite2site.replay.outcome import STATUSES
 from cite2site.replay.policy import CheckPolicy, PublishPolicy
-from cite2site.workspace.folder import Config, NoteFiles, SearchLimits
+from cite2site.workspace.folder import CodeSettings, Config, NoteFiles, SearchLimits
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 FENCE = re.compile(r'^```(\w*)(?: title="(.+?)")?\n(.*?)^```$', re.MULTILINE | re.DOTALL)
