@@ -5,7 +5,7 @@ from functools import cached_property
 
 from ..ledger.source import SourceFields
 from ..ledger.subjects.sources import WITHDRAWN, Source, Sources, SourceWithdrawn
-from .quotations import title_key
+from .prose import title_key
 
 UNUSED = "no note uses it"
 """Why `source prune` withdraws a record. That says nothing against the work, so a footnote may come back to it."""

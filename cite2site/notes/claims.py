@@ -21,7 +21,6 @@ from .markdown import footnote_works, named_works
 from .note import Marker, Note
 from .placing import Placed, Placer, by_anchor
 from .pointing import link_command, sentence_hash, written_against
-from .quoting import Quoted, Titles, doubts, presented
 from .works import naming
 
 OTHER_SOURCE = "its evidence is from a work that its footnote does not name"
@@ -66,7 +65,7 @@ class Survey:
         `unmarked` are the notes with no marker. They are read only to learn whether a record is in use.
         """
         self.state, self.policy, self.outcomes, self._anchors = state, policy, outcomes, anchors
-        self._evidence, self._titles = evidence, Titles(state)
+        self._evidence = evidence
         self.catalogue, self._unmarked = Catalogue(state.sources), unmarked
         self._works: dict[tuple[str, str], list[Source]] = {}
         self._written_against: dict[str, dict[str, str]] = {}
@@ -252,10 +251,18 @@ class Survey:
         for claim in linked:
             if claim.kind == "passage" and claim.link and claim.link.receipt.fingerprint.form != "code":
                 passages[claim.path].append(claim)
-        sentences = []
-        for note, uses in notes:
-            if passages[note.path] or any(claim.citation for use in uses for claim in use.claims):
-                sentences += presented(Quoted(note, self._titles, self._evidence.data), uses, passages[note.path])
+        citing = [
+            (note, uses)
+            for note, uses in notes
+            if passages[note.path] or any(claim.citation for use in uses for claim in use.claims)
+        ]
+        if not citing:
+            return
+        from .quoting import Quoted, Titles, doubts, presented  # takes 0.1 s, a fifth of a small `check`
+
+        titles, sentences = Titles(self.state), []
+        for note, uses in citing:
+            sentences += presented(Quoted(note, titles, self._evidence.data), uses, passages[note.path])
         for claim, doubt in doubts(sentences, self._evidence):
             if claim.doubt == "absent" or (doubt != "absent" and claim.state != "checked"):
                 continue

@@ -122,3 +122,7 @@ def plain(text: str) -> str:
     """Some of a paragraph's text on one line, without its marks and the brackets that held only them."""
     text = re.sub(rf"[(\[]{MARK}++(?:[,;]? ?{MARK}++)*+[)\]]", MARK, " ".join(text.split()))
     return " ".join(re.sub(rf" ?{MARK}++(?:[,;]? ?{MARK}++)*+(?!\w)|{MARK}+", "", text).split())
+
+
+def title_key(title: str) -> str:
+    return " ".join(re.findall(r"\w+", title.casefold()))

@@ -14,7 +14,7 @@ from cite2site_adapters import Span
 from ..anchoring.stream import SPACELESS
 from .locators import LABELLED
 from .mentions import IBID, Mention, mentions
-from .prose import MARK, OPAQUE, Paragraph, Reference, plain
+from .prose import MARK, OPAQUE, Paragraph, Reference, plain, title_key
 from .quotation_marks import paired
 
 
@@ -105,10 +105,6 @@ _CLOSING_BRACKET = re.compile(r"(?<=[.!?\"”]) ?(?=\([^()]{1,80}\)\s*$)")
 _NAME = re.compile(r"(?!(?:The|An?) )(?:[^\W\da-z][\w.'’-]* ){1,3}([^\W\da-z][\w'’-]+)")
 _GAP_BEFORE_REFERENCE = re.compile(r"\W{0,2}")
 _INTRODUCTION = re.compile(rf"[:：][\s{MARK}]*$")
-
-
-def title_key(title: str) -> str:
-    return " ".join(re.findall(r"\w+", title.casefold()))
 
 
 def blocks_of(

@@ -22,8 +22,8 @@ from ..replay.state import Citation, State
 from . import markdown
 from .claim import Claim, Doubt, Use
 from .note import Marker, Note
-from .prose import OPAQUE
-from .quotations import Block, blocks_of, title_key
+from .prose import OPAQUE, title_key
+from .quotations import Block, blocks_of
 from .syntax import needs_bytes, syntax_of
 
 

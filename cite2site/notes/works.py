@@ -8,7 +8,7 @@ from ..ledger.subjects.sources import Source
 from ..ledger.urls import work_url
 from ..replay.state import Citation, State
 from .note import POINTER, Definition
-from .quotations import title_key
+from .prose import title_key
 
 Naming = Literal["named", "other", "unclear", "unknown"]
 """Unclear: the evidence has a record, which the footnote neither names nor rules out. Unknown: it has none."""

@@ -18,8 +18,7 @@ from ..ledger.receipt import is_url
 from ..ledger.source import UNTITLED, SourceFields
 from ..ledger.subjects.sources import EMPTY, Source, faults
 from ..ledger.urls import public_url, work_url
-from ..notes.prose import Reference
-from ..notes.quotations import title_key
+from ..notes.prose import Reference, title_key
 from ..workspace.artifacts import read_bytes
 from ..workspace.cache import Cache
 from ..workspace.reach import File, Reach
