@@ -40,7 +40,7 @@ _MARKDOWN = re.compile(
     r"|\[(?:\\?\[\d{1,3}\\?\]|(?<=\S\[)\d{1,3}|\d{1,3}(?=\]\(#[\w-]{0,30}?(?:fn|note|ref|cite)))\]\(#[^()\s]*+\)"
     rf"|\[(?P<label>(?:[^\[\]]|\[[^\[\]]*+\])*+)\]{_TARGET}"
     rf"|==(?<![A-Za-z0-9]==)(?P<marked>\w(?:[^=]{{0,200}}\S)?)==|{_EMPHASIS}|<(https?://[^<>\s]++)>"
-    r"|\[(?P<reference>[^\[\]]{1,500}+)\](?:\[(?!\d+\])[^\[\]^]{0,200}+\]|(?!:))"
+    r"|\[(?P<reference>[^\[\]]{1,500}+)\](?:\[[^\[\]^]{0,200}+\]|(?!:))"
     r"|</?(?:em|i|b|strong|u|mark|span|q|code|kbd|a|abbr|cite|ins|small|button)"
     r"(?:\s++[\w:-]++=[^<>]*+|\s[^<>=]*+=[\"'][^<>]*+|\s*+/?)>"
     r"|<(?P<space>/?(?:br|p|div|li|ul|ol|blockquote) ?/?)>|&(?P<entity>#?\w{1,30};)|<sup>(?P<raised>\d{1,3})</sup>"
@@ -124,9 +124,10 @@ def _link_name(name: str) -> str:
 def _is_link(reference: re.Match[str], defined: set[str], cut: bool) -> bool:
     """Markdown prints `m[i][j]` as it is written, unless a link has that name. `[1]` stays a note's mark."""
     label, name = reference["reference"], reference[0][len(reference["reference"]) + 2 :]
-    if name and (cut or name == "[]") and not reference.string[reference.start() - 1].isalnum():
-        return True
-    return _link_name(name[1:-1] or label) in defined and bool(name or not label.isdigit())
+    if _link_name(name[1:-1] or label) in defined:
+        return not label.isdigit() or (bool(name) and not name[1:-1].isdigit())
+    in_word = reference.string[reference.start() - 1].isalnum()
+    return (name == "[]" or (cut and bool(name) and not name[1:-1].isdigit())) and not in_word
 
 
 def _ends_in_bound(marks: re.Match[str]) -> bool:

@@ -20,6 +20,7 @@ def verdict(name, data, quotation):
     [
         ("a.md", "The **north** gate [closes](gates.md) at six.", GATE),
         ("a.md", "The _north_ `gate` [closes][1a] at six.", GATE),
+        ("a.md", "The [north gate][2] closes at six.", GATE),
         ("a.md", "The [north gate] [closes][] at six.", GATE),
         ("a.md", 'The ***north* gate** [closes](a.md "The gate") at [six](my gates.md).', GATE),
         ("a.md", "The ```north``` gate [closes]({{ site.url }}/gates) at six.", GATE),
@@ -38,7 +39,7 @@ def verdict(name, data, quotation):
     ],
 )
 def test_markup_and_zero_width_characters_may_be_left_out_and_are_still_cited(project, name, source, quote):
-    project.write(name, f"Notice. {source}\n\n[1A]: a.md\n[north gate]: b.md\n")
+    project.write(name, f"Notice. {source}\n\n[1A]: a.md\n[2]: c.md\n[north gate]: b.md\n")
     assert project.ok("cite-selection", "--artifact", name, "--quote", quote)["text"] == source
     assert verdict(name, (project.path / name).read_bytes(), quote) == "verbatim"
 
