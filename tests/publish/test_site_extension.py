@@ -208,3 +208,11 @@ def test_a_hidden_citations_name_is_not_copied_from_a_footnote_into_its_card(cop
     publish(copy, {"path": "rules.md", "hide": True})
     page = render(copy, "So.[^1]\n\n[^1]: Tides: https://example.org/tides and [cite:lights]\n")
     assert states(page) == ["not checked", "checked"] and "lights" not in page.text_content()
+
+
+@pytest.mark.parametrize("url", ["https://example.org/report.pdf#page=42", "https://example.org/app/?a=1&b=2#/upgrade"])
+@pytest.mark.parametrize("footnote", ["Title: {}.", "[Title]({})"])
+def test_a_card_and_an_entry_lead_to_the_place_that_the_footnote_names(harbour, footnote, url):
+    page = render(harbour, f"So.[^1]\n\n[^1]: {footnote.format(url)}\n")
+    for place in ("//template", "//*[@class='c2s-line']"):
+        assert page.xpath(f"{place}//a[starts-with(@href, 'http')]/@href") == [url]

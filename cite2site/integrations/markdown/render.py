@@ -4,10 +4,15 @@ import re
 from base64 import b64encode
 from collections.abc import Sequence
 from functools import cache
+from html import unescape
 from importlib.resources import files
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
+from ...ledger.urls import work_url
 from ...notes.claim import Use
+from ...notes.markdown.markers import without_punctuation
 from ...notes.note import reading
 from ...publish.cards import Card, Evidence, Quotation, Reference
 from ...publish.page_cards import Carded
@@ -141,12 +146,17 @@ def references_html(carded: Carded, own: OwnWords, site: str) -> str:
     note, page = carded.note, carded.page
     claims: dict[int, list[str]] = {reference.number: [] for reference in page.references}
     backs: dict[int, list[str]] = {reference.number: [] for reference in page.references}
+    targets: dict[int, set[str | None]] = {reference.number: set() for reference in page.references}
     templates, cards = [], {reference.number: list[Card]() for reference in page.references}
     for number, (use, card, quotations) in enumerate(zip(carded.uses, page.cards, carded.quotations, strict=True), 1):
         reference, nth = page.references[card.reference - 1], len(backs[card.reference]) + 1
         cards[card.reference].append(card)
         label = {"footnote": card.name, "fact": f"kb-{card.name}"}.get(card.kind, "")
         footnote = f'<div class="c2s-footnote">{own.footnotes[label]}</div>' if label in own.footnotes else ""
+        target = _target(use, footnote)
+        targets[card.reference].add(target)
+        if target and 'href="http' not in footnote:  # Markdown leaves a bare URL as text
+            footnote += f'<span><a href="{href(target)}">Open the source</a></span>'
         findings = _findings(card, quotations, site)
         words = text(_sentence(note.text[slice(*sentence_of(note, use.marker))])) or "Its place"
         row = f'<a href="#c2s-use-{number}">{words}</a>' if number in own.shown else f"<span>{words}</span>"
@@ -163,14 +173,23 @@ def references_html(carded: Carded, own: OwnWords, site: str) -> str:
                 f'<template id="c2s-card-{number}">{footnote}{_source(reference, use, bool(footnote))}{findings}'
                 f'<span><a href="#c2s-ref-{card.reference}">In the reference list</a></span></template>'
             )
+    # Where all of a work's footnotes lead to one place in it, so does its entry.
+    places = {number: each.pop() for number, each in targets.items() if len(each) == 1}
+    references = (replace(each, url=places.get(each.number) or each.url) for each in page.references)
     entries = (
         _entry(each, cards[each.number], backs[each.number], claims[each.number], own.entries.get(each.number))
-        for each in page.references
+        for each in references
     )
     return (
         f'<div class="c2s-references"><ol>{"".join(entries)}</ol>'
         f"<div data-search-exclude>{''.join(templates)}</div>{_assets()}</div>\n"
     )
+
+
+def _target(use: Use, footnote: str) -> str | None:
+    """A footnote's URL as it is written. The record of its work has no fragment, such as `#page=42`."""
+    urls = (without_punctuation(unescape(each)) for each in re.findall(r'(?i)https?://[^\s<>"]+', footnote))
+    return next((url for url in urls if use.link and work_url(url) == use.link.url), None)
 
 
 def _source(reference: Reference, use: Use, has_footnote: bool) -> str:
