@@ -73,7 +73,7 @@ def pages(draw):
     text = re.sub("M", lambda _: draw(st.sampled_from(MARKERS)), "\n\n".join(blocks))
     text = re.sub("URL", lambda _: draw(st.sampled_from(URLS)), text)
     words = ("".join(chr(ord("a") + int(digit)) for digit in str(number)) for number in count())
-    return re.sub("W", lambda _: f"zq{next(words)}x", text)
+    return re.sub("W", lambda _: f"Zq{next(words)}x", text)
 
 
 @pytest.fixture(scope="module")
@@ -121,13 +121,13 @@ def test_every_word_link_and_anchor_of_a_page_is_still_there(convert, text):
     assert {each[1:] for each in ours} <= set(carded.xpath("//@id"))
 
 
-@settings(max_examples=100, deadline=None)
+@settings(max_examples=100, deadline=None, derandomize=True)
 @given(text=pages())
 def test_a_marker_never_gets_the_card_of_another_sentence(convert, text):
     page, _ = convert(text, "cite2site")
     for marker in page.xpath("//a[@data-c2s]"):
-        before = re.findall(r"zq\w+?x", "".join(marker.xpath("preceding::text()[not(ancestor::a[@data-c2s])]")))
+        before = re.findall(r"Zq\w+?x", "".join(marker.xpath("preceding::text()[not(ancestor::a[@data-c2s])]")))
         row = page.xpath(f"//li[@class='c2s-rows']/a[@href='#{marker.get('id')}']")[0]
         opens_line = marker.xpath("parent::sup[parent::li and not(preceding-sibling::node())]")
         if not opens_line and not marker.xpath("preceding::*[@class='c2s-references']"):
-            assert set(before[-4:]) & set(re.findall(r"zq\w+?x", row.text)), row.text
+            assert set(before[-4:]) & set(re.findall(r"Zq\w+?x", row.text)), row.text

@@ -48,6 +48,7 @@ def test_a_card_opens_on_focus_tab_enters_it_and_escape_returns(built, visit):
     page.focus("#c2s-use-1")
     page.keyboard.press("Escape")
     expect(card).to_have_count(0)
+    page.keyboard.press("Tab")  # the next footnote's number
     page.keyboard.press("Tab")
     expect(card).to_contain_text("Neap tides rise")
     page.keyboard.press("Tab")
