@@ -127,9 +127,11 @@ class Disclosure:
         record = disclose(citation, outcome, terms, self._file_link)
         if self._has_rules and record.elsewhere:
             record.elsewhere = [each for each in record.elsewhere if not self.rules.hides(each.artifact, citation.tags)]
-        if self._has_rules and "artifact_moved" in record.flags and not record.candidates:
-            # Only the reason names its new home, so no rule was asked about that.
-            record.reason = "the file seems to have moved, and the words are not in it"
+        if self._has_rules and "artifact_moved" in record.flags:
+            # The rules were asked about its candidates' files, and its new home need not be one of them.
+            homes = tuple(f"the file seems to have moved to {each.artifact}, and " for each in record.candidates)
+            if not (record.reason or "").startswith(homes):
+                record.reason = "the file seems to have moved, and the words are not in it"
         return record
 
     def source_terms(self, source: Source) -> Terms:

@@ -100,6 +100,12 @@ def assert_inert(root):
 
 
 def test_hostile_words_stay_text_on_the_citation_site(hostile, build, visit):
+    cited = list(hostile.records())
+    for number, evil in enumerate(HOSTILE):
+        hostile.write(note := f"{number} <b onclick=alert(7)> [a](b) {{{{ 7*191 }}}}.md", "It is so [cite:h_0_].\n")
+        row = json.dumps([{"artifact": note, "quote": "It is so"}]).encode()
+        (made,) = hostile.ok("cite-batch", "--actor-id", evil, stdin=row)["created"]
+        hostile.repo.retract(made["citation_id"], reason=evil)
     hostile.ok("export", "--out", "public")
     found = pages(site := build(hostile.path / "public"))
     for page in found.values():
@@ -107,7 +113,9 @@ def test_hostile_words_stay_text_on_the_citation_site(hostile, build, visit):
         assert page.find_class("home")[0].text_content() == " ".join(HOSTILE[:4])
         assert not page.xpath("//ol | //dd//dl")
     assert_whole_and_alone(site)
-    for evil, citation in zip(HOSTILE, hostile.records(), strict=True):
+    for evil, citation in zip(HOSTILE, cited, strict=True):
+        assert f"by {evil}" in words(found["/batches/"])
+        assert any(f"Retracted: {evil}" in words(each) for each in found.values())
         page = found[f"/citations/{citation}/"]
         assert page.find(".//blockquote").text_content() == page.find_class("lead")[0].text_content() == evil
         assert page.find(".//main//li").text_content().endswith(evil)

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 
 import pytest
 from built_site import assert_whole_and_alone
@@ -38,6 +39,10 @@ def troubled(tmp_path_factory, own_environment):
     origin.git("clone", "--depth", "1", origin.path.as_uri(), origin.path.parent / "clone")
     project = Project(origin.path.parent / "clone")
 
+    project.write("fees.py", "def fee():\n    return 27\n")
+    project.cite("fees.py", "--symbol", "fee", "--handle", "fee")
+    shutil.rmtree(project.path / ".c2s/quotes")
+    project.write("fees.py", "def fee():\n    return 31\n")
     project.write("Old/Berths.md", "\n\n".join(BERTHS) + "\n")
     rows = [{"artifact": "Old/Berths.md", "quote": each, "handle": f"berth-{n}"} for n, each in enumerate(BERTHS)]
     project.ok("cite-batch", "--actor-id", "importer", stdin=json.dumps(rows).encode())
@@ -92,12 +97,12 @@ def test_every_link_and_every_search_result_leads_to_a_page(hosted):
 
 def test_harmless_moves_come_after_all_else_that_needs_attention(page):
     names = page.locator("table").first.locator("td:first-child")
-    expect(names).to_have_text(["stay", "sluice", "swim", "tables", *(f"berth-{number}" for number in range(6))])
+    expect(names).to_have_text(["stay", "sluice", "fee", "swim", "tables", *(f"berth-{n}" for n in range(5))])
     claims = page.locator(".claim")
     expect(claims.nth(0)).to_contain_text("contradicted Guide/Staying.md:3")
     expect(claims.nth(1)).to_contain_text("failing Guide/Staying.md:1")
-    page.get_by_text("All 16 that need attention").click()
-    expect(page.locator("td:nth-child(2)")).to_contain_text(["changed"] * 3 + ["missing"] + ["moved"] * 12)
+    page.get_by_text("All 17 that need attention").click()
+    expect(page.locator("td:nth-child(2)")).to_contain_text(["changed"] * 4 + ["missing"] + ["moved"] * 12)
 
 
 def test_claims_are_listed_by_note_and_by_state(page):
@@ -158,6 +163,7 @@ def test_a_citations_page_says_what_became_of_its_passage(page):
     expect(main).to_contain_text("the passage seems to be deleted")
     expect(main.locator("blockquote")).to_have_text([RULES["swim"]])
     expect(open_citation(page, "sluice")).to_contain_text("cannot be shown: this site was made from a shallow clone")
+    expect(open_citation(page, "fee").locator("#what-it-reads-now + blockquote")).to_contain_text("return 31")
     expect(open_citation(page, "stay")).not_to_contain_text(re.compile("deleted|shallow"))
     expect(open_citation(page, "tables")).to_contain_text("missing iOS notes.md does not exist.")
     expect(open_citation(page, "berth-0")).to_contain_text(
@@ -183,7 +189,7 @@ def test_a_batch_has_a_date_and_an_author(page, troubled):
 
 def test_each_page_says_which_state_of_the_files_it_shows(page, troubled):
     commit, day = troubled.git("log", "-1", "--format=%H %cs").split()
-    said = f"commit {commit[:10]} of {day}, and 5 files not as committed there"
+    said = f"commit {commit[:10]} of {day}, and 6 files not as committed there"
     expect(page.locator(".verdict")).to_contain_text(said)
     open_citation(page, "stay")
     expect(page.locator("footer")).to_contain_text(said)

@@ -173,3 +173,16 @@ def test_a_site_built_again_after_tightening_has_nothing_of_the_looser_one(plant
         assert found_in(everything_in(site.parent), secrets) <= allowed(secrets, rules, settings, None)
         if not rules:
             assert found_in(everything_in(site), secrets) == allowed(secrets, rules, settings, None)
+
+
+def test_a_hidden_folder_is_not_named_where_a_passage_has_left_a_file_that_moved_there(project, publish):
+    bodies = {name: f"def {name}(boat):\n    return boat.{name}_rate * boat.nights\n" for name in ("aft", "mid", "bow")}
+    old = project.write("fees.py", "\n\n".join(bodies.values()))
+    cited = {name: project.cite("fees.py", "--symbol", name) for name in bodies}
+    old.unlink()
+    project.write("zqhidden/fees.py", f"{bodies['aft']}\n\n{bodies['bow']}")
+    project.write("other.py", f"import os\n\n\n{bodies['mid']}\n\nLAST = 1\n")
+    assert "zqhidden" in project.records()[cited["mid"]]["reason"]
+    publish(project, {"path": "zqhidden/", "hide": True})
+    assert project.ok("export", "--out", "public")["citations"] == 1
+    assert "zqhidden" not in everything_in(project.path / "public")

@@ -36,7 +36,8 @@ def _verdict(publication: Publication, numbers: dict[str, int]) -> str:
     written = {"source": len(publication.sources), "claim": len(publication.claims)}
     sizes = "; ".join([f"{count(len(citations), 'citation')} of {artifacts}", *_counts(written)])
     state = text(state_of_files(publication.files))
-    return f'<p class="verdict {"bad" if failures else "good"}"><strong>{verdict}</strong> {sizes}.<small>{state}</small></p>'
+    tone = "bad" if failures else "good"
+    return f'<p class="verdict {tone}"><strong>{verdict}</strong> {sizes}.<small>{state}</small></p>'
 
 
 def front_page(publication: Publication, claims: Claims) -> str:
