@@ -30,7 +30,7 @@ def adopt(workspace: Workspace, request: Adopt) -> AdoptAnswer:
             message = "This folder is not under Git, so nothing shows what a reference meant when it was written."
             raise C2SError("git_ref_unknown", message, "Use `c2s cite-selection` and `c2s link`.")
         recorded = {*transaction.state.citations, *transaction.state.claims}
-        adoption = _Adoption(transaction, Targets(git, workspace.folder.project))
+        adoption = _Adoption(transaction, Targets(git, workspace.folder.project, workspace.progress))
         adoption.read(request.notes)
         adoption.cite(tags)
         adopted = adoption.link(request.write)

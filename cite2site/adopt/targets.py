@@ -8,6 +8,7 @@ from posixpath import basename, dirname, join, normpath, splitext
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from ..replay.projection import Progress, counted
 from ..workspace.revisions import Revisions
 from .checkout import Checkout
 from .origins import UNKNOWN, WORKING, origins
@@ -41,8 +42,8 @@ class Permalink(NamedTuple):
 
 
 class Targets:
-    def __init__(self, git: Revisions, project: Path) -> None:
-        self._git, self._project = git, project
+    def __init__(self, git: Revisions, project: Path, progress: Progress | None) -> None:
+        self._git, self._project, self._progress = git, project, progress
         self._remotes = {_repository(url) for url in git.remotes()}
         self.skipped: list[tuple[Found, str]] = []
         self.other_blocks = 0
@@ -81,7 +82,7 @@ class Targets:
     def sources(self, pages: Sequence[tuple[Page, list[Reference]]]) -> Iterator[Source]:
         """Oldest first. What leads nowhere is in `skipped` afterwards."""
         asked: dict[str, list[Found]] = defaultdict(list)
-        for page, references in pages:
+        for page, references in counted(pages, "Dating references", self._progress):
             for reference, commits in self._commits(page, references):
                 for commit in commits:
                     asked[commit].append((page, reference))
@@ -90,7 +91,8 @@ class Targets:
         # A block may have been written ahead of its code.
         if blocks:
             asked[WORKING] = list(dict.fromkeys([*asked[WORKING], *sorted(blocks, key=_position)]))
-        for commit in [*self._git.oldest_first(asked.keys() - {WORKING}), *asked.keys() & {WORKING}]:
+        in_order = [*self._git.oldest_first(asked.keys() - {WORKING}), *asked.keys() & {WORKING}]
+        for commit in counted(in_order, "Reading commits", self._progress):
             wanted = [found for found in asked[commit] if found[1].kind != "block" or found in blocks]
             if not wanted:
                 continue

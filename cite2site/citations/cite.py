@@ -12,7 +12,7 @@ from ..errors import C2SError
 from ..ledger.events import CitationAccepted, HandleBound
 from ..ledger.receipt import Place, Receipt
 from ..ledger.subjects.citations import clean_tags, noting, tagging
-from ..replay.projection import resolve
+from ..replay.projection import counted, resolve
 from ..replay.state import Citation
 from ..workspace.fetching import fetch_named
 from ..workspace.snapshot import About, Workspace
@@ -61,9 +61,7 @@ class Citing:
                 readings[artifact, adapter, frozenset(options_of(request).items())][index] = request
         order = sorted(readings, key=lambda key: key[0])
         transaction.files.read_ahead((artifact, adapter, dict(options)) for artifact, adapter, options in order)
-        for done, key in enumerate(order):
-            if transaction.progress:
-                transaction.progress("Citing", done, len(readings))
+        for key in counted(order, "Citing", transaction.progress):
             try:
                 reading = Reading(transaction.files, key[0], key[1], dict(key[2]))
             except C2SError as error:

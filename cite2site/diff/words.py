@@ -13,6 +13,7 @@ from ..ledger.receipt import Receipt, is_url
 from ..publish.disclosure import cut
 from ..publish.terms import Rules, Terms
 from ..replay.outcome import Unreadable
+from ..replay.projection import counted
 from ..replay.state import Citation
 from ..workspace.artifacts import open_bytes
 from ..workspace.evidence import recover_words
@@ -33,7 +34,7 @@ class Words:
 
     def __init__(self, snapshot: Snapshot, base: Base) -> None:
         self._files, self._base, policy = snapshot.files, base, snapshot.policy.publish
-        self._rules = Rules(policy, None)
+        self._rules, self._progress = Rules(policy, None), snapshot.progress
         self._open_rules = Rules(
             replace(policy, mode="snippet", allow_snippet=True, max_snippet=None, max_share=None), None
         )
@@ -51,7 +52,7 @@ class Words:
                 self._texts[_key(receipt)] = text
             else:
                 groups[artifact, receipt.adapter, frozenset((receipt.options or {}).items())][_key(receipt)] = receipt
-        for wanted in groups.values():
+        for wanted in counted(groups.values(), "Reading versions", self._progress):
             self._fetch(list(wanted.values()))
 
     def _fetch(self, wanted: list[Receipt]) -> None:

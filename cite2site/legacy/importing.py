@@ -26,6 +26,7 @@ from ..ledger.events import (
 from ..ledger.receipt import Receipt
 from ..ledger.subjects.citations import clean_tags, noting, tagging
 from ..replay.outcome import summarise
+from ..replay.projection import counted
 from ..replay.state import Citation
 from ..workspace.roots import Roots
 from ..workspace.snapshot import Workspace
@@ -109,9 +110,7 @@ class _Importing:
             if old.event_id in wanted:
                 files[quote.artifact][old.event_id] = quote
         last, receipts = {event_id for event_id, _ in latest.values()}, {}
-        for done, (artifact, quotes) in enumerate(files.items()):
-            if self._transaction.progress:
-                self._transaction.progress("Importing", done, len(files))
+        for artifact, quotes in counted(files.items(), "Importing", self._transaction.progress):
             old_quotes = OldQuotes(self._transaction.files, artifact)
             live = {event_id: quote for event_id, quote in quotes.items() if event_id in last}
             made = dict(zip(live, old_quotes.in_force(list(live.values())), strict=True))

@@ -10,6 +10,7 @@ from pathlib import Path
 from ..errors import C2SError
 from ..ledger.events import Event, Restored, Retracted
 from ..notes.claims import Survey, Use
+from ..replay.projection import counted
 from ..replay.state import Citation
 from ..workspace.exports import write_export
 from ..workspace.snapshot import Snapshot, Workspace
@@ -63,7 +64,7 @@ def _publication(snapshot: Snapshot, policy: Disclosure, exposures: list[Exposur
     found = survey(snapshot, None, outcomes, {})
     lost: set[str] = set()
     records, with_facts = {}, {fact.citation_id for fact in state.facts.values()}
-    for key, citation in state.citations.items():
+    for key, citation in counted(state.citations.items(), "Applying the policy", snapshot.progress):
         terms, record = policy.terms(citation, outcomes[key]), record_of(snapshot, policy, citation, outcomes[key])
         if not terms.hidden:
             records[key] = record

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from ..errors import C2SError
 from ..ledger.receipt import Place
+from ..replay.projection import counted
 from ..workspace.ahead import ReadAhead
 from ..workspace.cache import Cache
 from .corpus import Corpus, installation
@@ -69,9 +70,7 @@ class Index:
         # PDFs are extracted in other processes, so several files are read at once.
         ahead = ReadAhead(self._extract)
         ahead.expect(new := [artifact for artifact in entries if artifact not in kept])
-        for done, artifact in enumerate(new):
-            if self._corpus.progress:
-                self._corpus.progress("Indexing", done, len(new))
+        for artifact in counted(new, "Indexing", self._corpus.progress):
             if (extract := ahead.get(artifact)).lasting:
                 self._add(artifact, entries[artifact].key if self._corpus.is_unchanged(artifact) else "", extract)
             else:

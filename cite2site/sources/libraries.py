@@ -11,6 +11,7 @@ from ..ledger.events import ID_ALPHABET, SourceAdded, SourceAmended
 from ..ledger.source import Origin, Original, SourceFields
 from ..ledger.subjects.sources import EMPTY, Source, faults
 from ..operation import Rejected
+from ..replay.projection import counted
 from ..workspace.reach import Reach
 from ..workspace.snapshot import Snapshot, Workspace
 from ..workspace.transaction import Transaction, begin
@@ -38,7 +39,7 @@ def import_sources(workspace: Workspace, request: ImportSources) -> SourceImport
     with begin(workspace) as transaction:
         files = _Attachments(transaction, bases_of(workspace.path(request.folder or ""), parsed.folders))
         entries, broken = [], list(parsed.broken)
-        for raw in parsed.entries:
+        for raw in counted(parsed.entries, "Reading entries", workspace.progress):
             try:
                 entry = reading.entry_of(raw)
                 entries.append(files.tied(checked(transaction, entry, "imported") if entry.key else entry, raw))

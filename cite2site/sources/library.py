@@ -19,6 +19,7 @@ from ..ledger.source import UNTITLED, SourceFields
 from ..ledger.subjects.sources import EMPTY, Source, faults
 from ..ledger.urls import public_url, work_url
 from ..notes.prose import Reference, title_key
+from ..replay.projection import counted
 from ..workspace.artifacts import read_bytes
 from ..workspace.cache import Cache
 from ..workspace.reach import File, Reach
@@ -341,7 +342,7 @@ class Library:
         """By each DOI and possible title. A file that is named for a work is not read."""
         self._has_read_loose = True
         stems, found = {name_key(each.name) for each in self.known}, defaultdict(list)
-        for file in self._loose.files:
+        for file in counted(self._loose.files, "Reading first pages", self._snapshot.progress):
             named = self._by_file_name.get(name_key(file.path.name), [])
             owned = any(copy.file == file for _, each in named for copy in self._named_files(each, each.source)[0])
             if not owned and name_key(file.path.stem.removeprefix("@")) not in stems:

@@ -7,6 +7,7 @@ from ..ledger.receipt import Fetch, is_url
 from ..ledger.urls import host_of, public_url
 from ..operation import StrPath
 from ..replay.outcome import Unreadable
+from ..replay.projection import counted
 from .pages import Page
 from .snapshot import Workspace
 
@@ -68,9 +69,7 @@ def _fetch_all(workspace: Workspace, urls: list[str]) -> Iterator[tuple[str, Pag
     hosts: dict[str, list[str]] = {}
     for url in reversed(urls):
         hosts.setdefault(host_of(url), []).append(url)
-    for done in range(len(urls)):
-        if workspace.progress:
-            workspace.progress("Fetching", done, len(urls))
+    for _ in counted(urls, "Fetching", workspace.progress):
         host = min(reversed(hosts), key=lambda host: fetcher.wait_for(hosts[host][-1]))
         url = hosts[host].pop()
         if not hosts[host]:

@@ -13,6 +13,7 @@ from ...ledger.events import Noted
 from ...ledger.receipt import is_url
 from ...ledger.subjects.citations import clean_tags, noting, tagging
 from ...operation import BatchMode, Rejected
+from ...replay.projection import counted
 from ...replay.state import Citation
 from ...workspace.snapshot import Snapshot, Workspace
 from ...workspace.transaction import Transaction, begin
@@ -108,9 +109,7 @@ class _Run:
                 new[artifact].append(index)
         known = transaction.state.by_artifact(new)
         transaction.files.read_ahead((artifact, adapter, {}) for artifact in new)
-        for done, (artifact, indexes) in enumerate(new.items()):
-            if transaction.progress:
-                transaction.progress("Citing", done, len(new))
+        for artifact, indexes in counted(new.items(), "Citing", transaction.progress):
             try:
                 reading = Reading(transaction.files, artifact, adapter, {})
                 placer = Placer(reading.passages, [self._listed[index] for index in indexes])

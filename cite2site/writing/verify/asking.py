@@ -14,6 +14,7 @@ from cite2site_adapters import Document, Span
 from ...anchoring.forms import content_hash
 from ...errors import C2SError
 from ...replay.outcome import Unreadable
+from ...replay.projection import counted
 from ...replay.state import Citation
 from ...sources.library import Copy
 from ...workspace.ahead import ReadAhead
@@ -110,14 +111,12 @@ class Asker:
             if artifact not in self.unread:
                 with self._noting_unread(artifact):
                     askings[copy] = self._asking(copy, questions[artifact])
-        open_ones = [copy for copy, each in askings.items() if each.wanted.keys() - each.known.keys()]
+        unanswered = [copy for copy, each in askings.items() if each.wanted.keys() - each.known.keys()]
         # PDFs and workbooks are read in processes of their own, so threads can wait for several.
         ahead = ReadAhead[Copy, _Reader](lambda copy: self._answer(copy, askings[copy]))
-        ahead.expect([copy for copy in open_ones if copy.file])
+        ahead.expect([copy for copy in unanswered if copy.file])
         held = sum(reader.size for reader in self._readers.values())
-        for done, copy in enumerate(open_ones):
-            if self._snapshot.progress:
-                self._snapshot.progress(label, done, len(open_ones))
+        for copy in counted(unanswered, label, self._snapshot.progress):
             with self._noting_unread(copy.artifact):
                 reader, asking = ahead.get(copy), askings[copy]
                 if copy.artifact not in self._readers and (held := held + reader.size) < _MOST_HELD:

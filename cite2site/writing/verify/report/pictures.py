@@ -12,7 +12,7 @@ from cite2site_adapters.pdf.document import PdfDocument
 from cite2site_adapters.pdf.page import Rectangle
 
 from ....errors import C2SError
-from ....replay.projection import Progress
+from ....replay.projection import Progress, counted
 from ....workspace.artifacts import read_bytes
 from ...answers import Passage
 from .wording import is_paged
@@ -48,9 +48,7 @@ class Pictures:
         for passage in passages:
             if passage.artifact in paths and is_paged(passage):
                 wanted[passage.artifact][passage.start, passage.end] = passage.text
-        for done, (artifact, texts) in enumerate(wanted.items()):
-            if progress:
-                progress("Drawing pages", done, len(wanted))
+        for artifact, texts in counted(wanted.items(), "Drawing pages", progress):
             # A file that is no PDF, or cannot be drawn, is shown by its words alone.
             with suppress(C2SError, AdapterError):
                 self._draw(artifact, PdfDocument(read_bytes(artifact, paths[artifact]), {}), texts)
