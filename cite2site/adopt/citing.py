@@ -36,7 +36,7 @@ class OneVersion(Files):
     """Gives the same bytes for any file."""
 
     def __init__(self, folder: Folder, data: bytes) -> None:
-        super().__init__(folder, None, lambda _: [], {}, {})
+        super().__init__(folder, None, lambda _: None, {}, {})
         self._data = data
 
     def read(self, artifact: str, adapter: str | None, options: Options) -> Opened:

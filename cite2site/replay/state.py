@@ -29,6 +29,7 @@ class State:
         self.holders: dict[str, dict[str, Naming]] = {}
         """For each lower-case name, the latest event of each citation that ever had it."""
         self._groups: dict[str, list[Citation]] | None = None
+        self._fetches: dict[str, list[Fetch]] | None = None
         causality = Causality(events)
         self.sources, self.claims, self.facts = Sources(causality), Claims(causality, self.citations), Facts(causality)
         self.former: dict[str, CitationAccepted | HandleBound] = {}
@@ -59,7 +60,7 @@ class State:
         return bool(self.facts.writes.rivals(name.lower()))
 
     def apply(self, event: AnyEvent) -> None:
-        self._groups = None
+        self._groups = self._fetches = None
         if event.imported:
             # Two branches may import the same history. It counts once, or the later copy would undo newer work.
             if (origin := (event.imported, type(event))) in self.imported:
@@ -136,13 +137,17 @@ class State:
                 return found
         return []
 
-    def fetches(self, url: str) -> list[Fetch]:
-        """Each time that a page was got, oldest first."""
-        events: list[CitationAccepted | Rechecked] = []
-        for each in self.citations.values():
-            events += [*each.acceptances, *each.rechecks]
-        events = sorted((event for event in events if event.receipt.place.artifact == url), key=lambda e: e.clock)
-        return [fetch for event in events if (fetch := event.receipt.fetch) and fetch.snapshot]
+    def last_fetch(self, url: str, stored: bool = True) -> Fetch | None:
+        """The latest that got the page; or without `stored`, the latest that tried to."""
+        if self._fetches is None:
+            self._fetches = {}
+            events: list[CitationAccepted | Rechecked] = []
+            for each in self.citations.values():
+                events += [*each.acceptances, *each.rechecks]
+            for event in sorted(events, key=lambda event: event.clock):
+                if event.receipt.fetch:
+                    self._fetches.setdefault(event.receipt.place.artifact, []).append(event.receipt.fetch)
+        return next((each for each in reversed(self._fetches.get(url, [])) if each.snapshot or not stored), None)
 
     def by_artifact(self, artifacts: Container[str] | None = None) -> dict[str, list[Citation]]:
         """Callers must not change what they get."""

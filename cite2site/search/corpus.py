@@ -14,7 +14,7 @@ from xxhash import xxh3_128, xxh3_128_hexdigest
 from cite2site_adapters import Document
 
 from ..errors import C2SError
-from ..ledger.receipt import Fetch, is_url
+from ..ledger.receipt import is_url
 from ..replay.outcome import Unreadable
 from ..workspace.artifacts import open_file
 from ..workspace.cache import Cache
@@ -43,7 +43,6 @@ class Corpus:
         self.progress = snapshot.progress
         self.problems: dict[str, str] = {}
         """Why each artifact or root is left out."""
-        self._fetches = _latest_fetches(snapshot)
         cache = Cache(snapshot.folder, "search")
         self._known = cache.get("digests", b"", dict[str, tuple[_Stamp, str]]) or {}
         self._digests: dict[str, tuple[_Stamp, str]] = {}
@@ -88,8 +87,8 @@ class Corpus:
     def _digest(self, artifact: str) -> str | None:
         """None for one that is gone, which is for `status` to tell."""
         if is_url(artifact):
-            fetch = self._fetches.get(artifact)
-            return f"{fetch.snapshot} {fetch.media_type} {fetch.charset}" if fetch and self._page(artifact) else None
+            page = self._page(artifact)
+            return f"{page.fetch.snapshot} {page.fetch.media_type} {page.fetch.charset}" if page else None
         if not (path := self._roots.path_of(artifact)).is_file():
             return None
         found = path.stat()
@@ -112,8 +111,7 @@ class Corpus:
         return False
 
     def _page(self, url: str) -> Page | None:
-        data = self._snapshot.files.quotes.snapshot(self._fetches[url].snapshot or "")
-        return None if data is None else Page(self._fetches[url], data)
+        return self._snapshot.files.stored_page(self._snapshot.state.last_fetch(url))
 
     def read(self, artifact: str) -> Document:
         _, _, adapter, options = self.entries[artifact]
@@ -124,14 +122,6 @@ class Corpus:
 
 def _stamp(found: os.stat_result) -> _Stamp:
     return found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns
-
-
-def _latest_fetches(snapshot: Snapshot) -> dict[str, Fetch]:
-    citations = snapshot.state.citations.values()
-    dated = [(event.clock, event.receipt) for each in citations for event in each.acceptances]
-    dated += [(event.clock, event.receipt) for each in citations for event in each.rechecks]
-    receipts = (receipt for _, receipt in sorted(dated, key=lambda pair: pair[0]))
-    return {each.place.artifact: each.fetch for each in receipts if each.fetch and each.fetch.snapshot}
 
 
 def installation() -> bytes:

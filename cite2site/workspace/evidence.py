@@ -40,7 +40,7 @@ class Files:
         self,
         folder: Folder,
         cwd: Path | None,
-        fetches: Callable[[str], list[Fetch]],
+        last_fetch: Callable[[str], Fetch | None],
         pages: Mapping[str, Page | Unreadable],
         unsaved: Mapping[str, str],
     ) -> None:
@@ -51,14 +51,14 @@ class Files:
         self.pages, self._unsaved = pages, unsaved
         self._markdown: dict[str, str] = {}
         """The cited Markdown that was read, so that notes need no second reading. Empty where it has no marker."""
-        self._fetches = fetches
+        self._last_fetch = last_fetch
         self._last: tuple[_Request, Opened] | None = None
         self._ahead: ReadAhead[_Request, Opened] = ReadAhead(self._open)
 
     def read(self, artifact: str, adapter: str | None, options: Options) -> Opened:
         if is_url(artifact):
-            stored = [] if artifact in self.pages else self._fetches(artifact)
-            return self._page(artifact, stored[-1] if stored else None, adapter, options)
+            stored = None if artifact in self.pages else self._last_fetch(artifact)
+            return self._page(artifact, stored, adapter, options)
         request = (artifact, adapter, frozenset(options.items()))
         if self._last is None or self._last[0] != request:
             self._last = request, (opened := self._ahead.get(request))
@@ -71,15 +71,19 @@ class Files:
         artifact, adapter, options = request
         return open_file(artifact, self.roots.path_of(artifact), adapter, dict(options))
 
+    def stored_page(self, fetch: Fetch | None) -> Page | None:
+        """What a fetch got, if `quotes/` has it."""
+        if fetch is None or (data := self.quotes.snapshot(fetch.snapshot or "")) is None:
+            return None
+        return Page(fetch, data)
+
     def _page(self, url: str, fetch: Fetch | None, adapter: str | None, options: Options) -> Opened:
         page = self.pages.get(url)
         if isinstance(page, Unreadable):
             raise page
-        if page is None:
-            if fetch is None or (data := self.quotes.snapshot(fetch.snapshot or "")) is None:
-                hint = "Fetch it with --fetch, or with `c2s recheck`."
-                raise Unreadable("unavailable", "snapshot_missing", f"There is no snapshot of {url} here.", hint)
-            page = Page(fetch, data)
+        if (page := page or self.stored_page(fetch)) is None:
+            hint = "Fetch it with --fetch, or with `c2s recheck`."
+            raise Unreadable("unavailable", "snapshot_missing", f"There is no snapshot of {url} here.", hint)
         request = (f"{url}#{page.fetch.snapshot}", adapter, frozenset(options.items()))
         if self._last is None or self._last[0] != request:
             self._last = request, page.open(url, adapter, options)

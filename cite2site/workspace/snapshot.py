@@ -68,7 +68,7 @@ class Snapshot:
         self.workspace, self.folder, self.progress = workspace, workspace.folder, workspace.progress
         # A checkout may have changed the folder since a server opened it.
         self.policy = self.folder.checked().policy()
-        self.files = Files(self.folder, workspace.cwd, lambda url: self.state.fetches(url), pages, unsaved)
+        self.files = Files(self.folder, workspace.cwd, lambda url: self.state.last_fetch(url), pages, unsaved)
         self.git = Git(self.folder.path)
         self._about = about
 

@@ -12,7 +12,6 @@ from cite2site_adapters import AdapterError
 from cite2site_adapters.decoding import decode
 
 from ...errors import C2SError
-from ...ledger.receipt import Fetch
 from ...replay.outcome import Unreadable
 from ...workspace.artifacts import read_bytes
 from ...workspace.fetching import fetch_named
@@ -104,17 +103,8 @@ def _private_copy(path: Path) -> Iterator[Path]:
 
 def pages_of(snapshot: Snapshot, urls: Collection[str], afresh: bool) -> dict[str, Page | Unreadable]:
     """Each page as it was last seen. One that is not stored, or that failed then, is fetched."""
-    latest: dict[str, tuple[int, Fetch]] = {}
-    for citation in () if afresh else snapshot.state.citations.values():
-        for receipt, clock in [(each.receipt, each.clock) for each in citation.acceptances] + [
-            (each.receipt, each.clock) for each in citation.rechecks
-        ]:
-            url = receipt.place.artifact
-            if receipt.fetch and url in urls and (url not in latest or latest[url][0] <= clock):
-                latest[url] = clock, receipt.fetch
-    pages: dict[str, Page | Unreadable] = {
-        url: Page(fetch, data)
-        for url, (_, fetch) in latest.items()
-        if fetch.snapshot and not fetch.error and (data := snapshot.files.quotes.snapshot(fetch.snapshot)) is not None
-    }
+    pages: dict[str, Page | Unreadable] = {}
+    for url in () if afresh else urls:
+        if (page := snapshot.files.stored_page(snapshot.state.last_fetch(url, stored=False))) and not page.fetch.error:
+            pages[url] = page
     return pages | fetch_named(snapshot.workspace, [url for url in urls if url not in pages])
