@@ -4,8 +4,9 @@ The library's methods, the command line's options and the MCP tools' arguments a
 """
 
 import os
+from collections.abc import Sequence
 from types import NoneType, UnionType
-from typing import Annotated, Any, Literal, NamedTuple, Union, get_args, get_origin
+from typing import Annotated, Any, Literal, NamedTuple, TypeVar, Union, cast, get_args, get_origin
 
 from msgspec import NODEFAULT, Meta, Struct
 from msgspec.structs import fields
@@ -13,6 +14,7 @@ from msgspec.structs import fields
 from .errors import C2SError
 
 StrPath = str | os.PathLike[str]
+_Path = TypeVar("_Path", bound=StrPath)
 
 
 def about(
@@ -26,6 +28,11 @@ Ref = Annotated[str, about("A citation's ID, handle or alias.")]
 DryRun = Annotated[bool, about("Say what would happen, and write nothing.")]
 Reason = Annotated[str | None, about("Why. It is recorded in the ledger.")]
 BatchMode = Literal["all_or_nothing", "partial"]
+
+
+def listed(given: _Path | Sequence[_Path]) -> Sequence[_Path]:
+    """Callers may give one name or path where several are allowed."""
+    return cast(Sequence[_Path], [given] if isinstance(given, str | os.PathLike) else given)
 
 
 class Request(Struct, omit_defaults=True, forbid_unknown_fields=True):

@@ -2,13 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from os import PathLike
 
 from ..errors import C2SError
 from ..ledger.events import ClaimLinked
 from ..ledger.receipt import Place, is_url
 from ..ledger.subjects.citations import clean_tags
-from ..operation import StrPath
+from ..operation import StrPath, listed
 from ..replay.problems import root_of
 from ..workspace.revisions import Revisions
 from ..workspace.snapshot import Workspace
@@ -79,7 +78,7 @@ class _Adoption:
     def _names(self, notes: StrPath | Sequence[StrPath]) -> dict[str, bool]:
         """Each document, and whether it was named itself or found in a folder."""
         roots, found = self._transaction.files.roots, dict[str, bool]()
-        for typed in [notes] if isinstance(notes, str | PathLike) else notes:
+        for typed in listed(notes):
             name = roots.name_of(typed)
             if is_url(name) or root_of(name):
                 raise C2SError(

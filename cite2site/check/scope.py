@@ -1,13 +1,12 @@
 """Narrow a check to some paths and tags."""
 
 from collections.abc import Iterator, Sequence
-from os import PathLike
 
 from ..errors import C2SError
 from ..findings import Finding
 from ..ledger.receipt import is_url
 from ..ledger.subjects.citations import clean_tags
-from ..operation import StrPath
+from ..operation import StrPath, listed
 from ..replay.patterns import root_of
 from ..workspace.notes import note_names
 from ..workspace.snapshot import Snapshot
@@ -22,7 +21,7 @@ class Scope:
 
     def __init__(self, snapshot: Snapshot, paths: StrPath | Sequence[StrPath], tags: Sequence[str]) -> None:
         state, citations = snapshot.state, snapshot.state.citations
-        names = set(map(snapshot.files.roots.name_of, [paths] if isinstance(paths, str | PathLike) else paths))
+        names = set(map(snapshot.files.roots.name_of, listed(paths)))
         self._paths, self._tags = names, clean_tags(tags)
         if unknown := self._tags.difference(*(each.tags for each in citations.values())):
             raise C2SError("usage", f"No citation has the tag {min(unknown)!r}.", "`c2s citations` lists the tags.")

@@ -12,6 +12,7 @@ from cite2site_adapters import Region
 from ..errors import C2SError
 from ..ledger.events import Rechecked, RecheckResult, timestamp
 from ..ledger.receipt import is_url
+from ..operation import listed
 from ..replay.outcome import Unreadable, summarise
 from ..replay.projection import resolve
 from ..replay.state import Citation
@@ -33,7 +34,7 @@ _MOST_DAYS = 100_000
 def recheck(workspace: Workspace, request: Recheck) -> RecheckAnswer:
     snapshot, older_than, saved = Snapshot(workspace), request.older_than, request.snapshot
     everything = not request.refs and request.artifact is None
-    citations = _chosen(snapshot, [request.refs] if isinstance(request.refs, str) else request.refs, request.artifact)
+    citations = _chosen(snapshot, listed(request.refs), request.artifact)
     if not 0 <= older_than <= _MOST_DAYS:  # which also refuses "nan"
         raise C2SError("usage", f"--older-than takes a number of days from 0 to {_MOST_DAYS:,}.")
     cutoff = timestamp(datetime.now(UTC) - timedelta(days=older_than))

@@ -3,13 +3,12 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from functools import cache
-from os import PathLike
 
 from ..notes.claims import Survey, as_citations
 from ..notes.markdown import may_name_works
 from ..notes.note import Note
 from ..notes.syntax import parse_note, syntax_of
-from ..operation import StrPath
+from ..operation import StrPath, listed
 from ..replay.outcome import Outcome, Unreadable
 from ..replay.projection import project
 from .notes import note_names
@@ -21,7 +20,7 @@ def named_notes(snapshot: Snapshot, paths: StrPath | Sequence[StrPath]) -> list[
     if not paths:
         return list(note_names(snapshot.folder))
     found: list[str] = []
-    for path in [paths] if isinstance(paths, str | PathLike) else paths:
+    for path in listed(paths):
         name = snapshot.files.roots.name_of(path)
         folder = name == "." or snapshot.files.roots.path_of(name).is_dir()
         found += filter(snapshot.files.roots.covers(path), note_names(snapshot.folder)) if folder else [name]

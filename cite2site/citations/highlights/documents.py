@@ -11,6 +11,7 @@ from urllib.parse import unquote, urlsplit
 
 from ...errors import C2SError
 from ...ledger.receipt import is_url
+from ...operation import listed
 from ...workspace.artifacts import read_bytes
 from ...workspace.roots import SEALED, Roots
 from ..requests import Highlights
@@ -43,8 +44,7 @@ class Documents:
         self._by_file_name: dict[str, list[str]] = {}
         for source in sources:
             self._by_file_name.setdefault(unquote(source.replace("\\", "/").rpartition("/")[2]), []).append(source)
-        one = isinstance(request.artifacts, str | os.PathLike)
-        for typed in [request.artifacts] if one else request.artifacts:
+        for typed in listed(request.artifacts):
             self._given |= self._mapping(str(typed))
 
     def _mapping(self, typed: str) -> dict[str, str]:

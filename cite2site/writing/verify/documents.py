@@ -10,6 +10,7 @@ from ...ledger.receipt import is_url
 from ...ledger.source import SourceFields
 from ...ledger.urls import work_url
 from ...notes.prose import Reference
+from ...operation import listed
 from ...sources.library import Library, Work
 from ...workspace.snapshot import Workspace
 
@@ -40,7 +41,7 @@ def _key(name: str) -> str:
 def mapped(workspace: Workspace, given: str | Sequence[str], outside: bool) -> Documents:
     """A URL may hold `=`, so the file is what follows the last one."""
     files = {}
-    for each in [given] if isinstance(given, str) else given:
+    for each in listed(given):
         if not (parts := re.fullmatch(r"(.+)=(.+)", each)):
             raise C2SError("usage", f"{each!r} is not NAME=FILE.", "NAME is an index, a title, a file ID or a URL.")
         files[parts[1]] = path = workspace.roots().typed_path(parts[2])

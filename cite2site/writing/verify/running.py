@@ -1,6 +1,5 @@
 """The operation: read the manuscripts, find their works, judge, and record or report if asked."""
 
-import os
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
@@ -9,7 +8,7 @@ from typing import get_args
 
 from ...errors import C2SError
 from ...findings import Finding, in_order, new_finding
-from ...operation import StrPath
+from ...operation import StrPath, listed
 from ...replay.outcome import Unreadable
 from ...sources.library import Library, Work
 from ...workspace.fetching import fetch_named
@@ -98,7 +97,7 @@ def verify(workspace: Workspace, request: Verify) -> VerifyAnswer:
 
 
 def _paths(workspace: Workspace, given: StrPath | Sequence[StrPath]) -> list[Path]:
-    return [workspace.roots().typed_path(each) for each in ([given] if isinstance(given, str | os.PathLike) else given)]
+    return [workspace.roots().typed_path(each) for each in listed(given)]
 
 
 def _refuse_wrong_use(
