@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from ..publish.diff import changed_lines
 from ..publish.site.markup import count
 from .answers import DiffAnswer, DiffClaim, DiffEvent
 
@@ -70,31 +71,19 @@ def event_lines(event: DiffEvent, claims: set[str | None]) -> list[str]:
     if event.claim_id and event.claim_id in claims and (event.same_words or not (event.old and event.new)):
         return []
     old, new = (each.text if each else None for each in (event.old, event.new))
-    return changed_lines(old, new, alone="+" if event.kind != "relocated" else " ")
+    return _patch(old, new, alone="+" if event.kind != "relocated" else " ")
 
 
 def claim_lines(claim: DiffClaim) -> list[str]:
-    return changed_lines(claim.old_text, claim.text, alone="+" if claim.sentence in ("added", "edited") else " ")
+    return _patch(claim.old_text, claim.text, alone="+" if claim.sentence in ("added", "edited") else " ")
 
 
-def changed_lines(old: str | None, new: str | None, alone: str) -> list[str]:
-    """As in a patch: each begins with `-`, `+` or a space. `alone` marks new words that have no old ones."""
-    from rapidfuzz.distance import Indel
-
-    before, after = (text.split("\n") if text else [] for text in (old, new))
-    if not before or before == after:
-        return [f"{' ' if before else alone} {line}" for line in after]
-    lines, come = list[str](), list[str]()
-    steps = list(Indel.opcodes(before, after))
-    for at, step in enumerate(steps):
-        theirs = after[step.dest_start : step.dest_end]
-        if step.tag != "equal":
-            lines += (f"- {line}" for line in before[step.src_start : step.src_end])
-            come += (f"+ {line}" for line in theirs)
-            continue
-        head, tail = _CONTEXT * (at > 0), _CONTEXT * (at < len(steps) - 1)
-        if len(theirs) > head + tail + 1:
-            theirs = [*theirs[:head], "…", *theirs[len(theirs) - tail :]]
-        lines += [*come, *(f"  {line}" for line in theirs)]
-        come = []
-    return lines + come
+def _patch(old: str | None, new: str | None, alone: str) -> list[str]:
+    """Each line begins with `-`, `+` or a space. `alone` marks new words that have no old ones."""
+    if not old or old == new:
+        return [f"{' ' if old else alone} {line}" for line in new.split("\n")] if new else []
+    if not new:
+        return [f"- {line}" for line in old.split("\n")]
+    return [
+        "  …" if sign == "…" else f"{sign} {line}" for sign, line in changed_lines(old, new, _CONTEXT, every_gap=True)
+    ]

@@ -44,8 +44,13 @@ def quoted_changes(source: str, quotation: str) -> Iterator[tuple[Literal["same"
             yield kind, text
 
 
-def changed_lines(old: str, new: str, context: int) -> Iterator[tuple[Literal[" ", "-", "+", "…"], str]]:
-    """Only the lines that differ, each with some around it. `…` stands for those left out between."""
+def changed_lines(
+    old: str, new: str, context: int, every_gap: bool = False
+) -> Iterator[tuple[Literal[" ", "-", "+", "…"], str]]:
+    """Only the lines that differ, each with some around it. `…` stands for those left out between.
+
+    With `every_gap` it marks a cut at either end too, and never takes the place of a single line.
+    """
     from rapidfuzz.distance import Indel
 
     before, after = old.split("\n"), new.split("\n")
@@ -60,11 +65,11 @@ def changed_lines(old: str, new: str, context: int) -> Iterator[tuple[Literal[" 
         yield from (("+", line) for line in added)
         added = []
         head, tail = context * (index > 0), context * (index < len(steps) - 1)
-        if head + tail >= len(lines):
+        if head + tail + every_gap >= len(lines):
             yield from ((" ", line) for line in lines)
             continue
         yield from ((" ", line) for line in lines[:head])
-        if 0 < index < len(steps) - 1:
+        if every_gap or 0 < index < len(steps) - 1:
             yield "…", ""
         yield from ((" ", line) for line in lines[len(lines) - tail :])
     yield from (("+", line) for line in added)
