@@ -11,7 +11,7 @@ from cite2site_adapters import Document
 from ..anchoring.forms import content_hash, digest
 from ..ledger.receipt import Receipt, is_url
 from ..publish.disclosure import cut
-from ..publish.terms import Rules, Terms
+from ..publish.terms import Rules
 from ..replay.outcome import Unreadable
 from ..replay.projection import counted
 from ..replay.state import Citation
@@ -99,16 +99,11 @@ class Words:
         public = artifact in self._tracked or _key(receipt) in self._committed
         terms = (self._open_rules if public else self._rules).of(artifact, citation.tags if citation else ())
         # Someone who retracts a citation expects its words to be published no more.
-        if not _quotable(terms) or (citation and citation.retracted and not public):
+        if not terms.quotes_uncounted or (citation and citation.retracted and not public):
             return DiffWords(receipt.place, None, "withheld")
         text = cut(self._texts.get(_key(receipt)), terms.max_snippet)
         return DiffWords(receipt.place, text, "not_kept" if text is None else None)
 
     def of_note(self, path: str, text: str | None, committed: bool = False) -> str | None:
         terms = (self._open_rules if committed or path in self._tracked else self._rules).of(path, ())
-        return cut(text, terms.max_snippet) if _quotable(terms) else None
-
-
-def _quotable(terms: Terms) -> bool:
-    """A share of a file is spent on the site already, and each version shown here would add to it."""
-    return terms.mode == "snippet" and terms.max_share is None and terms.max_snippet != 0
+        return cut(text, terms.max_snippet) if terms.quotes_uncounted else None

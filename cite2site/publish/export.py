@@ -85,7 +85,7 @@ def _publication(snapshot: Snapshot, policy: Disclosure, exposures: list[Exposur
     shown = {claim.path for claim in claims}
     for path in dict.fromkeys(claim.path for claim in found.claims):
         terms = policy.rules.of(path, ())
-        quoted = terms.mode == "snippet" and terms.max_share is None and terms.max_snippet != 0
+        quoted = terms.quotes_uncounted
         if path in shown:
             uses = [use for use in found.uses.get(path, ()) if _is_public(use, found, policy)]
             pages.append(cards.page(path, uses, quoted and terms.max_snippet is None))

@@ -20,6 +20,11 @@ class Terms(NamedTuple):
     rules: tuple[str, ...] = ()
     """Those that matched, as a person would name them."""
 
+    @property
+    def quotes_uncounted(self) -> bool:
+        """Whether words may be shown outside a citation's snippet. Only snippets are counted against a file's share."""
+        return self.mode == "snippet" and self.max_share is None and self.max_snippet != 0
+
 
 def _stricter_mode(one: Privacy, other: Privacy) -> Privacy:
     # A link gives no words and a snippet no link, so together they give neither.
