@@ -1,9 +1,6 @@
 """The notes on disk. `rewrite` is the only place where Cite2Site writes to a user's file."""
 
-import os
 import re
-import shutil
-import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -14,6 +11,7 @@ from ..errors import C2SError
 from ..replay.outcome import Unreadable
 from .artifacts import MOST_BYTES
 from .folder import Folder, NoteFiles
+from .replacing import replace_file
 from .tree import artifact_name, patterns, walk
 
 
@@ -57,13 +55,4 @@ def rewrite(name: str, path: Path, text: str, change: Callable[[list[str]], str]
     except UnicodeEncodeError:
         message = f"{name} is in {decoded.codec}, which cannot hold its bibliography."
         raise C2SError("encoding_invalid", message, "Save it as UTF-8.") from None
-    handle, temporary = tempfile.mkstemp(dir=path.parent, prefix=".c2s-")
-    try:
-        with open(handle, "wb") as file:
-            file.write(new)
-            file.flush()
-            os.fsync(handle)
-        shutil.copymode(path, temporary)
-        os.replace(temporary, path)
-    finally:
-        Path(temporary).unlink(missing_ok=True)
+    replace_file(path, [new])

@@ -15,6 +15,7 @@ from markupsafe import Markup
 
 from ....errors import C2SError
 from ....ledger.receipt import is_url
+from ....workspace.replacing import replace_file
 from ....workspace.snapshot import Snapshot
 from ...answers import VerifyAnswer
 from ..manuscripts import Part
@@ -22,7 +23,7 @@ from ..verdicts import Judged
 from . import wording
 from .pictures import Pictures
 from .reading import Entry, Reading
-from .target import OPENING, real_target, write_whole
+from .target import OPENING, real_target
 
 # Controls, and the marks that would turn the words after them around.
 _UNSEEN = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -54,11 +55,9 @@ def write_report(
         findings=[each for each in answer.findings if not each.code.startswith(("quotation_", "figure_"))],
         works=answer.works,
         readings=[each for each in readings if each.body or each.footnotes or each.listed] or readings[:1],
-        pictures=Pictures(
-            (each for entry in entries for each in entry.item.passages[:1]), copies, snapshot.workspace.progress
-        ),
+        pictures=Pictures((each for entry in entries for each in entry.item.passages[:1]), copies, snapshot.progress),
     )
-    write_whole(target, page)
+    replace_file(target, (piece.encode(errors="replace") for piece in page))
 
 
 def _copies(judged: Sequence[Judged]) -> dict[str, Path]:

@@ -1,4 +1,4 @@
-"""The report's file: where it may be written, and writing it whole or not at all."""
+"""Where a report may be written."""
 
 import os
 from collections.abc import Iterable
@@ -29,20 +29,6 @@ def real_target(path: Path, inputs: Iterable[Path]) -> Path:
             if not file.read(2 * len(OPENING)).replace(b"\r", b"").startswith(OPENING.encode()) and file.tell():
                 raise _blocked(path, "exists, and is not an earlier report")
     return real
-
-
-def write_whole(path: Path, pieces: Iterable[str]) -> None:
-    temporary = path.with_name(f".c2s-{os.urandom(8).hex()}")
-    try:
-        with temporary.open("x", encoding="utf-8", errors="replace", newline="") as file:
-            if path.exists():
-                temporary.chmod(path.stat().st_mode)
-            file.writelines(pieces)
-            file.flush()
-            os.fsync(file.fileno())
-        os.replace(temporary, path)
-    finally:
-        temporary.unlink(missing_ok=True)
 
 
 def _blocked(path: object, why: str) -> C2SError:
