@@ -15,14 +15,12 @@ from ..parts.signatures import not_a
 from ..protocol import AdapterError, Document, Heading, Inactive, Options, Region, Span, touched
 from .bookmarks import find_headings
 from .margins import find_margins, place_margins, printed_number
-from .page import Drawing, Footnotes, Page
+from .page import Drawing, Footnotes, Page, Quad
 
 # An address is published, and a label could be any words.
 _LABEL = re.compile(r"(?:[A-Z]{1,2}[-.]?)?\d{1,5}|[ivxlcdm]{1,9}|[IVXLCDM]{1,9}|[A-Za-z]")
 _PAGES = re.compile(r"(\d{1,9})(?:\s*[-–]\s*(\d{1,9}))?")
 _WORKER = f"{__package__}.pdfium"
-Shape = Sequence[Sequence[tuple[float, float]]]
-"""Quadrilaterals, each as its corners, in a page's own coordinates."""
 
 
 class PdfDocument(Document):
@@ -81,11 +79,11 @@ class PdfDocument(Document):
         except AdapterError:
             return [], []
 
-    def highlights(self, page: int) -> list[tuple[Shape, str]]:
+    def highlights(self, page: int) -> list[tuple[Sequence[Quad], str]]:
         """The shape and the comment of each highlight or underline on a page, from 0."""
         return list(self._ask(page, "highlights"))
 
-    def under(self, page: int, shapes: Sequence[Shape]) -> list[list[Span]]:
+    def under(self, page: int, shapes: Sequence[Sequence[Quad]]) -> list[list[Span]]:
         """The text that each shape covers."""
         at, covered = self.breaks[page], self._ask(page, "under", shapes) if shapes else []
         return [[(at + start, at + end) for start, end in spans if start < end] for spans in covered]

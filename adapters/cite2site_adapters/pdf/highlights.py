@@ -5,7 +5,7 @@ Shapes and characters are compared as the file stores them, so the page's rotati
 
 import ctypes
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import combinations
 from math import inf, isfinite
 from typing import Any
@@ -13,33 +13,16 @@ from typing import Any
 from pypdfium2 import raw
 
 from ..protocol import Span
+from .annotations import annotations, quads
 from .layout import Layout
-
-Point = tuple[float, float]
-Quad = Sequence[Point]
-"""Four corners. Programs disagree about their order."""
+from .page import Point, Quad
 
 _KINDS = (raw.FPDF_ANNOT_HIGHLIGHT, raw.FPDF_ANNOT_UNDERLINE, raw.FPDF_ANNOT_SQUIGGLY)
 
 
 def find_highlights(layout: Layout) -> list[tuple[list[Quad], str]]:
     """The shape and the comment of each."""
-    page, found = layout.page.raw, []
-    for index in range(raw.FPDFPage_GetAnnotCount(page)):
-        note = raw.FPDFPage_GetAnnot(page, index)
-        if raw.FPDFAnnot_GetSubtype(note) in _KINDS:
-            found.append((list(_quads(note)), _comment(note)))
-        raw.FPDFPage_CloseAnnot(note)
-    return found
-
-
-def _quads(note: Any) -> Iterator[Quad]:
-    count = raw.FPDFAnnot_CountAttachmentPoints(note)
-    for index in range(count):
-        raw.FPDFAnnot_GetAttachmentPoints(note, index, quad := raw.FS_QUADPOINTSF())
-        yield [(quad.x1, quad.y1), (quad.x2, quad.y2), (quad.x3, quad.y3), (quad.x4, quad.y4)]
-    if not count and raw.FPDFAnnot_GetRect(note, rect := raw.FS_RECTF()):
-        yield [(x, y) for x in (rect.left, rect.right) for y in (rect.bottom, rect.top)]
+    return [(list(quads(note)), _comment(note)) for note in annotations(layout, _KINDS)]
 
 
 def _comment(note: Any) -> str:

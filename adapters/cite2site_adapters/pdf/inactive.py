@@ -1,11 +1,13 @@
 """The struck and the invisible text of a PDF page. It runs only in an isolated worker."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, Literal
 
 from pypdfium2 import raw
 
+from .annotations import annotations, quads
 from .layout import Box, Layout, Lines
+from .page import Point
 
 # Above the baseline, in ems. An underline is lower, and a bar over a letter is higher.
 _LOWEST, _HIGHEST = 0.15, 0.45
@@ -19,10 +21,9 @@ _Kind = Literal["struck", "hidden"]
 def find_inactive(layout: Layout) -> list[tuple[int, int, _Kind]]:
     kinds: dict[int, _Kind] = dict.fromkeys(_hidden(layout), "hidden")
     lines = Lines(layout)
-    boxes, strokes = _annotations(layout)
-    for box in boxes:
+    for box in _struck_boxes(layout):
         kinds.update(dict.fromkeys(_covered(lines, box), "struck"))
-    for rule in (*layout.drawn.rules, *strokes):
+    for rule in (*layout.drawn.rules, *_level_strokes(layout)):
         kinds.update(dict.fromkeys(_crossed(lines, rule), "struck"))
     spans: list[tuple[int, int, _Kind]] = []
     for at, kind in sorted(kinds.items()):
@@ -34,31 +35,20 @@ def find_inactive(layout: Layout) -> list[tuple[int, int, _Kind]]:
     return spans
 
 
-def _annotations(layout: Layout) -> tuple[list[Box], list[Box]]:
-    """The boxes that a reader struck out or marked for redaction, and the level lines that they drew."""
-    page, boxes, strokes = layout.page.raw, list[Box](), list[Box]()
-    for index in range(raw.FPDFPage_GetAnnotCount(page)):
-        note = raw.FPDFPage_GetAnnot(page, index)
-        kind = raw.FPDFAnnot_GetSubtype(note)
-        if kind in (raw.FPDF_ANNOT_STRIKEOUT, raw.FPDF_ANNOT_REDACT):
-            boxes += _marked(layout, note)
-        elif kind in (raw.FPDF_ANNOT_LINE, raw.FPDF_ANNOT_INK):
-            drawn = (_bounds(layout, points) for points in _strokes(note) if points)
-            strokes += [box for box in drawn if box.top - box.bottom < min(_WAVER, box.right - box.left)]
-        raw.FPDFPage_CloseAnnot(note)
-    return boxes, strokes
+def _struck_boxes(layout: Layout) -> list[Box]:
+    """What a reader struck out or marked for redaction."""
+    notes = annotations(layout, (raw.FPDF_ANNOT_STRIKEOUT, raw.FPDF_ANNOT_REDACT))
+    return [_bounds(layout, quad) for note in notes for quad in quads(note)]
 
 
-def _marked(layout: Layout, note: Any) -> Iterator[Box]:
-    count = raw.FPDFAnnot_CountAttachmentPoints(note)
-    for each in range(count):
-        raw.FPDFAnnot_GetAttachmentPoints(note, each, quad := raw.FS_QUADPOINTSF())
-        yield _bounds(layout, [(quad.x1, quad.y1), (quad.x2, quad.y2), (quad.x3, quad.y3), (quad.x4, quad.y4)])
-    if not count and raw.FPDFAnnot_GetRect(note, rect := raw.FS_RECTF()):
-        yield layout.upright(rect.left, rect.bottom, rect.right, rect.top)
+def _level_strokes(layout: Layout) -> list[Box]:
+    """The level lines that a reader drew."""
+    notes = annotations(layout, (raw.FPDF_ANNOT_LINE, raw.FPDF_ANNOT_INK))
+    drawn = (_bounds(layout, points) for note in notes for points in _strokes(note) if points)
+    return [box for box in drawn if box.top - box.bottom < min(_WAVER, box.right - box.left)]
 
 
-def _strokes(note: Any) -> Iterator[list[tuple[float, float]]]:
+def _strokes(note: Any) -> Iterator[list[Point]]:
     if raw.FPDFAnnot_GetLine(note, start := raw.FS_POINTF(), end := raw.FS_POINTF()):
         yield [(start.x, start.y), (end.x, end.y)]
     for each in range(raw.FPDFAnnot_GetInkListCount(note)):
@@ -67,7 +57,7 @@ def _strokes(note: Any) -> Iterator[list[tuple[float, float]]]:
         yield [(point.x, point.y) for point in points]
 
 
-def _bounds(layout: Layout, points: list[tuple[float, float]]) -> Box:
+def _bounds(layout: Layout, points: Sequence[Point]) -> Box:
     xs, ys = zip(*points, strict=True)
     return layout.upright(min(xs), min(ys), max(xs), max(ys))
 

@@ -6,6 +6,10 @@ from typing import Any, NamedTuple
 
 from ..protocol import Span, touched
 
+Point = tuple[float, float]
+Quad = Sequence[Point]
+"""Four corners, in a page's own coordinates. Programs disagree about their order."""
+
 SMALLER = 0.95
 """Notes are set at 70 to 92% of the body's size."""
 

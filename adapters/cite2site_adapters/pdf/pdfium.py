@@ -18,11 +18,11 @@ from ..protocol import Span, damaged, encrypted
 from .columns import in_reading_order
 from .drawing import draw
 from .glyphs import with_accents, with_unknown_glyphs
-from .highlights import Quad, find_highlights, find_under
+from .highlights import find_highlights, find_under
 from .inactive import find_inactive
 from .layout import Layout
 from .notes import find_notes
-from .page import Page
+from .page import Page, Quad
 
 # A scan often carries a stamp or a page number as text.
 _STAMP = 200

@@ -7,10 +7,9 @@ from typing import NamedTuple
 from msgspec import json
 
 from cite2site_adapters import Span
+from cite2site_adapters.pdf.page import Quad
 
 from ...errors import C2SError
-
-Quad = Sequence[tuple[float, float]]
 
 
 class Highlight(NamedTuple):

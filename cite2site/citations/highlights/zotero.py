@@ -8,8 +8,9 @@ import msgspec
 from msgspec import Struct
 
 from cite2site_adapters.blocks import clean
+from cite2site_adapters.pdf.page import Quad
 
-from .highlight import Highlight, Listing, Quad, broken, identity, malformed
+from .highlight import Highlight, Listing, broken, identity, malformed
 
 STORED, RELATIVE = "storage:", "attachments:"
 """How a path begins if Zotero keeps the file, and if it is linked from the base directory."""
