@@ -5,6 +5,7 @@ import re
 from cite2site_adapters import Document, Span
 from cite2site_adapters.protocol import View
 
+from .abbreviations import full_stop
 from .fingerprint import keyed_hash
 from .passages import Passages
 from .stream import SPACELESS
@@ -16,9 +17,8 @@ _MARKS = (
     r"\[\^[^\]\s]{1,50}\]|\[(?:src|cite):[^\]\n]{1,200}\]|\[\d{1,3}\]|\\cite\w{0,6}(?:\[.{0,30}?\])?\{[^{}]{0,200}\}"
 )
 _ENVIRONMENT = r"\\(?:begin|end)\{[\w*]+\}"
-SHORTENED = "Mrs|Fig|Vol|Art|Sec|Inc|Ltd|Gen|Sen|Rep|Gov"
 _STOP = re.compile(
-    rf"""(?:\.(?<!\b[A-Za-z]\.)(?<!\b(?:Mr|Ms|Dr|St|No|vs|al|cf|pp)\.)(?<!\b(?:{SHORTENED})\.)|[!?…])
+    rf"""(?:{full_stop()}|[!?…])
          [)\]}}"'”’»*_`~]{{0,6}}+(?:{_MARKS}|[⁰¹²³⁴⁵⁶⁷⁸⁹])*+(?=\s+[^a-z\s]|\s*\Z|<)
       | [。！？]
       | \n[ \t>#/*%]*+(?=\n)                                                 # a blank line

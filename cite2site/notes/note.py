@@ -9,8 +9,8 @@ from msgspec import Struct
 
 from cite2site_adapters import Span
 
+from ..anchoring.abbreviations import full_stop
 from ..anchoring.forms import digest
-from ..anchoring.sentences import SHORTENED
 
 MarkerKind = Literal["src", "cite", "fact", "footnote", "key"]
 """A `[@key]` is a marker only for a page's cards. No note's `markers` has one."""
@@ -31,7 +31,7 @@ LONGEST_CLAIM = 10_000
 REFERENCE = re.compile(r"\((?=[^()\n]{0,80}\d)[^()\n]{1,80}(?<![.!?])\)")
 """Such as `(Smith 2020, p. 4)`. With a marker after it, it belongs to the sentence before."""
 _SENTENCE_END = re.compile(
-    rf"(?:(?<!\b[A-Za-z])(?<!\b[A-Z][a-z])(?<!\b(?:vs|al|cf|pp))(?<!\b(?:{SHORTENED}))(?<!Prof)\.|[!?])[\"'”’)*_]*"
+    rf"(?:{full_stop()}(?<!\b[A-Z][a-z]\.)(?<!Prof\.)|[!?])[\"'”’)*_]*"
     rf"(?:\s{REFERENCE.pattern}(?={_SPACED}))?(?P<markers>{_MARKERS.pattern})"
     rf"(?:\s+(?:>[ >]*+)?+(?![a-z\s]|{REFERENCE.pattern}\.?{_SPACED})|\s*$)"
     rf"|[。！？](?P<more>{_MARKERS.pattern})"

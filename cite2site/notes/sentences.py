@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 from cite2site_adapters import Span
 
-from ..anchoring.sentences import SHORTENED
+from ..anchoring.abbreviations import full_stop
 from .prose import MARK
 
 _STOP = re.compile(
-    rf"(?:\.(?<!\b[A-Za-z]\.)(?<!\b(?:Mr|Ms|Dr|St|No|Jr|Eq|vs|al|cf|Cf|pp|ch|ed)\.)(?<!\b(?:{SHORTENED})\.)(?<!\bProf\.)|[!?])"
+    rf"(?:{full_stop('Jr Eq Cf ch ed Prof')}|[!?])"
     rf"[\"'”’“‘»«)\]]{{0,4}}+(?:\s*+[(\[]?{MARK}++(?:[,;]?\s?{MARK}++)*+[)\]]?)*+\.?+(?=\s++[^a-z]|\s*+$)"
     rf"|[。！？][”’」』）]{{0,4}}+(?:\s?{MARK})*+"
 )

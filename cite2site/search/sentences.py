@@ -7,17 +7,15 @@ from typing import NamedTuple
 
 from cite2site_adapters import Document, Span
 
+from ..anchoring.abbreviations import full_stop
 from .terms import plain
 
-_SHORTENED = (
-    "Mr|Ms|Dr|St|No|Jr|Sr|Mt|Lt|Co|Ft|Eq|vs|al|cf|pp",
-    "Mrs|Fig|Vol|Art|Sec|Inc|Ltd|Gen|Sen|Rep|Gov|Col|Sgt|Rev|Ave|Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sep|Oct|Nov|Dec",
-    "Prof|Capt|Sept|Corp|Dept|Figs",
+_FULL_STOP = full_stop(
+    "Jr Sr Mt Lt Co Ft Eq Col Sgt Rev Ave Prof Capt Corp Dept Figs Jan Feb Mar Apr Jun Jul Aug Sep Sept Oct Nov Dec"
 )
-_NOT_SHORTENED = "".join(rf"(?<!\b(?:{words})\.)" for words in ("[A-Za-z]", *_SHORTENED))
 _STOP = re.compile(
     rf"""(?=[.!?…।؟。！？\n\t])(?:                                                 # so that other places fail at once
-        (?:\.{_NOT_SHORTENED}(?<!\n\d\.)|[!?…।؟])[)\]"'”’»*_]{{0,4}}+(?:\[\^?\w{{1,20}}\]|[⁰¹²³⁴-⁹])*+(?=\s++[^a-z])
+        (?:{_FULL_STOP}(?<!\n\d\.)|[!?…।؟])[)\]"'”’»*_]{{0,4}}+(?:\[\^?\w{{1,20}}\]|[⁰¹²³⁴-⁹])*+(?=\s++[^a-z])
       | [。！？][」』）”]*+
       | \n(?=[ \t>]*+(?:\n|(?:[-*+•]|\#{{1,6}}|\d{{1,3}}[.)])[ ]|\||\\item))    # a blank line, an item or a row
       | \t)
