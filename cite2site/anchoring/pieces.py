@@ -11,7 +11,7 @@ from .stream import SPACELESS, loosen
 ANY_CASE = "\x04"
 """Stands before a letter whose case the writer changed in brackets."""
 OPAQUE = "\ue000"
-"""Stands for a formula or an image, as it does in a manuscript."""
+"""Stands for what cannot be read as words, such as a formula or an image."""
 PUNCTUATION = " .,;:!?。，、；：！？"
 
 # Pieces further apart than this are two quotations; a bracket stands for a few words at most.

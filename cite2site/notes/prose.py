@@ -8,10 +8,10 @@ from msgspec import Struct
 
 from cite2site_adapters import Span
 
+from ..anchoring.pieces import OPAQUE as OPAQUE
+
 MARK = "\ufffc"
 """Stands where references are made, or where a footnote is called."""
-OPAQUE = "\ue000"
-"""Stands for what cannot be read as words, such as a formula or an image."""
 
 COMPARING = re.compile(
     r"\b(?:see,? also|but see|cf\.?|compare(?: with)?|contra|unlike|in contrast (?:to|with)|contrary to)[\s,:(]*$",
