@@ -5,7 +5,6 @@ import time
 from collections.abc import Iterator
 from contextlib import suppress
 from hashlib import file_digest
-from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,7 +21,6 @@ from ..workspace.pages import Page
 from ..workspace.snapshot import Snapshot
 from ..workspace.tree import artifact_name, walk
 
-_LIBRARIES = ("Stemmer", "pypdfium2", "python_calamine", "selectolax", "lxml", "cite2site_adapters")
 _SETTLED = 2 * 10**9
 """In nanoseconds. A file that changed more lately could change again and keep its times."""
 _Stamp = tuple[int, int, int, int]
@@ -122,9 +120,3 @@ class Corpus:
 
 def _stamp(found: os.stat_result) -> _Stamp:
     return found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns
-
-
-def installation() -> bytes:
-    """Changes when a library that text depends on is upgraded. Asking for their versions costs more than a search."""
-    origins = (spec.origin for spec in map(find_spec, _LIBRARIES) if spec and spec.origin)
-    return repr([os.stat(origin).st_ctime_ns for origin in origins]).encode()

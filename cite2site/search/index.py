@@ -13,7 +13,7 @@ from ..ledger.receipt import Place
 from ..replay.projection import counted
 from ..workspace.ahead import ReadAhead
 from ..workspace.cache import Cache
-from .corpus import Corpus, installation
+from .corpus import Corpus
 from .query import Query
 from .terms import is_spaceless, terms
 
@@ -44,14 +44,14 @@ class Index:
     def __init__(self, corpus: Corpus, cache: Cache) -> None:
         self._corpus, self._db = corpus, sqlite3.connect(":memory:")
         self.problems: dict[str, str] = {}
-        if saved := cache.get("index", installed := installation(), bytes):
+        if saved := cache.get("index", b"", bytes):
             self._db.deserialize(saved)
         else:
             self._db.executescript(_SCHEMA)
         del saved
         if self._update():
             self._db.commit()
-            cache.put("index", installed, self._db.serialize())
+            cache.put("index", b"", self._db.serialize())
         self.problems |= dict(self._db.execute("SELECT artifact, problem FROM files WHERE problem IS NOT NULL"))
         self.size: int = self._db.execute("SELECT coalesce(sum(count), 0) FROM files").fetchone()[0]
 

@@ -11,7 +11,7 @@ from ..replay.projection import project
 from ..replay.state import Citation
 from ..workspace.cache import Cache
 from ..workspace.snapshot import Snapshot
-from .corpus import Corpus, installation
+from .corpus import Corpus
 
 _FROM_CONTENT = {"resolved", "changed", "ambiguous", "retracted"}
 """The statuses that follow from a file's bytes and its receipts alone."""
@@ -25,14 +25,14 @@ class Standing(NamedTuple):
 
 def standings(snapshot: Snapshot, corpus: Corpus, groups: Mapping[str, Sequence[Citation]]) -> dict[str, Standing]:
     """By ID. `groups` holds all of each artifact's citations, or all of its claims."""
-    cache, installed = Cache(snapshot.folder, "search-standing"), installation()
+    cache = Cache(snapshot.folder, "search-standing")
     found: dict[str, Standing] = {}
     contents, stale = {}, {}
     for artifact, citations in groups.items():
         known = None
         if (entry := corpus.entries.get(artifact)) and not is_url(artifact):
             receipts = [(each.id, each.retracted, [event.receipt for event in each.acceptances]) for each in citations]
-            contents[artifact] = msgspec.msgpack.encode([installed, entry.key, receipts])
+            contents[artifact] = msgspec.msgpack.encode([entry.key, receipts])
             known = cache.get(f"{artifact} {citations[0].id}", contents[artifact], dict[str, Standing])
         if known is None:
             stale[artifact] = citations

@@ -2,6 +2,8 @@
 
 import os
 from contextlib import suppress
+from functools import cache
+from importlib.util import find_spec
 from typing import TypeVar
 
 import msgspec
@@ -11,13 +13,13 @@ from ..ledger.store import plain_file
 from .folder import Folder
 
 _Value = TypeVar("_Value")
+_LIBRARIES = ("Stemmer", "pypdfium2", "python_calamine", "selectolax", "lxml", "cite2site_adapters")
 
 
 class Cache:
     def __init__(self, folder: Folder, name: str) -> None:
         self._folder, self._name = folder, name
-        # Another installation may work things out differently, and no stranger's repository can know this one's time.
-        self._seal = str(os.stat(__file__).st_ctime_ns).encode()
+        self._seal = _installation()
 
     def get(self, name: str, content: bytes, kind: type[_Value]) -> _Value | None:
         """What was kept under a name, if it was worked out from the same content."""
@@ -40,3 +42,11 @@ class Cache:
 
     def _file(self, name: str) -> str:
         return f"{self._name}-{xxh3_128_hexdigest(name.encode(errors='replace'))}"
+
+
+@cache
+def _installation() -> bytes:
+    """Another one may read a file differently, and no stranger's repository can know when this one was made."""
+    # Asking for the libraries' versions would cost more than a search.
+    origins = (spec.origin for spec in map(find_spec, _LIBRARIES) if spec and spec.origin)
+    return repr([os.stat(origin).st_ctime_ns for origin in (__file__, *origins)]).encode()

@@ -207,7 +207,7 @@ def test_a_stored_page_is_searched_without_fetching(project, site):
 def test_an_index_from_another_installation_is_not_trusted(library, monkeypatch):
     """Its checksum is right, and its text is not the file's."""
     with monkeypatch.context() as stranger:
-        stranger.setattr("cite2site.search.index.installation", lambda: b"another")
+        stranger.setattr("cite2site.workspace.cache._installation", lambda: b"another")
         stranger.setattr("cite2site_adapters.Document.passage", lambda *_: "The wall is safe.")
         assert texts(library, "wall") == ["The wall is safe."]
     assert texts(library, "wall") == [UNSAFE]
