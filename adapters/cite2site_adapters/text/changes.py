@@ -6,7 +6,8 @@ from tree_sitter import Node
 
 from ..protocol import Change, Span
 from .grammars import parse
-from .tokens import UNPARSED, Role, Tokeniser, first_error
+from .parse_errors import first_error
+from .tokens import UNPARSED, Role, Tokeniser
 
 _COMMENT_MARK = re.compile(r"^\s*(?:#+|//[/!]?|/?\*+/?)|\*/$", re.MULTILINE)
 

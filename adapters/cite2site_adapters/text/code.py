@@ -164,8 +164,9 @@ class CodeDocument(LineDocument):
     @cached_property
     def _syntax_view(self) -> View | int:
         """Or where the first error is."""
+        from .parse_errors import first_error
         from .syntax import SyntaxView
-        from .tokens import Tokeniser, first_error
+        from .tokens import Tokeniser
 
         root, language = self._root, self._language or ""
         error = first_error(root, self.text, language)

@@ -20,6 +20,21 @@ BODIES = (
     *("switch_block", "enum_member_declaration_list", "body_statement", "block_body", "then", "else", "do"),
 )
 """Each of their children is a statement of its own."""
+SCRIPTS = ("javascript", "typescript", "tsx")
+NEEDS_SEMICOLONS = ("c", "cpp", "java", "c_sharp", "rust")
+OPENERS, CLOSERS = ("(", "[", "{"), (")", "]", "}")
+OPERATIONS = {
+    *("binary_operator", "boolean_operator", "comparison_operator", "not_operator", "unary_operator", "lambda"),
+    *("conditional_expression", "named_expression", "await", "yield", "binary_expression", "unary_expression"),
+    *("ternary_expression", "assignment_expression", "augmented_assignment_expression", "update_expression"),
+    *("await_expression", "yield_expression", "arrow_function", "sequence_expression", "as_expression"),
+    *("satisfies_expression", "type_assertion", "new_expression", "cast_expression", "pointer_expression"),
+    *("instanceof_expression", "lambda_expression", "prefix_unary_expression", "reference_expression"),
+    *("type_cast_expression", "range_expression", "closure_expression", "binary", "unary", "conditional"),
+    *("union_type", "intersection_type", "function_type", "conditional_type", "constructor_type", "type_query"),
+    *("infer_type", "index_type_query", "readonly_type"),
+}
+PYTHON_TUPLES = {"tuple", "expression_list", "pattern_list", "tuple_pattern"}
 
 
 @cache
@@ -42,3 +57,15 @@ def outline_query(grammar: str) -> Query:
     conditions = "(preproc_if) @condition" if grammar in ("c", "cpp") else ""
     comments += _BARE_STRING * (grammar == "python")
     return Query(language, f"[{comments}] @comment [{bodies}] @body {conditions}")
+
+
+def line_before(text: str, node: Node) -> str:
+    return text[node.start_byte - node.start_point[1] : node.start_byte]
+
+
+def parts_of(node: Node) -> list[Node]:
+    return [child for child in node.named_children if child.type not in COMMENTS and child.type != "line_continuation"]
+
+
+def source_of(node: Node, text: str) -> str:
+    return text[node.start_byte : node.end_byte]

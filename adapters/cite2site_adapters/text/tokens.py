@@ -1,7 +1,4 @@
-"""A parse tree as tokens, without what a formatter may change. `docs/code.md` gives the rules in prose.
-
-Brackets and commas are dropped only in the places named here, so a construct that is not known counts as written.
-"""
+"""A parse tree as tokens, without what a formatter may change. `docs/code.md` gives the rules in prose."""
 
 import re
 from collections.abc import Iterator
@@ -13,7 +10,19 @@ from tree_sitter import Node
 from ..protocol import Span
 from . import literals
 from .directives import cgo_preamble, is_directive
-from .grammars import BODIES, COMMENTS
+from .grammars import (
+    BODIES,
+    COMMENTS,
+    NEEDS_SEMICOLONS,
+    OPENERS,
+    OPERATIONS,
+    PYTHON_TUPLES,
+    SCRIPTS,
+    line_before,
+    parts_of,
+    source_of,
+)
+from .redundant import redundant_children, unbracketed
 from .symbols import names_of
 
 Role = Literal["code", "annotation", "docstring"]
@@ -23,40 +32,8 @@ BEGIN, END = "⟦", "⟧"
 """Around a block that has no braces."""
 UNPARSED = "⚠"
 
-_SCRIPTS = ("javascript", "typescript", "tsx")
-_NEEDS_SEMICOLONS = ("c", "cpp", "java", "c_sharp", "rust")
-_OPENERS, _CLOSERS = ("(", "[", "{"), (")", "]", "}")
-_BRACKETED = {"parenthesized_expression", "parenthesized_type", "parenthesized_statements"}
-_OPERATIONS = {
-    *("binary_operator", "boolean_operator", "comparison_operator", "not_operator", "unary_operator", "lambda"),
-    *("conditional_expression", "named_expression", "await", "yield", "binary_expression", "unary_expression"),
-    *("ternary_expression", "assignment_expression", "augmented_assignment_expression", "update_expression"),
-    *("await_expression", "yield_expression", "arrow_function", "sequence_expression", "as_expression"),
-    *("satisfies_expression", "type_assertion", "new_expression", "cast_expression", "pointer_expression"),
-    *("instanceof_expression", "lambda_expression", "prefix_unary_expression", "reference_expression"),
-    *("type_cast_expression", "range_expression", "closure_expression", "binary", "unary", "conditional"),
-    *("union_type", "intersection_type", "function_type", "conditional_type", "constructor_type", "type_query"),
-    *("infer_type", "index_type_query", "readonly_type"),
-}
-_PYTHON_TUPLES = {"tuple", "expression_list", "pattern_list", "tuple_pattern"}
-_TIGHT = {
-    *("call", "attribute", "subscript", "list", "dictionary", "set", "list_comprehension", "set_comprehension"),
-    *("dictionary_comprehension", "generator_expression", "concatenated_string", "call_expression", "object"),
-    *("member_expression", "subscript_expression", "array", "template_string", "function_expression", "class"),
-    *("jsx_element", "jsx_self_closing_element", "method_invocation", "field_access", "array_access", "regex"),
-    *("field_expression", "selector_expression", "index_expression", "invocation_expression", "generic_type"),
-    *("member_access_expression", "object_type", "array_type", "literal_type", "predefined_type", "string"),
-    *("string_literal", "non_null_expression"),
-}
-"""Nothing binds tighter than these, so brackets around one change nothing."""
-_SINGLES = {*_PYTHON_TUPLES, "tuple_expression", "tuple_type", "token_tree", "subscript", "expression_statement"}
-"""A comma after their only item makes a tuple."""
 _STRING = re.compile(r"(?:^|_)(?:string|char|character|rune|regex|heredoc|subshell|symbol)(?:_|$)|^uninterpreted$")
 _LISTS_OF_STRINGS = {"template_string", "string_array", "symbol_array", "chained_string"}
-_MACRO_RULES = {"token_tree_pattern", "token_repetition_pattern", "token_repetition"}
-"""Each comma in one of these is matched or repeated."""
-_STATEMENT_LOOKALIKES = {"function_expression", "class", "object", "string"}
-"""Without brackets, one of these would be a declaration, a block or a directive."""
 _ENDED_BY_LINE = {"return", "yield", "break", "continue", "async", "abstract", "declare"}
 """In JavaScript and TypeScript, a line break after one of these is a semicolon. The grammars do not always see it."""
 _NUMBER = re.compile(r"^(?:integer|float|number)$|(?:int|integer|float|floating_point|number|real)_literal$")
@@ -99,43 +76,6 @@ _Step = tuple[Literal["node", "drop", "mark", "word", "break"], Node | Span, _Wh
 """What to do, with what, where, and with which text. For a node, the text is its parent's type."""
 
 
-def first_error(root: Node, text: str, language: str) -> int | None:
-    """Where a file stops making sense. In C and C++ a macro can do that, so each declaration stands by itself."""
-    if language in ("c", "cpp"):
-        return None
-    node = root
-    while node.has_error and not node.is_error and (inner := next((c for c in node.children if c.has_error), None)):
-        node = inner
-    if root.has_error:
-        return node.start_byte
-    return _bad_indentation(root, text) if language == "python" else None
-
-
-def _bad_indentation(root: Node, text: str) -> int | None:
-    """The grammar forgives an empty block and a stray indent, and Python does not."""
-    stack = [root]
-    while stack:
-        node = stack.pop()
-        children = [child for child in node.named_children if not child.is_extra]
-        if node.type in ("module", "block"):
-            if node.type == "block" and not children:
-                return node.start_byte
-            indents = [(each, indent) for each in children if not (indent := _line_before(text, each)).strip()]
-            for each, indent in indents:
-                if indent.lstrip("\f") != (indents[0][1] if node.type == "block" else ""):
-                    return each.start_byte
-        stack += [each for each in children if each.type.endswith(("block", "_definition", "_statement", "_clause"))]
-    return None
-
-
-def _line_before(text: str, node: Node) -> str:
-    return text[node.start_byte - node.start_point[1] : node.start_byte]
-
-
-def _parts(node: Node) -> list[Node]:
-    return [child for child in node.named_children if child.type not in COMMENTS and child.type != "line_continuation"]
-
-
 class Tokeniser:
     def __init__(self, text: str, language: str) -> None:
         self._text, self._language = text, language
@@ -160,7 +100,7 @@ class Tokeniser:
             elif action == "mark":
                 at = node.start_byte if text in (OPEN, BEGIN) else node.end_byte
                 self._add(text, (at, at), where)
-            elif node.type in (*_OPENERS, "|"):
+            elif node.type in (*OPENERS, "|"):
                 self._dropped_opener = node.start_byte if self._dropped_opener is None else self._dropped_opener
             elif last := next((token for token in reversed(self.tokens) if token.start < token.end), None):
                 last.outer = last.outer[0], node.end_byte
@@ -174,7 +114,7 @@ class Tokeniser:
         self._begins = False
 
     def _source(self, node: Node) -> str:
-        return self._text[node.start_byte : node.end_byte]
+        return source_of(node, self._text)
 
     def _steps(self, node: Node, where: _Where, parent: str) -> Iterator[_Step]:
         kind = node.type
@@ -196,7 +136,7 @@ class Tokeniser:
                 yield "word", node, where, word
         elif kind == "binary_expression" and (added := self._added_strings(node, where)):
             yield from added
-        elif inner := self._unbracketed(node, parent):
+        elif inner := unbracketed(node, parent, self._text, self._language):
             for child in node.children:
                 if child.is_named:
                     yield "node", child, where, parent if child == inner else kind
@@ -235,14 +175,14 @@ class Tokeniser:
         # In a Rust macro, the `1.10` of `a.1.10` names two fields.
         is_field = parent.startswith("token_") and self._text[node.start_byte - 1] == "."
         if node.is_named and _NUMBER.search(kind) and not is_field:
-            return literals.number(written, self._language in _SCRIPTS)
+            return literals.number(written, self._language in SCRIPTS)
         return "" if kind == "line_continuation" else "".join(written.split())
 
     def _string(self, node: Node, where: _Where, parent: str) -> str:
-        pieces = _parts(node) if node.type == "concatenated_string" else [node]
+        pieces = parts_of(node) if node.type == "concatenated_string" else [node]
         texts = [self._source(piece) for piece in pieces]
         if where.role == "docstring":
-            texts = [text.replace("\n" + _line_before(self._text, node), "\n") for text in texts]
+            texts = [text.replace("\n" + line_before(self._text, node), "\n") for text in texts]
         if len(pieces) > 1:
             self.comments += [child.byte_range for child in node.children if child.type in COMMENTS]
         # JSX has no escapes.
@@ -252,7 +192,7 @@ class Tokeniser:
             prefix, content = one
             if (
                 parent in ("pair key", "property_signature")
-                and self._language in _SCRIPTS
+                and self._language in SCRIPTS
                 and _PLAIN_KEY.fullmatch(content)
             ):
                 return content
@@ -287,54 +227,10 @@ class Tokeniser:
         operands: list[_Step] = [("node", rest, where, node.type), ("word", sign, where, "+"), word]
         return [("mark", node, where, OPEN), *operands, ("mark", node, where, CLOSE)]
 
-    def _unbracketed(self, node: Node, parent: str) -> Node | None:
-        """What some brackets hold, if they can go."""
-        kind, language = node.type, self._language
-        if kind == "union_type" and len(parts := _parts(node)) == 1:
-            return parts[0]  # after a leading `|`
-        as_brackets = {
-            "python": kind == "tuple_pattern" and not any(child.type == "," for child in node.children),
-            "rust": kind == "block" and parent in ("match_arm", "closure_expression"),
-        }.get(language, kind == "formal_parameters" and parent == "arrow_function")
-        if not (kind in _BRACKETED or as_brackets) or len(parts := _parts(node)) != 1:
-            return None
-        inner = parts[0]
-        if kind == "formal_parameters":
-            return inner if re.fullmatch(r"[\w$]+", self._source(inner)) else None
-        if kind == "block":
-            is_statement = inner.type.endswith(("_declaration", "_item")) or self._source(inner).endswith(";")
-            return inner if not is_statement or self._only_jumps(inner) else None
-        # The brackets of `if (a) b` part the condition from what follows, and `decltype((a))` is a reference.
-        required = parent.endswith("_statement") and parent not in ("return_statement", "expression_statement")
-        if (required and parent != "throw_statement" and language not in ("python", "go")) or parent == "decltype":
-            return None
-        if language in ("ruby", "c", "cpp") and parent == "argument_list":
-            return None
-        # Any name may be a macro or a type: `(max)(a, b)`, `(size_t) - 1`. C++ can also return `(a)` as a reference.
-        if language in ("c", "cpp") and not (inner.type in _OPERATIONS or inner.type.endswith("_literal")):
-            return inner if language == "c" and parent == "return_statement" else None
-        starts_statement = language in _SCRIPTS and parent in ("expression_statement", "export_statement")
-        if starts_statement and inner.type in _STATEMENT_LOOKALIKES:
-            return None
-        if inner.type in _OPERATIONS or inner.type in _BRACKETED or not inner.child_count:
-            return inner
-        if language == "python":
-            only_item = parent == "with_item" and inner.type == "as_pattern"
-            return inner if inner.type in _TIGHT or inner.type in _PYTHON_TUPLES or only_item else None
-        # `(a?.b).c`, `new (f())()` and Rust's `(a.f)()` differ from what they would be without brackets.
-        chained = "?." in self._source(inner) and parent in _TIGHT
-        called = parent == "call_expression" and inner.type == "field_expression"
-        return None if chained or called or parent == "new_expression" or inner.type not in _TIGHT else inner
-
-    def _only_jumps(self, statement: Node) -> bool:
-        """Rust's `return`, `break` and `continue` have no value for a semicolon to discard."""
-        first = statement.named_child(0) if statement.type == "expression_statement" else None
-        return first is not None and first.type in ("return_expression", "break_expression", "continue_expression")
-
     def _branch(self, node: Node, where: _Where) -> Iterator[_Step]:
         kind, children, python = node.type, node.children, self._language == "python"
         is_body = kind in BODIES or kind.endswith("_case") or kind.startswith("preproc_if")
-        grouped = kind in _OPERATIONS or (python and kind in _PYTHON_TUPLES)
+        grouped = kind in OPERATIONS or (python and kind in PYTHON_TUPLES)
         # Ruby's `f a.b` is not `(f a).b`.
         grouped = grouped or (kind == "argument_list" and self._language == "ruby" and children[0].type != "(")
         bare = kind in _BARE_BLOCKS and self._language in ("python", "ruby") and children[0].type != "{"
@@ -346,12 +242,12 @@ class Tokeniser:
                 and "f" not in self._source(children[0].children[0]).lower()
             ):
                 where = _Where("docstring", where.nesting, where.depth)
-        elif kind in _ANNOTATIONS and self._language in _SCRIPTS:
+        elif kind in _ANNOTATIONS and self._language in SCRIPTS:
             where = _Where("annotation", where.nesting, where.depth)
         if grouped or bare:
             yield "mark", node, where, OPEN if grouped else BEGIN
         code = [child for child in children if child.type not in COMMENTS and child.type != "line_continuation"]
-        dropped, done = self._dropped(node, code), node.start_byte
+        dropped, done = redundant_children(node, code, self._language), node.start_byte
         preamble = cgo_preamble(children, self._text) if self._language == "go" else ()
         for index, child in enumerate(children):
             yield from self._unlisted(done, child.start_byte, where)
@@ -369,7 +265,7 @@ class Tokeniser:
                 yield "node", child, inner, "cgo"
             else:
                 yield "node", child, inner, "pair key" if kind == "pair" and field == "key" else kind
-            if self._language in _SCRIPTS and child.type in _ENDED_BY_LINE and self._ends_line(child, code):
+            if self._language in SCRIPTS and child.type in _ENDED_BY_LINE and self._ends_line(child, code):
                 yield "break", child, where, ""
             if alone:
                 yield "break", child, where, ""
@@ -383,7 +279,7 @@ class Tokeniser:
 
     def _unlisted(self, start: int, end: int, where: _Where) -> Iterator[_Step]:
         """Some grammars make no node of a token. It counts all the same."""
-        idle = " \t\r\n\f\ufeff" + ";" * (self._language not in _NEEDS_SEMICOLONS)
+        idle = " \t\r\n\f\ufeff" + ";" * (self._language not in NEEDS_SEMICOLONS)
         if start < end and (words := self._text[start:end].replace("\\\n", " ").strip(idle)):
             yield "word", (start, end), where, literals.quoted(words)
 
@@ -395,7 +291,7 @@ class Tokeniser:
         if node.type.startswith(("preproc_if", "preproc_el")) and child.is_named and field not in ("name", "condition"):
             return _Where(where.role, (*where.nesting, node.type)[-_DEEPEST:], where.depth + 1)
         if field in ("body", "consequence", "alternative") or (child.type == "block" and self._language == "python"):
-            if node.type in _OPERATIONS and child.type not in BODIES:
+            if node.type in OPERATIONS and child.type not in BODIES:
                 return where
             if self._language == "rust" and node.type == "closure_expression":
                 return where
@@ -403,46 +299,3 @@ class Tokeniser:
             nesting = () if named else (*where.nesting, f"{node.type} {field}")
             return _Where(where.role, nesting[-_DEEPEST:], where.depth + 1)
         return where
-
-    def _dropped(self, node: Node, code: list[Node]) -> set[int]:
-        """The separators and brackets among a node's children that change nothing."""
-        kind, language, found = node.type, self._language, set()
-        types = [child.type for child in code]
-        for index, each in enumerate(types):
-            if each == ",":
-                drop = self._is_trailing(node, types, index)
-            elif each == ";":
-                optional = language not in _NEEDS_SEMICOLONS and not kind.startswith(("for_", "empty_"))
-                in_heading = language == "go" and kind.endswith(("if_statement", "switch_statement"))
-                drop = (optional and not in_heading) or (language == "rust" and self._only_jumps(node))
-            elif each == "then":
-                drop = kind == "then"
-            elif each in ("(", ")"):
-                listing = kind in _PYTHON_TUPLES or kind in ("import_from_statement", "with_clause")
-                drop = language == "python" and listing and len(types) > 2
-            elif each == "empty_statement":
-                drop = kind in BODIES
-            elif each in ("arguments", "argument_list"):
-                optional = kind == "class_definition" or (kind == "new_expression" and language in _SCRIPTS)
-                drop = optional and code[index].child_count == 2
-            else:
-                continue
-            if drop:
-                found.add(code[index].id)
-        return found
-
-    def _is_trailing(self, node: Node, types: list[str], index: int) -> bool:
-        kind = node.type
-        if kind in _MACRO_RULES:
-            return False
-        if kind == "type_parameter" and node.parent and node.parent.type == "generic_type":
-            kind = "subscript"
-        if kind in ("interface_body", "object_type", "match_arm"):
-            return True
-        last = index + 1 == len(types)
-        if not (self._language in ("python", "rust") if last else types[index + 1] in (*_CLOSERS, ">")):
-            return False
-        if index and types[index - 1] in (",", "<", *_OPENERS):
-            return False  # a hole in an array
-        in_list = kind == "token_tree" and types[0] != "("
-        return in_list or types.count(",") > 1 or kind not in _SINGLES or self._language not in ("python", "rust")
