@@ -1,40 +1,25 @@
 """Turns LaTeX's tokens into the paragraphs that would be printed."""
 
-import posixpath
 import re
 import unicodedata
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from ..prose import COMPARING, MARK, OPAQUE, Manuscript, Named, Paragraph, ParagraphBuilder, ParagraphKind, Reference
 from ..typed import pointers
 from . import vocabulary as known
+from .files import included, libraries
+from .formulas import read_formula
 from .macros import Macros
-from .tokens import UNCLOSED, Stream, Token, paired, scan, source
+from .printer import Printer
+from .tokens import UNCLOSED, Stream, Token, paired, scan
 
 _DEEPEST = 40
 """Of arguments within arguments. Each level copies its tokens."""
 _LETTER = re.compile(r"\w")
-_FILE_NAME = re.compile(r"\S+")
 _GLOBAL_NOTES = re.compile(r"(?:\([^()]*\)){1,2}$|<[^<>]*>$")
-_PLAIN_FORMULA = re.compile(r"[^_^&#]*")
 _NO_WORK = re.compile(r"#|mailto:|tel:|$")
-
-
-@dataclass
-class _Text:
-    """Where words go: the body, a footnote, or an argument that is read apart."""
-
-    kind: ParagraphKind = "text"
-    paragraphs: list[Paragraph] = field(default_factory=list)
-    builder: ParagraphBuilder | None = None
-    space: tuple[int, int] | None = None
-    """White space that is printed only if more follows."""
-    entry: str | None = None
-    """The key of the `\\bibitem` that is being read."""
-    quotes: int = 0
-    code: bool = False
 
 
 @dataclass
@@ -52,7 +37,7 @@ class Reader:
         self._tokens = paired(list(scan(text, self._result.problems)))
         self._stream = Stream(self._tokens, self._result.problems)
         self._macros = Macros(len(text))
-        self._text = _Text()
+        self._printer = Printer(self._result.entries)
         self._environments: list[_Environment] = []
         self._depth = self._notes = 0
         self._awaited: deque[str] = deque()
@@ -62,8 +47,8 @@ class Reader:
     def manuscript(self) -> Manuscript:
         self._read(self._tokens)
         self._abandon(None)
-        self._break()
-        self._result.paragraphs = self._text.paragraphs + self._listed
+        self._printer.end_paragraph()
+        self._result.paragraphs = self._printer.paragraphs + self._listed
         self._result.problems = sorted(set(self._result.problems), key=lambda each: (each.offset, each.text))
         return self._result
 
@@ -73,7 +58,7 @@ class Reader:
     def _read(self, tokens: list[Token]) -> None:
         if self._depth > _DEEPEST and tokens:
             self._problem("Commands are nested too deeply to be read.", tokens[0])
-            self._add(OPAQUE, tokens[0].start, tokens[-1].end)
+            self._printer.add(OPAQUE, tokens[0].start, tokens[-1].end)
             return
         outer, self._stream = self._stream, Stream(tokens, self._result.problems)
         self._depth += 1
@@ -88,17 +73,17 @@ class Reader:
     def _token(self, token: Token) -> None:
         match token.kind:
             case "space":
-                self._text.space = token.start, token.end
+                self._printer.space = token.start, token.end
             case "command":
                 self._command(token)
             case "sign" if token.text == "$":
                 double = self._stream.next_is("sign") and self._stream.pending[-1].text == "$"
                 self._stream.take(double)
                 self._formula(token, "sign", "$", double)
-            case "sign" if not self._text.code:
-                self._add(known.SIGNS.get(token.text, token.text), token.start, token.end)
+            case "sign" if not self._printer.code:
+                self._printer.add(known.SIGNS.get(token.text, token.text), token.start, token.end)
             case "par":
-                self._paragraph(token)
+                self._printer.blank_line(token)
             case "{" | "}":
                 if not token.reach:
                     self._problem(UNCLOSED if token.kind == "{" else "A brace closes nothing.", token)
@@ -106,77 +91,45 @@ class Reader:
                 self._begin(token)
             case "end":
                 self._end(token)
-            case "pointer" if not self._text.code:
+            case "pointer" if not self._printer.code:
                 self._mark(pointers(token.text.replace("\\", "").replace("~", " ")), token)
             case "code":
-                self._open().add(token.text[1:-1], token.start, token.end, code=True)
+                self._printer.paragraph().add(token.text[1:-1], token.start, token.end, code=True)
             case _:
-                self._add(token.text, token.start, token.end)
+                self._printer.add(token.text, token.start, token.end)
 
     # Printing
 
-    def _open(self) -> ParagraphBuilder:
-        text = self._text
-        if text.builder is None:
-            text.builder = ParagraphBuilder()
-        elif text.space:
-            text.builder.add(" ", *text.space)
-        text.space = None
-        return text.builder
-
-    def _add(self, words: str, start: int, end: int) -> None:
-        shown = words.rstrip(" \t")
-        cut = end - (len(words) - len(shown)) if len(words) == end - start else end
-        if shown:
-            self._open().add(shown, start, cut, self._text.code)
-        if shown != words:
-            self._text.space = min(cut, end - 1), end
-
     def _print(self, words: str, command: Token) -> None:
         """In the place of a command with its arguments."""
-        self._add(words, command.start, max(command.end, self._stream.end))
+        self._printer.add(words, command.start, max(command.end, self._stream.end))
 
     def _closing(self, words: str) -> None:
         """In the place of the brace that ended the last argument."""
-        self._text.space = None
-        self._add(words, self._stream.end - 1, self._stream.end)
+        self._printer.space = None
+        self._printer.add(words, self._stream.end - 1, self._stream.end)
 
     def _mark(self, references: list[Reference], token: Token, trailing: bool = False) -> None:
         """One that is `trailing` follows the words of its command, wherever the source has it."""
         if references:
             end = max(token.end, self._stream.end)
-            self._open().mark(references, end - 1 if trailing else token.start, end)
-
-    def _paragraph(self, token: Token) -> None:
-        if self._text.entry is None:
-            self._break()
-        else:
-            self._text.space = token.start, token.end
-
-    def _break(self, kind: ParagraphKind | None = None) -> None:
-        text = self._text
-        if text.builder and (paragraph := text.builder.build(text.kind)):
-            if text.entry is None:
-                text.paragraphs.append(paragraph)
-            elif text.entry:
-                self._result.entries.setdefault(text.entry, paragraph)
-        text.builder, text.kind = None, kind or text.kind
+            self._printer.paragraph().mark(references, end - 1 if trailing else token.start, end)
 
     def _apart(self, tokens: list[Token]) -> list[Paragraph]:
-        outer, self._text = self._text, _Text()
+        outer, self._printer = self._printer, Printer(self._result.entries)
         self._read(tokens)
-        self._break()
-        inner, self._text = self._text, outer
+        self._printer.end_paragraph()
+        inner, self._printer = self._printer, outer
         return inner.paragraphs
 
     def _words(self, tokens: list[Token]) -> str:
         return " ".join(each.text for each in self._apart(tokens)).replace(MARK, "")
 
     def _block(self, tokens: list[Token], kind: ParagraphKind) -> None:
-        outer = self._text.kind
-        self._break(kind)
+        outer = self._printer.kind
+        self._printer.end_paragraph(kind)
         self._read(tokens)
-        self._break(outer)
+        self._printer.end_paragraph(outer)
 
     # Commands
 
@@ -185,7 +138,7 @@ class Reader:
         if name in known.SYMBOLS:
             printed = known.SYMBOLS[name]
             if name in ("grqq", "frqq", "fg", "grq", "frq"):
-                self._text.space = None
+                self._printer.space = None
             elif name.isalpha() and name != "xspace" and printed in ("", "“", "‘", "-", "/"):
                 self._end_word()
             self._print(printed, token)
@@ -247,50 +200,28 @@ class Reader:
         self._print(unicodedata.normalize("NFC", accented) if letters else token.text, token)
 
     def _code(self, token: Token) -> None:
-        outer, self._text.code = self._text.code, True
+        outer, self._printer.code = self._printer.code, True
         self._read(self._stream.argument())
-        self._text.code = outer
+        self._printer.code = outer
 
     def _line_break(self, token: Token) -> None:
         if self._stream.next_is("["):
             self._stream.option()
         if self._environments and self._environments[-1].opening.text in known.TABLES:
-            self._break()
+            self._printer.end_paragraph()
         self._print(" ", token)
 
     def _item(self, token: Token) -> None:
-        self._break()
+        self._printer.end_paragraph()
         self._read(self._stream.option() or [])
-        self._text.space = self._stream.end - 1, self._stream.end
+        self._printer.space = self._stream.end - 1, self._stream.end
 
     def _first_argument(self, token: Token) -> None:
         shown, _ = self._stream.argument(), self._stream.argument()
         self._read(shown)
 
     def _formula(self, token: Token, kind: str, closer: str, double: bool = False) -> None:
-        """A formula has no empty line, so one that is never closed ends with its paragraph."""
-        stream, depth = self._stream, 0
-        inner: list[Token] = []
-        while stream.pending and not stream.next_is("par"):
-            each = self._macros.meaning(taken := stream.take(1)[0])
-            if each.kind == kind and each.text == closer and depth <= 0:
-                stream.take(double and stream.next_is("sign"))
-                break
-            depth += (each.kind == "{") - (each.kind == "}")
-            inner.append(taken)
-        else:
-            self._problem("A formula is never closed.", token)
-            self._print(OPAQUE, token)
-            return
-        # Figures, letters and signs on one line read as they are written.
-        if token.kind != "begin" and all(map(_is_plain, inner)):
-            shown = (
-                known.SYMBOLS.get(each.text) or known.symbol(each.text) for each in inner if each.kind == "command"
-            )
-            printed = "".join(next(shown) if each.kind == "command" else source([each]) for each in inner)
-            self._print(OPAQUE if OPAQUE in printed else printed, token)
-        else:
-            self._print(OPAQUE, token)
+        self._print(read_formula(token, self._stream, self._macros, kind, closer, double), token)
 
     # References
 
@@ -354,24 +285,15 @@ class Reader:
         self._result.footnotes[label] = self._apart(content)
 
     def _bibitem(self, token: Token) -> None:
-        self._break()
+        self._printer.end_paragraph()
         self._stream.options()
-        self._text.entry = self._stream.name()
+        self._printer.entry = self._stream.name()
 
     def _bibliography(self, token: Token) -> None:
-        self._stream.options()
-        names, several = self._stream.name(), token.text == "bibliography"
-        for name in filter(None, map(str.strip, names.split(",") if several else [names])):
-            suffix = ".bib" if several and not name.endswith(".bib") else ""
-            self._result.bibliographies.append(Named(name + suffix, token.start))
+        self._result.bibliographies += libraries(token, self._stream)
 
     def _include(self, token: Token) -> None:
-        self._stream.skip_space()
-        name = self._stream.skip(_FILE_NAME) or self._stream.name()
-        if token.text.removesuffix("*").endswith(("import", "from")):
-            name = posixpath.join(name, self._stream.name())
-        if name:
-            self._result.includes.append(Named(name.strip('"'), token.start))
+        self._result.includes += included(token, self._stream)
 
     # Quotations
 
@@ -391,28 +313,28 @@ class Reader:
         return references or (self._attribution(options[0]) if options and not form["keyed"] else [])
 
     def _quotation(self, token: Token, form: re.Match[str]) -> None:
-        references, text = self._quoted_from(form), self._text
+        references, printer = self._quoted_from(form), self._printer
         words = self._stream.argument()
         if form["form"] == "block":
             self._block_quote(token, words, references)
             return
-        marks = "‘’" if text.quotes % 2 or token.text.endswith("*") else "“”"
-        self._add(marks[0], token.start, token.end)
-        text.quotes += 1
+        marks = "‘’" if printer.quotes % 2 or token.text.endswith("*") else "“”"
+        self._printer.add(marks[0], token.start, token.end)
+        printer.quotes += 1
         self._read(words[1:] if words and words[0].kind == "space" else words)
-        text.quotes -= 1
+        printer.quotes -= 1
         self._closing(marks[1])
         self._mark(references, token, trailing=True)
 
     def _block_quote(self, token: Token, words: list[Token], references: list[Reference]) -> None:
-        outer = self._text.kind
-        self._break("block_quote")
+        outer = self._printer.kind
+        self._printer.end_paragraph("block_quote")
         self._read(words)
         self._attribute(references, token)
-        self._break(outer)
+        self._printer.end_paragraph(outer)
 
     def _attribute(self, references: list[Reference], token: Token) -> None:
-        self._text.space = None
+        self._printer.space = None
         self._mark(references, token, trailing=True)
 
     def _epigraph(self, token: Token) -> None:
@@ -435,19 +357,19 @@ class Reader:
             self._formula(token, "end", name)
             return
         if name == "document":
-            self._text, self._result.footnotes = _Text(), {}
+            self._printer, self._result.footnotes = Printer(self._result.entries), {}
             self._environments.clear()
             return
-        self._break()
-        environment = _Environment(token, self._text.kind, len(self._text.paragraphs), [])
+        self._printer.end_paragraph()
+        environment = _Environment(token, self._printer.kind, len(self._printer.paragraphs), [])
         self._environments.append(environment)
         if name in known.QUOTE_ENVIRONMENTS:
             if name == "quoting" and stream.next_is("["):
                 stream.option()
-            self._break("block_quote")
+            self._printer.end_paragraph("block_quote")
         elif (form := known.QUOTING.fullmatch(name)) and form["form"] == "display":
             environment.references = self._quoted_from(form)
-            self._break("block_quote")
+            self._printer.end_paragraph("block_quote")
         else:
             # A theorem's title may cite its source. Other options are layout.
             for option in stream.options():
@@ -457,7 +379,7 @@ class Reader:
                 stream.options()
                 stream.argument()
             if name == "thebibliography":
-                self._text.entry = ""
+                self._printer.entry = ""
 
     def _abandon(self, name: str | None) -> None:
         """Ends what is still open within an environment. A block quote with no end keeps only one paragraph."""
@@ -466,32 +388,26 @@ class Reader:
             outermost = self._environments.pop()
             self._problem("An environment is never ended.", outermost.opening)
         if outermost:
-            self._break(outermost.outer_kind)
-            for each in self._text.paragraphs[outermost.first + 1 :]:
+            self._printer.end_paragraph(outermost.outer_kind)
+            for each in self._printer.paragraphs[outermost.first + 1 :]:
                 each.kind = outermost.outer_kind if each.kind == "block_quote" else each.kind
 
     def _end(self, token: Token) -> None:
         if token.text == "document":
             self._stream.pending.clear()
         if not any(each.opening.text == token.text for each in self._environments[-_DEEPEST:]):
-            self._paragraph(token)
+            self._printer.blank_line(token)
             return
         self._abandon(token.text)
         environment = self._environments.pop()
         self._attribute(environment.references, token)
-        self._break(environment.outer_kind)
+        self._printer.end_paragraph(environment.outer_kind)
         if token.text == "thebibliography":
-            self._text.entry = None
-
-
-def _is_plain(token: Token) -> bool:
-    return token.kind in ("command", "space", "[", "]", "{", "}") or (
-        token.kind == "text" and bool(_PLAIN_FORMULA.fullmatch(token.text))
-    )
+            self._printer.entry = None
 
 
 _COMMANDS: dict[str, Callable[[Reader, Token], None]] = {
-    "par": Reader._paragraph,
+    "par": lambda reader, token: reader._printer.blank_line(token),
     "\\ tabularnewline": Reader._line_break,
     "item": Reader._item,
     "texttt path nolinkurl": Reader._code,
