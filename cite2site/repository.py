@@ -122,9 +122,9 @@ class Repository:
     withdraw_source = Operation(works.WithdrawSource, answers.SourceAnswer, "sources.records")
     restore_source = Operation(works.RestoreSource, answers.SourceAnswer, "sources.records")
     sources = Operation(works.Sources, answers.SourcesAnswer, "sources.records")
-    import_sources = Operation(works.ImportSources, answers.SourceImportAnswer, "sources.libraries")
-    add_sources_from = Operation(works.AddSourcesFrom, answers.SourceImportAnswer, "sources.libraries")
-    export_sources = Operation(works.ExportSources, str, "sources.libraries")
+    import_sources = Operation(works.ImportSources, answers.SourceImportAnswer, "sources.importing")
+    add_sources_from = Operation(works.AddSourcesFrom, answers.SourceImportAnswer, "sources.importing")
+    export_sources = Operation(works.ExportSources, str, "sources.exporting")
     prune_sources = Operation(works.PruneSources, answers.PruneAnswer, "sources.unused")
     register = Operation(works.Register, answers.RegisterAnswer, "sources.register")
 

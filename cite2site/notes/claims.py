@@ -258,9 +258,10 @@ class Survey:
         ]
         if not citing:
             return
-        from .quoting import Quoted, Titles, doubts, presented  # takes 0.1 s, a fifth of a small `check`
+        # Importing this takes 0.1 s, a fifth of a small `check`.
+        from .quoting import Quoted, doubts, presented, recorded_titles
 
-        titles, sentences = Titles(self.state), []
+        titles, sentences = recorded_titles(self.state), []
         for note, uses in citing:
             sentences += presented(Quoted(note, titles, self._evidence.data), uses, passages[note.path])
         for claim, doubt in doubts(sentences, self._evidence):

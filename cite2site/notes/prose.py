@@ -2,6 +2,8 @@
 
 import re
 from array import array
+from collections.abc import Callable, Iterable
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
@@ -126,3 +128,17 @@ def plain(text: str) -> str:
 
 def title_key(title: str) -> str:
     return " ".join(re.findall(r"\w+", title.casefold()))
+
+
+class TitleKeys:
+    """The titles of known works, which are not quotations. None is read until one is asked for."""
+
+    def __init__(self, titles: Callable[[], Iterable[str | None]]) -> None:
+        self._titles = titles
+
+    @cached_property
+    def _keys(self) -> set[str]:
+        return {title_key(title) for title in self._titles() if title}
+
+    def __contains__(self, key: object) -> bool:
+        return key in self._keys

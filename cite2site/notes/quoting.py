@@ -22,7 +22,7 @@ from ..replay.state import Citation, State
 from . import markdown
 from .claim import Claim, Doubt, Use
 from .note import Marker, Note
-from .prose import OPAQUE, title_key
+from .prose import OPAQUE, TitleKeys
 from .quotations import Block, blocks_of
 from .syntax import needs_bytes, syntax_of
 
@@ -32,18 +32,8 @@ def quotation_hash(citation: Citation, words: str) -> str:
     return keyed_hash("quotation", citation.receipt.fingerprint.digest, words)
 
 
-class Titles:
-    """Those of the recorded works, which are not quotations."""
-
-    def __init__(self, state: State) -> None:
-        self._sources = state.sources
-
-    @cached_property
-    def _keys(self) -> set[str]:
-        return {title_key(source.fields.title or "") for source in self._sources.by_key.values()}
-
-    def __contains__(self, key: object) -> bool:
-        return key in self._keys
+def recorded_titles(state: State) -> TitleKeys:
+    return TitleKeys(lambda: (source.fields.title for source in state.sources.by_key.values()))
 
 
 class Quotation(NamedTuple):
@@ -61,7 +51,7 @@ _BLOCK_SIGN = re.compile(r"^[ \t*+\d.)-]*>|<blockquote|\\begin\{\w*(?:quot|verse
 class Quoted:
     """The quotations of one note."""
 
-    def __init__(self, note: Note, titles: Titles, data: Callable[[str], bytes] | None = None) -> None:
+    def __init__(self, note: Note, titles: TitleKeys, data: Callable[[str], bytes] | None = None) -> None:
         """`data` reads a file. Only Word's own file shows which paragraphs are block quotes."""
         self._note, self._titles, self._data = note, titles, data if needs_bytes(note.path) else None
         self._has_blocks = bool(self._data or _BLOCK_SIGN.search(note.text))

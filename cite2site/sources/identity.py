@@ -42,9 +42,6 @@ class Records:
                     return each
         return None
 
-    def of(self, fields: SourceFields) -> Source | None:
-        return self.by_citekey(fields) or self.by_content(fields)
-
     @cached_property
     def _by_work(self) -> dict[SourceFields, list[Source]]:
         found = defaultdict(list)

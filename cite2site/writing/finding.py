@@ -17,7 +17,7 @@ from ..notes.claims import as_citations
 from ..notes.note import Definition, Marker, Note
 from ..notes.placing import Placed, Placer, occurrence_of
 from ..notes.pointing import pointers_at
-from ..notes.quoting import Quoted, Titles
+from ..notes.quoting import Quoted, recorded_titles
 from ..notes.syntax import parse_note, syntax_of
 from ..replay.outcome import Outcome
 from ..replay.projection import resolve
@@ -51,7 +51,7 @@ class ClaimFinder:
 
     @cached_property
     def quoted(self) -> Quoted:
-        return Quoted(self.note, Titles(self._snapshot.state), self._snapshot.files.data)
+        return Quoted(self.note, recorded_titles(self._snapshot.state), self._snapshot.files.data)
 
     @cached_property
     def _footnotes(self) -> dict[str, list[Marker]]:

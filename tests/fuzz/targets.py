@@ -33,7 +33,8 @@ from cite2site.notes.syntax import parse_note, read_manuscript
 from cite2site.sources.exchange import keyfile, metadata, writing
 from cite2site.sources.exchange.reading import entry_of, parse
 from cite2site.sources.exchange.refusal import BadEntry
-from cite2site.sources.libraries import Intake, checked
+from cite2site.sources.importing import checked
+from cite2site.sources.intake import Intake
 from cite2site.workspace.artifacts import Opened, open_bytes
 from cite2site.workspace.folder import Folder
 from cite2site.workspace.snapshot import Workspace

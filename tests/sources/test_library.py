@@ -5,8 +5,8 @@ import json
 import pytest
 
 from cite2site.notes.prose import Reference
-from cite2site.sources import copies
-from cite2site.sources.library import Library, record_works
+from cite2site.sources.library import Library, loose
+from cite2site.sources.library.recording import record_works
 from cite2site.workspace.folder import Folder
 from cite2site.workspace.reach import Reach
 from cite2site.workspace.snapshot import Snapshot, Workspace
@@ -141,8 +141,8 @@ def test_loose_files_are_matched_by_key_doi_or_title_and_each_is_read_once(proje
     project.write("in/2.txt", "Quay Press\nOslo\nSeries 4\nHarbour Pilots and the\nLaw of the Sea\nJose Muñoz1")
     project.write("in/3.txt", "A review\n\nas we read in 10.1000/wall, it moved\nReferences\nThe Port\nBerg")
     project.write("in/4.txt", "Ropes under load\ndoi:10.1000/wall")
-    read, real = [], copies.read_bytes
-    monkeypatch.setattr(copies, "read_bytes", lambda name, path: read.append(path.name) or real(name, path))
+    read, real = [], loose.read_bytes
+    monkeypatch.setattr(loose, "read_bytes", lambda name, path: read.append(path.name) or real(name, path))
     found = library(project, folders=[project.path / "in"])
     assert (files(found, "gogh"), read) == ([("gogh.txt", "its citation key is the file's name")], [])
     assert files(found, "wall") == [("1.txt", "its DOI is on the first page")]

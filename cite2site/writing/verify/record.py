@@ -9,7 +9,7 @@ from ...citations.requests import CiteRequest
 from ...errors import C2SError
 from ...ledger.events import ClaimUnlinked
 from ...replay.outcome import Unreadable
-from ...sources.library import record_works
+from ...sources.library.recording import record_works
 from ...workspace.pages import Page
 from ...workspace.snapshot import Workspace
 from ...workspace.survey import survey

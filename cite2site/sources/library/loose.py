@@ -1,10 +1,10 @@
-"""Find the files that are copies of works: those that a library names, and loose ones in folders."""
+"""The files in the folders that the user named, and what their names and first pages say of them."""
 
 import os
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
 from itertools import takewhile
@@ -13,14 +13,14 @@ from typing import NamedTuple
 
 from xxhash import xxh3_128_digest
 
-from ..errors import C2SError
-from ..ledger.source import UNTITLED, SourceFields
-from ..workspace.artifacts import open_bytes, read_bytes
-from ..workspace.cache import Cache
-from ..workspace.reach import File, Reach
-from .exchange.addresses import dois_in
-from .exchange.names import family_of
-from .exchange.plain import words_of
+from ...errors import C2SError
+from ...ledger.source import UNTITLED, SourceFields
+from ...workspace.artifacts import open_bytes, read_bytes
+from ...workspace.cache import Cache
+from ...workspace.reach import File, Reach
+from ..exchange.addresses import dois_in
+from ..exchange.names import family_of
+from ..exchange.plain import words_of
 
 _NOT_COPIES = (".bib", ".bibtex", ".ris", ".json", ".yaml", ".yml", ".png", ".jpg", ".jpeg", ".gif", ".svg", ".zip")
 _PAGE = 5000
@@ -37,26 +37,6 @@ _CITING = re.compile(
     r"(?i)^\W*(?:\[\^?\w+\]|\d{1,2}[.)] )|\b(?:see|cf|cites?|cited|reply|comment|erratum|correction)\b"
 )
 _LOWER_CASE_WORD = re.compile(r"(?<!\S)(?!(?:doi|of|and|the|for|in|on|vol|no|pp)\b)[a-z]+(?![\w:/]|\.\w)")
-
-
-def attached(reach: Reach, spellings: Sequence[str], bases: Sequence[Path]) -> File:
-    """The file that a library names."""
-    refusal = None
-    for base, path in ((base, path) for base in bases for path in spellings):
-        try:
-            if os.path.isfile((file := reach.file(os.path.expanduser(path), base)).path):
-                return file
-        except C2SError as error:
-            refusal = refusal or error
-        except (OSError, ValueError):  # no file can have such a name
-            continue
-    hint = "If it lies elsewhere, name its folder with --sources FOLDER."
-    raise refusal or C2SError("artifact_missing", f"{spellings[0]} does not exist.", hint)
-
-
-def bases_of(folder: Path, named: Iterable[str]) -> list[Path]:
-    """Where a library's relative paths may begin."""
-    return [*(folder / os.path.expanduser(each) for each in named if "\0" not in each), folder]
 
 
 def name_key(path: str) -> str:

@@ -1,124 +1,21 @@
-"""Import and export many source records at once."""
+"""Bring the ledger's records up to date with some entries, as one operation."""
 
-import re
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
-from ..errors import C2SError
-from ..ledger.events import ID_ALPHABET, SourceAdded, SourceAmended
+from ..ledger.events import SourceAdded, SourceAmended
 from ..ledger.source import Origin, Original, SourceFields
-from ..ledger.subjects.sources import EMPTY, Source, faults
-from ..operation import Rejected
-from ..replay.projection import counted
-from ..workspace.reach import Reach
-from ..workspace.snapshot import Snapshot, Workspace
-from ..workspace.transaction import Transaction, begin
+from ..ledger.subjects.sources import EMPTY, Source
+from ..workspace.transaction import Transaction
 from . import private
 from .answers import SourceImportAnswer, Updated
-from .copies import attached, bases_of
-from .exchange import Broken, Entry, Raw, attachments, originals, privacy, reading, writing
-from .exchange.keyfile import read_record
-from .exchange.refusal import BadEntry
+from .exchange import Entry, originals, privacy, writing
 from .identity import Records, work_of
-from .records import Duplicates, invalid, new_fields, require_valid
-from .requests import AddSourcesFrom, ExportSources, ImportSources
+from .records import Duplicates, require_valid
 
-_LARGEST_RECORD = 1 << 20
 _FROM_LIBRARIES = ("type", *originals.FORMATS["csl"].NAMES)
 """The fields of a record that another program can give."""
-
-
-def import_sources(workspace: Workspace, request: ImportSources) -> SourceImportAnswer:
-    if request.mode not in ("all_or_nothing", "partial"):
-        raise C2SError("usage", f"{request.mode!r} is not a mode.", "Use all_or_nothing or partial.")
-    parsed = reading.parse(request.data)
-    if not parsed.entries and not parsed.broken:
-        raise C2SError("import_invalid", "The file holds no entry.", "Export the library again.")
-    with begin(workspace) as transaction:
-        files = _Attachments(transaction, bases_of(workspace.path(request.folder or ""), parsed.folders))
-        entries, broken = [], list(parsed.broken)
-        for raw in counted(parsed.entries, "Reading entries", workspace.progress):
-            try:
-                entry = reading.entry_of(raw)
-                entries.append(files.tied(checked(transaction, entry, "imported") if entry.key else entry, raw))
-            except BadEntry as error:
-                broken.append(Broken(raw.where, raw.line, str(error), error.hint))
-            except C2SError as error:
-                if request.mode != "partial":
-                    raise
-                broken.append(Broken(raw.where, raw.line, error.message.partition(": ")[2].rstrip("."), error.hint))
-        rejected = [
-            Rejected(each.where, each.line or 0, "import_invalid", each.message, each.hint, {}) for each in broken
-        ]
-        if broken and (request.mode != "partial" or not entries):
-            hint = broken[0].hint + " Or take the other entries with --mode partial." * bool(entries)
-            message = "\n".join(each.message for each in broken)
-            raise C2SError("import_invalid", message, hint, rejected=[asdict(each) for each in rejected])
-        answer = Intake(transaction, "imported").take(entries)
-    return replace(answer, rejected=rejected, warnings=answer.warnings + files.warnings())
-
-
-def add_sources_from(workspace: Workspace, request: AddSourcesFrom) -> SourceImportAnswer:
-    paths = sorted(workspace.path(request.folder).iterdir())
-    files = [path for path in paths if path.suffix.lower() == ".txt" and path.name[0] != "."]
-    if odd := [path.name for path in files if not path.is_file() or path.stat().st_size > _LARGEST_RECORD]:
-        raise C2SError("import_invalid", f"{odd[0]} is not a file of up to 1 MiB.", "Move it out of the folder.")
-    if not files:
-        raise C2SError("import_invalid", f"{request.folder} holds no KEY.txt file.", "Check the path.")
-    with begin(workspace) as transaction:
-        entries = [checked(transaction, read_record(path.name, path.read_bytes()), "added") for path in files]
-        return Intake(transaction, "added").take(entries)
-
-
-def export_sources(workspace: Workspace, request: ExportSources) -> str:
-    if request.format not in ("csl-json", "bibtex"):
-        raise C2SError("usage", f"{request.format!r} is not a format.", "Use csl-json or bibtex.")
-    known, kept = Snapshot(workspace).state.sources.by_key, private.load(workspace.folder)
-    records = [(key, private.joined(each.fields, kept.get(key))) for key, each in known.items() if not each.withdrawn]
-    return writing.write(request.format.removesuffix("-json"), records, request.citekeys)
-
-
-def checked(transaction: Transaction, entry: Entry, origin: Origin) -> Entry:
-    """An entry in Cite2Site's own terms must be a valid record as it stands."""
-    fields = new_fields(transaction, asdict(entry.fields), entry.where)
-    if origin == "imported" and not fields.retrieval_status:
-        fields = replace(fields, retrieval_status="none")
-    if entry.key is not None and not re.fullmatch(f"[{ID_ALPHABET}]{{10}}", entry.key):
-        raise invalid(entry.where, f"its key must be ten characters of {ID_ALPHABET}")
-    if why := next(faults(fields), None):
-        raise invalid(entry.where, why)
-    return entry._replace(fields=fields)
-
-
-class _Attachments:
-    """Ties entries to those of their files that lie in the project or a root."""
-
-    def __init__(self, snapshot: Snapshot, bases: Sequence[Path]) -> None:
-        self._reach, self._bases = Reach(snapshot.files.roots, ()), bases
-        self._untied: dict[str, list[str]] = {"artifact_missing": [], "path_outside_roots": []}
-
-    def tied(self, entry: Entry, raw: Raw) -> Entry:
-        names = []
-        for paths in attachments.paths(raw.original):
-            try:
-                names.append(attached(self._reach, paths, self._bases).name)
-            except C2SError as error:
-                self._untied[error.code].append(paths[0])
-        artifacts = tuple(dict.fromkeys((*entry.fields.artifacts, *names)))
-        return entry._replace(fields=replace(entry.fields, artifacts=artifacts)) if names else entry
-
-    def warnings(self) -> list[str]:
-        advice = {
-            "artifact_missing": "were not found",
-            "path_outside_roots": "lie outside the project. Run `c2s root add NAME FOLDER`, and import again",
-        }
-        return [
-            f"{len(paths)} attached file(s), such as {paths[0]}, {advice[code]}."
-            for code, paths in self._untied.items()
-            if paths
-        ]
 
 
 class Intake:

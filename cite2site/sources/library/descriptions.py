@@ -10,9 +10,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import Generic, NamedTuple, TypeVar
 
-from ..ledger.source import UNTITLED, SourceFields
-from .exchange.names import family_of
-from .exchange.plain import words_of
+from ...ledger.source import UNTITLED, SourceFields
+from ..exchange.names import family_of
+from ..exchange.plain import words_of
 
 _Item = TypeVar("_Item")
 _Run = tuple[str, ...]
