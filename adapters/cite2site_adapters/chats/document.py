@@ -12,7 +12,7 @@ from itertools import chain, pairwise
 from typing import NamedTuple
 
 from ..blocks import Block, BlockDocument, clean
-from ..protocol import AdapterError, Document, Region, Span, clipped
+from ..protocol import AdapterError, Document, Inactive, Region, Span, clipped
 from .branches import Placed, laid_out
 from .fences import markdown_fences
 from .shapes import Conversation, Message
@@ -33,6 +33,7 @@ class _Chat(NamedTuple):
     """The ID, or its hash if it could be words."""
     blocks: range
     fences: Callable[[str], list[Span]]
+    strikes: Callable[[str], list[Span]] | None
 
 
 class ConversationDocument(BlockDocument):
@@ -64,7 +65,7 @@ class ConversationDocument(BlockDocument):
             public = identity if not identity or _OPAQUE.fullmatch(identity) else sha256(identity.encode()).hexdigest()
             blocks = range(first, len(self._follows))
             fences = conversation.fences or markdown_fences
-            self._chats.append(_Chat(identity, conversation.title, public, blocks, fences))
+            self._chats.append(_Chat(identity, conversation.title, public, blocks, fences, conversation.strikes))
         self._formers += [conversation.former] if conversation.former else self._chats[-1:] * bool(indexes)
 
     @cached_property
@@ -72,7 +73,7 @@ class ConversationDocument(BlockDocument):
         if all(isinstance(each, _Chat) for each in self._formers):
             return self
         return ConversationDocument(
-            (Conversation(each.id, each.title, {}, fences=each.fences), self._placed(each))
+            (Conversation(each.id, each.title, {}, fences=each.fences, strikes=each.strikes), self._placed(each))
             if isinstance(each, _Chat)
             else (each, laid_out(each))
             for each in self._formers
@@ -126,6 +127,16 @@ class ConversationDocument(BlockDocument):
             spans = [(0, end - start)] if self.blocks[index].code else self._chat_of(index).fences(self.text[start:end])
             self._code[index] = [(start + first, start + last) for first, last in spans]
         return self._code[index]
+
+    def inactive(self, start: int, end: int) -> Sequence[Inactive]:
+        return [
+            Inactive(at + first, at + last, "struck")
+            for index in self.touched(start, end)
+            if (strikes := self._chat_of(index).strikes)
+            for at in [self.starts[index]]
+            for first, last in strikes(self.text[at : self.ends[index]])
+            if at + first < end and start < at + last
+        ]
 
     def pieces(self, start: int, end: int) -> list[Span]:
         touched = self.touched(start, end)

@@ -45,6 +45,8 @@ class Conversation(NamedTuple):
     """How an address marks a message that is not on the current branch."""
     fences: Callable[[str], list[Span]] | None = None
     """Finds the code in a message that is not Markdown."""
+    strikes: Callable[[str], list[Span]] | None = None
+    """Finds what is struck out in a message that its writer can edit."""
     unknown: int = 0
     """How many of the records read with it were not understood."""
     gaps: int = 0

@@ -15,6 +15,8 @@ _TS = re.compile(r"\d{9,10}\.\d{6}")
 _MEMBER = re.compile(r"[UW][A-Z\d]+")
 _MARKUP = re.compile(r"<([^<>|\s]+)(?:\|([^<>]*))?>")
 _FENCED = re.compile(r"```.+?```", re.DOTALL)
+# Code is matched only to be passed over.
+_STRUCK = re.compile(r"```(?s:.+?)```|`[^`\n]++`|(?P<struck>(?<![^\W_])~(?![\s~])[^~\n]++(?<!\s)~(?![^\W_]))")
 _NOTICES = ("channel_", "group_", "pinned_", "unpinned_", "tombstone")
 
 
@@ -67,7 +69,7 @@ def _conversation(records: Iterable[Record], words: Callable[[Record], str], nam
     for ts in sorted(posts):
         thread = "" if posts[ts].parent == ts else posts[ts].parent
         messages[ts], ends[thread] = posts[ts]._replace(parent=ends.get(thread, thread)), ts
-    return Conversation("", "", messages, ends.get("", ""), "in a thread", _fences)
+    return Conversation("", "", messages, ends.get("", ""), "in a thread", _fences, _strikes)
 
 
 def _target(edit: Record) -> str:
@@ -115,3 +117,7 @@ def _shown(names: Mapping[str, str], markup: re.Match[str]) -> str:
 def _fences(text: str) -> list[Span]:
     """Unlike Markdown's, they may open and close anywhere in a line."""
     return [match.span() for match in _FENCED.finditer(text)]
+
+
+def _strikes(text: str) -> list[Span]:
+    return [match.span() for match in _STRUCK.finditer(text) if match["struck"]] if "~" in text else []

@@ -1,5 +1,6 @@
 """Slack's layout blocks, written out in the markup that a message's `text` has."""
 
+import re
 from html import escape
 
 from .records import list_at, record_at, text_at
@@ -48,4 +49,5 @@ def _rich(element: object, depth: int = _DEEPEST) -> str:
         return f":{text_at(element, 'name')}:"
     words = text_at(element, "text") or text_at(element, "url") or text_at(element, "fallback")
     words = "".join(inner) or escape(words, quote=False)
-    return f"~{words}~" if record_at(element, "style").get("strike") else words
+    # As Slack writes it: line by line, with the spaces outside the marks.
+    return re.sub(r"\S(?:.*\S)?", r"~\g<0>~", words) if record_at(element, "style").get("strike") else words

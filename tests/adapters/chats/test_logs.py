@@ -153,6 +153,11 @@ class TestCodex:
         assert roles(rollout(item(1, "user", "<user_shell_command>ls: a b</user_shell_command>"))) == ["tool"]
 
 
+def struck(text):
+    words = {"type": "text", "text": text, "style": {"strike": True}}
+    return {"type": "rich_text", "elements": [{"type": "rich_text_section", "elements": [words]}]}
+
+
 class TestSlack:
     def test_an_apps_blocks_are_its_message_and_not_its_notification(self):
         blocks = [{"type": "header", "text": {"text": "Pumps"}}, {"type": "divider"}, section("Two &amp; three")]
@@ -169,6 +174,23 @@ class TestSlack:
         code = {"type": "rich_text_preformatted", "elements": [{"type": "text", "text": "x  y"}]}
         blocks = [{"type": "rich_text", "elements": [{"type": "rich_text_section", "elements": words}, code]}]
         assert texts(as_json([post(1, "", blocks=blocks)])) == ["@U02 a <b> ~old~:wave:\n```x  y```"]
+
+    @pytest.mark.parametrize(
+        ("edit", "status"),
+        [
+            ({"text": f"News. ~{CITED}~ Not any more."}, "changed"),
+            ({"text": f"_~News. {CITED}~_"}, "changed"),
+            ({"text": "", "blocks": [struck(f"News.\n {CITED} ")]}, "changed"),
+            ({"text": f"~News.~ {CITED} ~Thanks.~"}, "resolved"),
+            ({"text": f"In ~5 days. {CITED} Or in ~10."}, "resolved"),
+            ({"text": f"See `~a`. {CITED} See `b~`."}, "resolved"),
+        ],
+    )
+    def test_words_that_an_edit_strikes_out_have_changed(self, project, edit, status):
+        project.write("day.json", as_json([post(1, f"News. {CITED} Thanks.")]))
+        key = project.cite("day.json", "--quote", CITED)
+        project.write("day.json", as_json([post(1, "") | edit]))
+        assert project.status(key) == status
 
     def test_a_mention_reads_as_the_name_that_the_file_gives(self):
         named = post(2, "Here.", user="U02", user_profile={"display_name": "", "real_name": "Front desk"})
