@@ -29,7 +29,7 @@ def clipped(spans: Sequence[Span], start: int, end: int) -> list[Span]:
     return found
 
 
-def counted(count: int, noun: str) -> str:
+def number_of(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
 

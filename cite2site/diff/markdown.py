@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from ..publish.site.markup import count, text
+from cite2site_adapters.protocol import number_of
+
+from ..publish.site.markup import text
 from .answers import DiffAnswer, DiffCitation
 from .wording import absences, cautions, claim_lines, event_lines, happened, standing, summary
 
@@ -23,7 +25,9 @@ def as_markdown(answer: DiffAnswer) -> str:
             parts.append(section)
             room -= size
     if left_out:
-        parts.append(f"**This page has no room for {count(left_out, 'more citation')}.** `c2s diff` prints them all.")
+        parts.append(
+            f"**This page has no room for {number_of(left_out, 'more citation')}.** `c2s diff` prints them all."
+        )
     return "\n\n".join(parts) + "\n"
 
 

@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from cite2site_adapters.protocol import number_of
+
 from ..publish.diff import changed_lines
-from ..publish.site.markup import count
 from .answers import DiffAnswer, DiffClaim, DiffEvent
 
 _CONTEXT = 3
@@ -28,7 +29,7 @@ def summary(answer: DiffAnswer) -> str:
 
 def cautions(answer: DiffAnswer) -> Iterator[str]:
     if answer.removed_events:
-        yield f"The ledger has lost {count(answer.removed_events, 'event')} that the merge base had."
+        yield f"The ledger has lost {number_of(answer.removed_events, 'event')} that the merge base had."
     for name in answer.changed_settings:
         yield f"The branch changes .c2s/{name}."
 

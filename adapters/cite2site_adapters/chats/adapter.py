@@ -4,7 +4,7 @@ from io import BytesIO
 from typing import BinaryIO
 
 from ..decoding import named_in
-from ..protocol import Document, Options, counted
+from ..protocol import Document, Options, number_of
 from . import conversations
 from .branches import laid_out
 from .document import ConversationDocument
@@ -28,14 +28,14 @@ class ConversationAdapter:
         left_out = ["an unfinished last line"] * records.unfinished
         warnings = []
         if document.unknown:
-            left_out.append(f"{counted(document.unknown, 'record')} not understood")
+            left_out.append(f"{number_of(document.unknown, 'record')} not understood")
             warnings.append(
-                f"{counted(document.unknown, 'record')} could not be understood, so some words may be left out. "
+                f"{number_of(document.unknown, 'record')} could not be understood, so some words may be left out. "
                 "--adapter code reads the whole file as JSON."
             )
         if document.gaps:
             warnings.append(
-                f"It lacks {counted(document.gaps, 'message')} that others answer. "
+                f"It lacks {number_of(document.gaps, 'message')} that others answer. "
                 "What follows a gap is placed after the message that comes before it."
             )
         document.extent = f"all but {' and '.join(left_out)}" if left_out else "whole"

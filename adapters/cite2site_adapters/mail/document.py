@@ -6,7 +6,7 @@ from email.message import Message
 
 from ..blocks import Block, FormatAdapter, clean
 from ..parts.structure import Paragraph, StructuredDocument
-from ..protocol import Options, Region, Setting, counted
+from ..protocol import Options, Region, Setting, number_of
 from . import mime, plain
 
 _HEADERS = ("From", "To", "Cc", "Date", "Subject")
@@ -24,8 +24,10 @@ class MailDocument(StructuredDocument):
         super().__init__((block for block, _ in found), ["message", "paragraph"], [each for _, each in found])
         self.warnings = list(self._notes)
         if self._attachments:
-            self.extent = f"all but {counted(self._attachments, 'attachment')}"
-            self.warnings.append(f"It has {counted(self._attachments, 'attachment')}. To cite one, save it as a file.")
+            self.extent = f"all but {number_of(self._attachments, 'attachment')}"
+            self.warnings.append(
+                f"It has {number_of(self._attachments, 'attachment')}. To cite one, save it as a file."
+            )
         if mime.lacks_boundary(message):
             self.warnings.append("A boundary between its parts is missing, so some words may be cut off or left out.")
 

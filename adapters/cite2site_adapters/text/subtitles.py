@@ -14,7 +14,7 @@ from ..decoding import decode
 from ..parts.runs import Look, Runs
 from ..parts.signatures import kind_of, not_a
 from ..parts.structure import Paragraph, StructuredDocument
-from ..protocol import AdapterError, Options, Region, Setting, Span, counted
+from ..protocol import AdapterError, Options, Region, Setting, Span, number_of
 
 _KIND = "a file of SubRip or WebVTT subtitles"
 _CLOCK = r"\d{1,6}(?::\d{1,2}){1,2}(?:[.,]\d{1,6})?"
@@ -177,8 +177,8 @@ def _parse(data: bytes, options: Options) -> SubtitleDocument:
     document = SubtitleDocument(cues)
     document.options, document.warnings = decoded.options, decoded.warnings
     if unknown:
-        document.extent = f"all but {counted(unknown, 'block')} without a time"
-        left_out = f"{counted(unknown, 'block')} without a valid time had to be left out."
+        document.extent = f"all but {number_of(unknown, 'block')} without a time"
+        left_out = f"{number_of(unknown, 'block')} without a valid time had to be left out."
         document.warnings = [*decoded.warnings, f"{left_out} --adapter text reads the whole file."]
     return document
 

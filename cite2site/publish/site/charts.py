@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from datetime import date, timedelta
 
+from cite2site_adapters.protocol import number_of
+
 from ...ledger.subjects.sources import is_date
 from ...replay.outcome import Status
-from .markup import count
 
 _COLUMNS = 24
 
@@ -40,5 +41,5 @@ def activity(times: Iterable[str]) -> str:
     return (
         f'<figure class="activity"><div role="img" aria-label="{told}">{columns}</div><figcaption>'
         f"<span>{periods[-1]}</span>"
-        f"<span>Up to {count(most, 'event')} a {unit}</span><span>{periods[0]}</span></figcaption></figure>"
+        f"<span>Up to {number_of(most, 'event')} a {unit}</span><span>{periods[0]}</span></figcaption></figure>"
     )

@@ -5,13 +5,15 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 
+from cite2site_adapters.protocol import number_of
+
 from ...notes.note import reading
 from ..publication import Publication
 from ..records import ClaimRecord, FactRecord, name_of
 from .groups import slug
 from .harm import STATES, claim_harm, fact_harm
 from .layout import MEANINGS, PAGE, Pages, address_of_row, badge, legend, paged, tally
-from .markup import confidence, count, sentence, shown_state, text
+from .markup import confidence, sentence, shown_state, text
 
 _STATES = {
     "contradicted": "The cited words are there, and were judged to contradict the claim.",
@@ -90,7 +92,7 @@ class Claims:
         body = ["## Claims that stand on it\n", *(self.row(claim, up, here) for claim in ordered[:PAGE])]
         if len(claims) > PAGE:
             self._long[folder := f"claims/on-{key}"] = name, ordered
-            body.append(f"[All {count(len(claims), 'claim')}]({up}{folder}/index.md)\n")
+            body.append(f"[All {number_of(len(claims), 'claim')}]({up}{folder}/index.md)\n")
         return body
 
     def pages(self) -> Pages:

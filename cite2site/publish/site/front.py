@@ -1,5 +1,7 @@
 """The front page."""
 
+from cite2site_adapters.protocol import number_of
+
 from ...replay.outcome import summarise
 from ..publication import FilesState, Publication
 from . import charts
@@ -7,7 +9,7 @@ from .claims import FACTS, Claims, by_state, fact_rows
 from .harm import TROUBLE, claim_harm, failing_citations
 from .layout import CITATIONS, Rows, legend, page
 from .linked_data import front_head
-from .markup import count, shown_state, text
+from .markup import shown_state, text
 
 _FRONT = 10
 
@@ -20,11 +22,11 @@ def state_of_files(files: FilesState) -> str:
     commit = f"Made from commit {files.commit[:10]} of {files.committed_on}"
     if not files.uncommitted:
         return f"{commit}."
-    return f"{commit}, and {count(files.uncommitted, 'file')} not as committed there{saved}."
+    return f"{commit}, and {number_of(files.uncommitted, 'file')} not as committed there{saved}."
 
 
 def _counts(numbers: dict[str, int]) -> list[str]:
-    return [count(number, noun) for noun, number in numbers.items() if number]
+    return [number_of(number, noun) for noun, number in numbers.items() if number]
 
 
 def _verdict(publication: Publication, numbers: dict[str, int]) -> str:
@@ -32,9 +34,9 @@ def _verdict(publication: Publication, numbers: dict[str, int]) -> str:
     verdict = f"{' and '.join(failures).replace(' and', ',', len(failures) == 3)} need"
     verdict += f"{'s' * (sum(numbers.values()) == 1)} attention."
     verdict = verdict if failures else "Nothing needs attention." if citations else "Nothing is cited yet."
-    artifacts = count(len({each.citation.artifact for each in citations}), "artifact")
+    artifacts = number_of(len({each.citation.artifact for each in citations}), "artifact")
     written = {"source": len(publication.sources), "claim": len(publication.claims)}
-    sizes = "; ".join([f"{count(len(citations), 'citation')} of {artifacts}", *_counts(written)])
+    sizes = "; ".join([f"{number_of(len(citations), 'citation')} of {artifacts}", *_counts(written)])
     state = text(state_of_files(publication.files))
     tone = "bad" if failures else "good"
     return f'<p class="verdict {tone}"><strong>{verdict}</strong> {sizes}.<small>{state}</small></p>'

@@ -62,9 +62,5 @@ def sentence(reason: str) -> str:
     return f"{reason[:1].upper()}{reason[1:]}."
 
 
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
 def confidence(value: float | str | None) -> str:
     return "" if value is None else f", {value} confidence" if isinstance(value, str) else f", {value:.0%} confidence"

@@ -5,6 +5,8 @@ import unicodedata
 from collections import Counter
 from typing import Literal, NamedTuple
 
+from cite2site_adapters.protocol import number_of
+
 from ....ledger.source import SourceFields
 from ....publish.diff import quoted_changes
 from ...answers import Item, Passage
@@ -50,23 +52,22 @@ def term_of(item: Item) -> Term:
     return TERMS[item.verdict or ("figures" if item.unsupported_figures else "unread" if item.reason else "claim")]
 
 
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
 def headline(items: list[Item], ok: bool) -> tuple[Tone, str]:
     """It is `sound` only if there are quotations, each of them was found, and nothing else is amiss."""
     verdicts = Counter(item.verdict for item in items if item.verdict)
     total, unchecked = verdicts.total(), verdicts["unchecked"]
     if faults := sum(number for verdict, number in verdicts.items() if verdict in FAILING):
-        return "fault", f"{faults:,} of {count(total, 'quotation')} {'needs' if faults == 1 else 'need'} correcting"
+        return "fault", f"{faults:,} of {number_of(total, 'quotation')} {'needs' if faults == 1 else 'need'} correcting"
     if unchecked:
-        return "unchecked", f"{unchecked:,} of {count(total, 'quotation')} could not be checked"
+        return "unchecked", f"{unchecked:,} of {number_of(total, 'quotation')} could not be checked"
     found = "Every quotation was found in its source" if total else "There are no quotations to check"
     if not ok:
         return "fault", f"{found}, but there are other problems"
     if doubts := sum(item.verdict not in (None, *PASSING) or bool(item.unsupported_figures) for item in items):
-        return "warning", f"{found}, but {count(doubts, 'passage')} {'needs' if doubts == 1 else 'need'} a second look"
+        return (
+            "warning",
+            f"{found}, but {number_of(doubts, 'passage')} {'needs' if doubts == 1 else 'need'} a second look",
+        )
     return "sound" if total else "claim", found
 
 
