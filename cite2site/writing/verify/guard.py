@@ -8,8 +8,8 @@ from ...workspace.snapshot import Snapshot
 from ..answers import Item
 from .asking import Asker
 from .manuscripts import part_of
+from .reading import Verifier
 from .references import Referring
-from .running import Verifier
 from .verdicts import FAILING, Judge, findings_of
 
 

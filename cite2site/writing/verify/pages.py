@@ -13,14 +13,13 @@ from ...notes.syntax import read_manuscript
 from ...operation import StrPath
 from ...publish.cards import CitedWork, Quotation, Reading
 from ...publish.page_cards import PageCarder, Read
-from ...sources.library import Library, Work
+from ...sources.library import Work
 from ...workspace.notes import note_text
 from ...workspace.reach import File, Reach
 from ...workspace.snapshot import Snapshot, Workspace
 from .asking import Asker
-from .documents import Documents
 from .manuscripts import Manuscripts, Part, part_of
-from .references import References
+from .reading import Verifier
 from .verdicts import FAILING, Judge
 
 _FRONT_MATTER = re.compile(r"---[ \t]*\n.*?\n(?:---|\.\.\.)[ \t]*\n", re.DOTALL)
@@ -39,16 +38,13 @@ class _Pages:
         self._snapshot, self._reach = snapshot, Reach(snapshot.files.roots, [path.parent for path in named])
         self._given = [self._reach.file(path, path.parent) for path in named]
         self._judge = Judge(Asker(snapshot, cached=False))
-        self._libraries: dict[tuple[File, ...], Library] = {}
+        self._verifier = Verifier(snapshot, self._reach, self._given)
 
     def read(self, path: str, text: str, markers: Sequence[Marker]) -> Read:
         part, manuscripts = self._part(path, text), Manuscripts(self._reach)
         whole = next(manuscripts.wholes([part]))
-        whole = whole._replace(libraries=list(dict.fromkeys([*self._given, *whole.libraries])))
-        if (files := tuple(whole.libraries)) not in self._libraries:
-            self._libraries[files] = Library(self._snapshot, self._reach, files, ())
-        library = self._libraries[files]
-        references, resolver = References(self._snapshot, library, whole, Documents()), Resolver(part.manuscript)
+        references, resolver = self._verifier.references(whole), Resolver(part.manuscript)
+        library = references.library
         works: dict[Marker, list[Work]] = {}
         for marker in markers:
             named = [references.works(part, each) for each in resolver.resolve([Reference(marker.kind, marker.name)])]

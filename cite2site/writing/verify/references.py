@@ -44,13 +44,13 @@ class Referring(NamedTuple):
 class References:
     def __init__(self, snapshot: Snapshot, library: Library, whole: Whole, documents: Documents) -> None:
         self._documents = documents
-        self._snapshot, self._library, self._whole = snapshot, library, whole
+        self._snapshot, self.library, self._whole = snapshot, library, whole
         self._works: dict[tuple[str, str, Path], list[Work]] = {}
         self.findings: list[Finding] = []
 
     def read(self) -> Iterator[Referring]:
         for part in self._whole.parts:
-            found, problems = statements(part.manuscript, self._library.titles)
+            found, problems = statements(part.manuscript, self.library.titles)
             for problem in (*part.manuscript.problems, *problems):
                 self.findings.append(new_finding("manuscript_unclear", problem.text, part.place(problem.offset)))
             self._find_unknown(part)
@@ -60,23 +60,19 @@ class References:
                     statement.certain = False
                 if (
                     not any(each.work for each in cited)
-                    and len(titled := self._library.by_title(statement.context)) == 1
+                    and len(titled := self.library.by_title(statement.context)) == 1
                 ):
                     cited = [Cited(titled[0])]
                 self._compare_years(part, statement, cited)
                 if cited or statement.kind == "quotation":
-                    yield Referring(part, statement, cited, self._library)
+                    yield Referring(part, statement, cited, self.library)
 
     def _all_cited(self, part: Part, references: list[Reference]) -> list[Cited]:
         return [each for reference in references if (each := self._cited(part, reference))]
 
-    def works(self, part: Part, reference: Reference) -> list[Work]:
-        """None means that it is unknown, and several that it is not singled out."""
-        return self._named(part, reference)
-
     def _cited(self, part: Part, reference: Reference) -> Cited | None:
         """None for words that turn out to name no work, such as a footnote that is only a remark."""
-        if len(works := self._named(part, reference)) == 1:
+        if len(works := self.works(part, reference)) == 1:
             return Cited(works[0], reference.locator, implied=reference.implied)
         if works:
             names = ", ".join(work.name for work in works[:_MOST_NAMED])
@@ -87,10 +83,11 @@ class References:
             return Cited(None, problem=f"no work has the key {reference.name}")
         return None
 
-    def _named(self, part: Part, reference: Reference) -> list[Work]:
+    def works(self, part: Part, reference: Reference) -> list[Work]:
+        """No work means that it is unknown, and several that it is not singled out."""
         if reference.authors:
             dated = (Reference("description", f"{each} {reference.name}") for each in reference.authors)
-            return next(filter(None, (self._named(part, each) for each in dated)), [])
+            return next(filter(None, (self.works(part, each) for each in dated)), [])
         folder = part.file.path.parent
         if (key := (reference.kind, reference.name, folder)) not in self._works:
             self._works[key] = self._look_up(reference, folder)
@@ -104,15 +101,15 @@ class References:
                 if fact or reference.kind == "cite":
                     return [self._work_of(state.find(fact.citation_id if fact else reference.name))]
             return []
-        if work := self._documents.work(reference, self._library):
+        if work := self._documents.work(reference, self.library):
             return [work]
-        works = self._library.named(reference, folder)
+        works = self.library.named(reference, folder)
         if not works and reference.kind == "key" and (key := self._bibtex_keys.get(reference.name.lower())):
-            works = self._library.named(Reference("key", key), folder)
+            works = self.library.named(Reference("key", key), folder)
         if not works and reference.kind == "key" and (entry := self._whole.entries.get(reference.name)):
             links = [each for marked in entry.marks.values() for each in marked if each.kind == "url"]
             for each in (Reference("description", entry.text.replace(MARK, "")), *links):
-                works = works or self._library.named(each, folder)
+                works = works or self.library.named(each, folder)
             return works or [Work(reference.name, SourceFields(), None, [], "only its entry in the list is at hand")]
         return works
 
@@ -120,7 +117,7 @@ class References:
     def _bibtex_keys(self) -> dict[str, str]:
         """BibTeX ignores the case of keys. Pandoc does not."""
         latex = any(part.file.path.suffix.lower() == ".tex" for part in self._whole.parts)
-        return {each.citekey.lower(): each.citekey for each in self._library.known if each.citekey} if latex else {}
+        return {each.citekey.lower(): each.citekey for each in self.library.known if each.citekey} if latex else {}
 
     def _work_of(self, citation: Citation) -> Work:
         name, source = citation.artifact, next(iter(self._snapshot.state.sources_of(citation)), None)
@@ -144,19 +141,19 @@ class References:
             for at, marked in paragraph.marks.items():
                 for reference in marked:
                     excused = self._is_mention(reference) or (self._whole.lacks_library and reference.kind == "key")
-                    if reference.kind in _KEYED and not excused and not self._named(part, reference):
+                    if reference.kind in _KEYED and not excused and not self.works(part, reference):
                         message = f"No work or citation has the key {reference.name}."
                         place = part.place(paragraph.starts[at])
                         self.findings.append(new_finding("reference_unknown", message, place, reference.name))
 
     def _compare_years(self, part: Part, statement: Statement, cited: list[Cited]) -> None:
         works = [each.work for each in cited if each.work]
-        unknown = [each for each in statement.references if each.kind == "description" and not self._named(part, each)]
+        unknown = [each for each in statement.references if each.kind == "description" and not self.works(part, each)]
         dated = filter(None, (re.fullmatch(r"(\D+) (\d{4})", each.name) for each in unknown))
         for name, year in dict.fromkeys([*statement.years, *((each[1], int(each[2])) for each in dated)]):
             theirs = [work for work in works if _wrote(name, work)]
             # Only the sentence's own references, or the author's one work, can show that a year is wrong.
-            if not theirs and len(known := self._named(part, Reference("description", name))) == 1:
+            if not theirs and len(known := self.works(part, Reference("description", name))) == 1:
                 theirs = [work for work in known if _wrote(name, work)]
             if theirs and all(work.fields.year not in (None, year) for work in theirs):
                 message = f"The sentence dates {theirs[0].name} to {year}, and its record says {theirs[0].fields.year}."

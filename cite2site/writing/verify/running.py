@@ -10,7 +10,7 @@ from ...errors import C2SError
 from ...findings import Finding, in_order, new_finding
 from ...operation import StrPath, listed
 from ...replay.outcome import Unreadable
-from ...sources.library import Library, Work
+from ...sources.library import Work
 from ...workspace.fetching import fetch_named
 from ...workspace.pages import Page
 from ...workspace.reach import File, Reach
@@ -18,40 +18,10 @@ from ...workspace.snapshot import Snapshot, Workspace
 from ..answers import Item, Verdict, VerifyAnswer, WorkUsed
 from ..requests import Verify
 from .asking import Asker
-from .documents import Documents, mapped
-from .manuscripts import STDIN, Manuscripts, Part, part_of
-from .references import References, Referring
+from .documents import mapped
+from .manuscripts import STDIN, part_of
+from .reading import Verifier
 from .verdicts import FAILING, PASSING, Judge, Judged, findings_of
-
-
-class Verifier:
-    """Reads manuscripts' statements, each with its works. `findings` gathers what is wrong on the way."""
-
-    def __init__(self, snapshot: Snapshot, reach: Reach, libraries: Sequence[File] = (), folders: Sequence[Path] = ()):
-        self._snapshot, self._reach, self._given, self._folders = snapshot, reach, tuple(libraries), folders
-        self._libraries: dict[tuple[File, ...], Library] = {}
-        self.manuscripts = Manuscripts(reach)
-        self.findings = self.manuscripts.findings
-        self.documents = Documents()
-        self.parts: list[Part] = []
-
-    def read(self, named: Sequence[Part]) -> list[Referring]:
-        found: list[Referring] = []
-        for whole in self.manuscripts.wholes(named):
-            whole = whole._replace(libraries=list(dict.fromkeys([*self._given, *whole.libraries])))
-            references = References(self._snapshot, self._library(tuple(whole.libraries)), whole, self.documents)
-            found += references.read()
-            self.findings += references.findings
-            self.parts += whole.parts
-        return found
-
-    def _library(self, files: tuple[File, ...]) -> Library:
-        if files not in self._libraries:
-            self._libraries[files] = library = Library(self._snapshot, self._reach, files, self._folders)
-            self.findings += [
-                new_finding("library_entry_unreadable", why, (path, n)) for path, n, why in library.problems
-            ]
-        return self._libraries[files]
 
 
 def verify(workspace: Workspace, request: Verify) -> VerifyAnswer:
