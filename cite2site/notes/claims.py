@@ -31,6 +31,7 @@ _DOUBTS: dict[Doubt, str] = {
     "unread": "its quotation may be from another citation of its sentence, which does not hold here",
     "unplaced": "its sentence has a quotation that is not in its evidence; cite and link that too",
 }
+REWORDED = "has since been accepted with other words"
 
 
 def fails_with(citation: Citation, outcome: Outcome) -> str:
@@ -166,7 +167,7 @@ class Survey:
         if outcome.status != "resolved" and not excused:
             return _set(claim, "failing", fails_with(citation, outcome))
         if claim.outdated:
-            return _set(claim, "out_of_date", f"its citation {citation.name} has since been accepted with other words")
+            return _set(claim, "out_of_date", f"its citation {citation.name} {REWORDED}")
         return _set(claim, "not_checked", f"its citation is {outcome.status}") if excused else _set(claim, "checked")
 
     def of_fact(self, fact: FactSet, claim: Claim | None = None) -> Claim:

@@ -2,6 +2,7 @@
 
 from ..ledger.receipt import is_url
 from ..notes.claim import Claim, Doubt
+from ..notes.claims import REWORDED
 from ..notes.placing import FOOTNOTE_CHANGED
 from ..replay.outcome import Status
 
@@ -36,7 +37,7 @@ def explanation(claim: Claim, status: Status | None) -> str:
     if claim.doubt:
         return _DOUBTS[claim.doubt]
     if claim.state == "out_of_date":
-        if "accepted with other words" in (claim.reason or ""):
+        if (claim.reason or "").endswith(REWORDED):
             return "The cited passage has been reworded since this sentence was checked against it."
         part = "footnote" if claim.reason == FOOTNOTE_CHANGED else "sentence"
         return f"This {part} has been edited since it was checked."
