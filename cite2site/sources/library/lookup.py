@@ -81,7 +81,8 @@ class Library:
         try:
             copy = Copy(public_url(url), None, "the link")
         except C2SError as error:
-            return Work(url, EMPTY, None, [], error.message)
+            # Its password and tokens cannot be taken out, and a work's name reaches logs.
+            return Work("a link", EMPTY, None, [], error.message)
         if work:
             return replace(work, copies=[copy], missing="")
         return Work(

@@ -8,6 +8,7 @@ from ...anchoring.forms import content_hash
 from ...anchoring.omissions import instead_of_first_part, negation_cut_off
 from ...anchoring.twins import DISTINCTIVE
 from ...findings import Finding, new_finding
+from ...notes.locators import leading_locator, pages_among
 from ...notes.quotations import LONGEST_IDIOM, word_count
 from ...sources.library import Copy, Work
 from ..answers import Item, Verdict
@@ -158,6 +159,11 @@ def _item(referring: Referring, cited: Cited, reply: Reply, reason: str | None) 
     )
 
 
+def _page_given(item: Item) -> str:
+    """Without the remarks that LaTeX and Word let a writer add to it."""
+    return leading_locator(item.locator or "") or pages_among(item.locator or "") or "the page given"
+
+
 def findings_of(judged: Iterable[Judged]) -> Iterator[Finding]:
     """They hold no words of the manuscript or of a source, so that any log may show them."""
     told = set()
@@ -168,7 +174,7 @@ def findings_of(judged: Iterable[Judged]) -> Iterator[Finding]:
         messages: dict[Verdict | None, str] = {
             "doubtful": f"{what} leaves out or adds words that may change the sense of {subject} ({there}).",
             "unchecked": f"{what}{f' of {subject}' if subject else ''} was not checked: {item.reason}.",
-            "wrong_page": f"{what} is on page {item.page} of {subject}, not at {item.locator}.",
+            "wrong_page": f"{what} is on page {item.page} of {subject}, not at {_page_given(item)}.",
             "wrong_source": f"{what} is not in {subject}, but in {item.found_in} ({there}).",
             "altered": f"{what} differs from the words of {subject} ({there}).",
             "not_found": f"{what} is not in {subject}, which has nothing like it.",

@@ -47,6 +47,23 @@ def test_a_wrong_page_names_the_right_one(desk):
     assert (wrong["verdict"], wrong["page"], right["verdict"]) == ("wrong_page", "2", "verbatim")
 
 
+@pytest.mark.parametrize("given", ["p.~1, a private remark", "a private remark on p.~1"])
+def test_a_finding_names_the_page_without_the_writers_remark(desk, given):
+    desk.write("wall.pdf", pdf(["Nothing to see."], ["We found that the wall is not safe for heavy traffic."]))
+    desk.write("refs.bib", "@report{lund2001, title={The Wall}, file={wall.pdf}}")
+    words = "the wall is not safe for heavy traffic"
+    desk.write("p.tex", f"They found that ``{words}'' \\cite[{given}]{{lund2001}}.\n\\bibliography{{refs}}\n")
+    (finding,) = desk.verify("p.tex")["findings"]
+    assert finding["message"] == "The quotation is on page 2 of lund2001, not at p. 1."
+
+
+def test_a_finding_does_not_repeat_a_link_whose_secrets_cannot_be_taken_out(desk):
+    desk.paper(f"They found that {SAFE} ([report](https://ann:hunter2@example.invalid:99999/?token=hunter2)).")
+    answer = desk.verify()
+    assert [finding["code"] for finding in answer["findings"]] == ["quotation_unchecked"]
+    assert "hunter2" not in str(answer["findings"])
+
+
 def test_a_claim_gets_passages_and_the_figures_that_none_of_its_works_has(desk):
     desk.paper("The wall moved by 21 mm in 1998 [@lund2001; @berg1990].")
     answer = desk.verify()
