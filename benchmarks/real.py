@@ -18,7 +18,7 @@ _OTHERS = [
     ("relocate", "--moved", "--dry-run"),
     ("renew", "--dry-run"),
     ("export",),
-    ("tag", "first", "--add", "seen"),
+    ("tag", "first", "--tag", "seen"),
 ]
 
 
