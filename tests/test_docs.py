@@ -162,7 +162,10 @@ def test_every_event_and_field_is_specified():
     "name",
     [
         "../README.md",
-        "tutorial.md",
+        "writers.md",
+        "maintainers.md",
+        "agents.md",
+        "sources.md",
         "verify.md",
         "citing.md",
         "anchoring.md",

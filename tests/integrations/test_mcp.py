@@ -29,7 +29,7 @@ def agent(project):
 
 def test_the_manual_has_the_guide_and_says_which_tools_write(agent):
     assert f"```text\n{agent.client.instructions}```" in MANUAL
-    rows = re.findall(r"^\| [^|]+ \| (`.*`) \| (`.*`) \|$", MANUAL, re.MULTILINE)
+    rows = re.findall(r"^\| [^|]+ \| (`.*`) \| (`.*`) \|$", (ROOT / "docs/mcp.md").read_text("utf-8"), re.MULTILINE)
     listed = {name: not writes for row in rows for writes in (0, 1) for name in re.findall(r"`(\w+)`", row[writes])}
     tools = agent.tools()
     assert {name: tool.annotations.read_only_hint for name, tool in tools.items()} == listed
