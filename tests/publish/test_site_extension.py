@@ -177,8 +177,12 @@ def test_each_call_of_a_footnote_gets_its_own_sentences_state_past_calls_that_ar
 
 
 def test_a_pointer_that_check_takes_for_code_earns_no_tick_and_an_escaped_one_no_card(harbour):
-    page = render(harbour, "Write \\[cite:lights].\n\nTerm\n:   One.\n\n    So [cite:lights].\n")
+    page = render(harbour, "Write \\[cite:lights].\n\n- One.\n\n      So [cite:lights].\n")
     assert states(page) == ["not checked"] and "Write [cite:lights]." in page.text_content()
+
+
+def test_a_pointer_in_a_definitions_second_paragraph_earns_its_tick(harbour):
+    assert states(render(harbour, "Term\n:   One.\n\n    So [cite:lights].\n")) == ["checked"]
 
 
 def test_a_footnote_that_is_defined_twice_gets_no_card_since_the_page_shows_the_second(harbour):

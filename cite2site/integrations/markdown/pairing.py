@@ -26,7 +26,7 @@ _DEFINED = re.compile(r"^[ \t>]*(\[\^[^\]\[\s]+\]):", re.MULTILINE)
 
 
 def unread_markers(carded: Carded, scan: Scan) -> list[int]:
-    """Those that the page shows and the note's parser took for code, as in a definition list's second paragraph."""
+    """Those that the page shows and the note's parser took for code, as in a list item indented by six spaces."""
     text, lines = carded.note.text, {entry.line for entry in carded.note.entries}
     unread = {at: spot for spot, at in pair(carded, scan).items() if at not in carded.starts}
     # A bracket that was escaped is only shown, and the one that opens a line of the bibliography is no use of it.

@@ -12,6 +12,7 @@ from mdit_py_plugins.front_matter import front_matter_plugin
 
 from ..note import front_matter
 from ..prose import Manuscript, Named, Paragraph, ParagraphKind
+from .definitions import definitions_plugin
 from .inline import BRACES, HIDDEN, Dialect, read_inline
 from .markers import TAB
 
@@ -47,7 +48,7 @@ _BELOW_ALL_HEADINGS = 7
 
 @cache
 def _parser(mdx: bool) -> MarkdownIt:
-    parser = MarkdownIt("commonmark").enable("table").use(front_matter_plugin).use(admon_plugin)
+    parser = MarkdownIt("commonmark").enable("table").use(front_matter_plugin).use(admon_plugin).use(definitions_plugin)
     parser.use(footnote_plugin, inline=False, move_to_end=False)
     parser.core.ruler.enableOnly(["block"])
     parser.normalizeLink = lambda url: url  # type: ignore[method-assign]

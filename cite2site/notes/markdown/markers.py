@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from ...ledger.urls import work_url
 from ..note import DEFINED, MARKER, POINTER, Definition, Entry, Link, Marker, Note
+from .definitions import definitions_plugin
 from .expressions import expressions
 
 if TYPE_CHECKING:
@@ -37,7 +38,7 @@ def block_parser(mdx: bool) -> "MarkdownIt":
     from mdit_py_plugins.footnote import footnote_plugin
     from mdit_py_plugins.front_matter import front_matter_plugin
 
-    parser = MarkdownIt("commonmark").use(front_matter_plugin).use(admon_plugin)
+    parser = MarkdownIt("commonmark").use(front_matter_plugin).use(admon_plugin).use(definitions_plugin)
     parser.use(footnote_plugin, inline=False, move_to_end=False)
     # Inline parsing is the slow part, and is done only for the paragraphs that need it.
     parser.core.ruler.enableOnly(["block"])
