@@ -273,3 +273,12 @@ def test_a_bare_number_may_be_a_page_of_the_main_text_and_never_passes_for_it(de
 )
 def test_a_straight_mark_is_paired_where_spaces_do_not_tell_its_side(text, words):
     assert ([each.words for each in quotations(text)], read(text)[1]) == ([words], [])
+
+
+@pytest.mark.parametrize(("opening", "found"), [(">", ["not_found"]), ("> **Note:**", []), ("> [!TIP]\n>", [])])
+def test_a_block_quote_is_held_to_a_page_of_ones_own_unless_it_is_a_callout(desk, opening, found):
+    """Nothing tells such a page from a saved copy of a source, for which an invented quotation has to fail."""
+    desk.write("setup.md", "How to install it.\n")
+    assert (
+        verdicts(desk, f"{opening} You need a compiler of your own for this.[^1]\n\n[^1]: [Setup](setup.md)") == found
+    )
