@@ -148,7 +148,7 @@ class Repository:
     saved_selection = Operation(editing.SavedSelection, editor_answers.SavedAnswer, "editor.open_file")
     completions = Operation(editing.Completions, editor_answers.CompletionsAnswer, "editor.completions")
 
-    export = Operation(Export, answers.ExportAnswer, "publish.export")
+    export = Operation(Export, answers.ExportAnswer, "check.exporting")
     import_history = Operation(ImportHistory, answers.ImportAnswer, "legacy.importing")
 
     def __init__(

@@ -7,7 +7,7 @@ from functools import cache
 
 from ..findings import Finding
 from ..ledger.events import FactSet, SourceEvent
-from ..notes.claims import Claim
+from ..notes.claims import Claim, Survey
 from ..notes.findings import writing_findings
 from ..notes.note import Note
 from ..replay.conflicts import ClaimPlace, conflict_findings
@@ -21,19 +21,30 @@ from .shards import Part, home
 
 def replayed(snapshot: Snapshot, part: Part | None) -> tuple[list[Finding], dict[str, Outcome]]:
     """The findings about citations and notes, and the outcomes behind them."""
-    state, policy = snapshot.state, snapshot.policy.check
+    state = snapshot.state
     outcomes = snapshot.outcomes(filter(part, state.by_artifact()) if part else None, explaining=False)
+    findings = findings_in(snapshot, outcomes, *_surveyed(snapshot, outcomes, part), part)
+    return [each for each in findings if part is None or part(home(each, state))], outcomes
+
+
+def findings_in(
+    snapshot: Snapshot,
+    outcomes: Mapping[str, Outcome],
+    found: Survey,
+    unreadable: Mapping[str, str],
+    part: Part | None = None,
+) -> list[Finding]:
+    state, policy = snapshot.state, snapshot.policy.check
     findings = [*handle_findings(state), *citation_findings(state, outcomes, policy)]
     findings += stale_findings(state, outcomes, policy, datetime.now(UTC))
-    findings += [*_note_findings(snapshot, outcomes, part), *_conflicts(snapshot)]
-    return [each for each in findings if part is None or part(home(each, state))], outcomes
+    return [*findings, *_note_findings(snapshot, found, unreadable, part), *_conflicts(snapshot)]
 
 
 def passes(findings: Sequence[Finding]) -> bool:
     return all(finding.severity != "error" for finding in findings)
 
 
-def _note_findings(snapshot: Snapshot, outcomes: Mapping[str, Outcome], part: Part | None) -> list[Finding]:
+def _surveyed(snapshot: Snapshot, outcomes: Mapping[str, Outcome], part: Part | None) -> tuple[Survey, dict[str, str]]:
     """With a part, `outcomes` are its own, and only the findings that belong to it are to be believed."""
     state, names = snapshot.state, None
     if part:
@@ -44,8 +55,13 @@ def _note_findings(snapshot: Snapshot, outcomes: Mapping[str, Outcome], part: Pa
             names = filter(part, note_names(snapshot.folder))
         outcomes = defaultdict(lambda: Outcome("unavailable"), outcomes)
     unreadable: dict[str, str] = {}
-    found = survey(snapshot, names, outcomes, unreadable, part)
-    homes = {}
+    return survey(snapshot, names, outcomes, unreadable, part), unreadable
+
+
+def _note_findings(
+    snapshot: Snapshot, found: Survey, unreadable: Mapping[str, str], part: Part | None
+) -> list[Finding]:
+    state, homes = snapshot.state, {}
     if state.sources.by_key or state.sources.orphans or state.facts:
         for event, place in snapshot.ledger.placed():
             if isinstance(event, SourceEvent | FactSet):

@@ -5,6 +5,7 @@ from ..notes.claim import Claim, Doubt
 from ..notes.claims import REWORDED
 from ..notes.placing import FOOTNOTE_CHANGED
 from ..replay.outcome import Status
+from .cautions import CAUTIONS
 
 _STATUSES: dict[Status | None, str] = {
     "changed": "The cited passage has changed.",
@@ -34,6 +35,8 @@ def explanation(claim: Claim, status: Status | None) -> str:
         return "The record of its evidence is lost." if lost else "No passage of the source is on record for this."
     if status in _STATUSES and claim.state != "out_of_date":
         return _STATUSES[status].format("page" if is_url(citation.artifact) else "document")
+    if claim.reason and claim.reason in CAUTIONS.values():
+        return f"{claim.reason.capitalize()}."
     if claim.doubt:
         return _DOUBTS[claim.doubt]
     if claim.state == "out_of_date":

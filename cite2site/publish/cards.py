@@ -14,6 +14,7 @@ from ..notes.claims import Claim, ClaimState, Survey, Use
 from ..notes.note import Marker
 from ..replay.state import Citation
 from .card_wording import explanation
+from .cautions import cautioned
 from .disclosure import Disclosure
 from .records import CitationRecord, ClaimRecord, FactRecord, place_of
 
@@ -144,6 +145,7 @@ class Cards:
         return source.origin == "registered" and unchanged and not source.fields.authors and _is_unread(source.fields)
 
     def _evidence(self, claim: Claim) -> Evidence:
+        claim = cautioned(claim, self._survey)
         found = Evidence(self._policy.claim(claim, self._survey))
         if found.claim.reason:
             found.explanation = explanation(claim, found.claim.citation_status)

@@ -12,6 +12,7 @@ from ..ledger.subjects.sources import Source, Sources
 from ..replay.outcome import Outcome
 from ..replay.policy import Privacy, PublishPolicy
 from ..replay.state import Citation, State
+from .cautions import cautioned
 from .links import FileLink, place_link
 from .records import CitationRecord, ClaimRecord, NoteRecord, SourceRecord
 from .terms import Rules, Terms
@@ -140,7 +141,7 @@ class Disclosure:
 
     def claim(self, claim: Claim, survey: Survey) -> ClaimRecord:
         """Of hidden evidence, only the state and the judgement are left."""
-        terms = self.rules.of(claim.path, ())
+        claim, terms = cautioned(claim, survey), self.rules.of(claim.path, ())
         quoted = terms.mode == "snippet" and terms.max_share is None
         record = disclose_claim(claim, survey, cut(survey.words(claim), terms.max_snippet) if quoted else None)
         secret = claim.citation and self.terms(claim.citation, survey.outcomes[claim.citation.id]).hidden

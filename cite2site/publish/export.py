@@ -2,12 +2,15 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from functools import reduce
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from ..errors import C2SError
+from ..findings import Finding
 from ..ledger.events import Event, Restored, Retracted
 from ..notes.claims import Survey, Use
 from ..replay.projection import counted
@@ -17,8 +20,10 @@ from ..workspace.snapshot import Snapshot, Workspace
 from ..workspace.survey import survey
 from .answers import ExportAnswer, Exposure
 from .cards import Cards
+from .cautions import cautioned
 from .disclosure import Disclosure, disclose_source
 from .files_state import files_state
+from .problems import other_problems
 from .publication import VERSION, CitationFile, Publication, Step
 from .records import CitationRecord, ClaimRecord, FactRecord, SourceRecord
 from .requests import Export
@@ -27,8 +32,11 @@ from .site.files import site_files
 from .terms import Terms, stricter
 from .theme import theme_files
 
+Checker = Callable[[Snapshot, Survey, Mapping[str, str]], Iterable[Finding]]
+"""Given the notes, and why some cannot be read, it gives the findings of `check`."""
 
-def export(workspace: Workspace, request: Export) -> ExportAnswer:
+
+def export_site(workspace: Workspace, request: Export, check: Checker) -> ExportAnswer:
     snapshot, out, privacy, dry_run = Snapshot(workspace), request.out, request.privacy, request.dry_run
     folder = snapshot.folder
     default = folder.path / "site"
@@ -37,7 +45,7 @@ def export(workspace: Workspace, request: Export) -> ExportAnswer:
         message = f"Nothing was exported: {target} is, holds or lies in the project's own folders."
         raise C2SError("export_blocked", message, "Give the export a folder of its own with --out.")
     exposures: list[Exposure] | None = [] if dry_run else None
-    publication = _publication(snapshot, disclosure(snapshot, privacy), exposures)
+    publication = _publication(snapshot, disclosure(snapshot, privacy), exposures, check)
     files = site_files(publication) | theme_files()
     cited = set()
     notes = (link.receipt.place.artifact for link in snapshot.state.claims.values())
@@ -59,9 +67,12 @@ def export(workspace: Workspace, request: Export) -> ExportAnswer:
     )
 
 
-def _publication(snapshot: Snapshot, policy: Disclosure, exposures: list[Exposure] | None) -> Publication:
+def _publication(
+    snapshot: Snapshot, policy: Disclosure, exposures: list[Exposure] | None, check: Checker
+) -> Publication:
     state, outcomes = snapshot.state, snapshot.outcomes()
-    found = survey(snapshot, None, outcomes, {})
+    unreadable: dict[str, str] = {}
+    found = survey(snapshot, None, outcomes, unreadable)
     lost: set[str] = set()
     records, with_facts = {}, {fact.citation_id for fact in state.facts.values()}
     for key, citation in counted(state.citations.items(), "Applying the policy", snapshot.progress):
@@ -91,7 +102,11 @@ def _publication(snapshot: Snapshot, policy: Disclosure, exposures: list[Exposur
             pages.append(cards.page(path, uses, quoted and terms.max_snippet is None))
         if exposures is not None and (path in shown or terms.hidden):
             exposures.append(_exposure(None, path, terms, ["claims", *["their words"] * quoted]))
-    facts = [fact_record(found, fact) for _, fact in sorted(state.facts.items()) if fact.citation_id in records]
+    facts = [
+        replace(fact_record(found, fact), state=cautioned(found.of_fact(fact), found).state)
+        for _, fact in sorted(state.facts.items())
+        if fact.citation_id in records
+    ]
     facts_of: dict[str, list[FactRecord]] = defaultdict(list)
     for fact in facts:
         facts_of[fact.citation_id].append(fact)
@@ -105,9 +120,9 @@ def _publication(snapshot: Snapshot, policy: Disclosure, exposures: list[Exposur
     live = [record for record in records.values() if record.status != "retracted"]
     read = {record.artifact for record in live} | {record.current.artifact for record in live if record.current}
     title, heads = snapshot.policy.publish.title, snapshot.ledger.heads
-    return Publication(
-        title, policy.rules.mode, heads, files, sources, claims, facts, pages, files_state(snapshot, read | shown)
-    )
+    problems = list(other_problems(check(snapshot, found, unreadable), found, policy, records, sources, shown))
+    read_state = files_state(snapshot, read | shown)
+    return Publication(title, policy.rules.mode, heads, files, sources, claims, facts, pages, read_state, problems)
 
 
 def _sources(

@@ -45,6 +45,17 @@ class FilesState(Struct):
     """The last day, in UTC, on which one of those was saved."""
 
 
+class Problem(Struct, omit_defaults=True):
+    """A finding of `check` that no status shows."""
+
+    code: str
+    description: str
+    citation_id: str | None = None
+    path: str | None = None
+    """Of a note, if any of its claims are published."""
+    line: int | None = None
+
+
 class CitationFile(Struct, gc=False):
     """`data/citations/ID.json`."""
 
@@ -72,6 +83,7 @@ class Export(Struct):
     claims: Sequence[ClaimRecord]
     facts: Sequence[FactRecord]
     files: FilesState | None = None
+    problems: Sequence[Problem] = ()
 
 
 class GroupingFile(Struct):
@@ -99,3 +111,4 @@ class Publication(Struct):
     facts: Sequence[FactRecord]
     pages: Sequence[PageCards]
     files: FilesState
+    problems: Sequence[Problem]

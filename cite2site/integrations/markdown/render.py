@@ -13,11 +13,10 @@ from msgspec.structs import replace
 from ...ledger.urls import work_url
 from ...notes.claim import Use
 from ...notes.markdown.markers import without_punctuation
-from ...notes.note import reading
 from ...publish.cards import Card, Evidence, Quotation, Reference
 from ...publish.page_cards import Carded
 from ...publish.page_markers import KEYED, sentence_of
-from ...publish.site.markup import MARKS, confidence, href, shown_state, text
+from ...publish.site.markup import MARKS, claim_words, confidence, href, shown_state, text
 
 _VERDICTS = {
     "verbatim": ("checked", "is in the source, word for word"),
@@ -139,7 +138,7 @@ def _findings(card: Card, quotations: list[Quotation], site: str) -> str:
 
 def _sentence(markdown: str) -> str:
     words = _NOT_SHOWN.sub("", re.sub(r"\n[ \t>]+|^(?:#+|:) ", " ", markdown))
-    return reading(re.sub(r"\[([^\[\]^]+)\]\[[^\[\]^]*\]", r"\1", words))
+    return claim_words(re.sub(r"\[([^\[\]^]+)\]\[[^\[\]^]*\]", r"\1", words))
 
 
 def references_html(carded: Carded, own: OwnWords, site: str) -> str:

@@ -7,13 +7,12 @@ from functools import cache
 
 from cite2site_adapters.protocol import number_of
 
-from ...notes.note import reading
 from ..publication import Publication
 from ..records import ClaimRecord, FactRecord, name_of
 from .groups import slug
 from .harm import STATES, claim_harm, fact_harm
 from .layout import MEANINGS, PAGE, Pages, address_of_row, badge, legend, paged, tally
-from .markup import confidence, sentence, shown_state, text
+from .markup import claim_words, confidence, sentence, shown_state, text
 
 _STATES = {
     "contradicted": "The cited words are there, and were judged to contradict the claim.",
@@ -80,7 +79,7 @@ class Claims:
         """`here` is the page that it is for, which it need not link to."""
         place, note = text(place_of_claim(claim)), f"{self.folder_of(claim.path)}/index.md"
         parts = [f"{badge(shown_state(claim))} {place if note == here else f'[{place}]({up}{note})'}"]
-        parts += [f"<q>{text(reading(claim.text))}</q>"] if claim.text else []
+        parts += [f"<q>{text(claim_words(claim.text))}</q>"] if claim.text else []
         small = [*map(text, remarks_on(claim))]
         small += [f"{kind}: [{text(name)}]({up}{at})." for kind, name, at in self.evidence_of(claim) if at != here]
         parts += [f"<small>{' '.join(small)}</small>"] if small else []

@@ -49,7 +49,7 @@ def data_files(publication: Publication, groups: dict[str, Groups]) -> Iterator[
     }
     summary = summarise(record.status for record in records)
     rest = (list(publication.sources.values()), publication.claims, publication.facts, publication.files)
-    whole = Export(VERSION, publication.privacy, publication.heads, summary, records, ids, *rest)
+    whole = Export(VERSION, publication.privacy, publication.heads, summary, records, ids, *rest, publication.problems)
     yield "citations.json", _encode(whole)
     for each in publication.citations:
         yield f"data/citations/{each.citation.citation_id}.json", _encode(each)

@@ -14,6 +14,7 @@ from .front import front_page, state_of_files
 from .groups import GROUPINGS, group
 from .layout import Rows
 from .markup import in_ascii, text
+from .problems import problem_pages
 from .search import search_index, search_page
 
 
@@ -33,6 +34,7 @@ def site_files(publication: Publication) -> dict[str, bytes]:
             markdown.update(lists.group_pages(publication, grouping, groups[grouping.folder], rows, claims))
     markdown.update(claims.pages())
     markdown.update(fact_pages(publication))
+    markdown.update(problem_pages(publication, claims))
     found = {"mkdocs.yml": _config(publication).encode()}
     found["docs/data/search.json"] = msgspec.json.encode(list(search_index(publication, groups, claims, batches)))
     found.update((f"docs/{name}", page.encode()) for name, page in markdown.items())

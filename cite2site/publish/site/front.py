@@ -10,6 +10,7 @@ from .harm import TROUBLE, claim_harm, failing_citations
 from .layout import CITATIONS, Rows, legend, page
 from .linked_data import front_head
 from .markup import shown_state, text
+from .problems import ABOUT, PROBLEMS, problem_rows
 
 _FRONT = 10
 
@@ -31,7 +32,7 @@ def _counts(numbers: dict[str, int]) -> list[str]:
 
 def _verdict(publication: Publication, numbers: dict[str, int]) -> str:
     citations, failures = publication.citations, _counts(numbers)
-    verdict = f"{' and '.join(failures).replace(' and', ',', len(failures) == 3)} need"
+    verdict = f"{' and '.join(failures).replace(' and', ',', max(0, len(failures) - 2))} need"
     verdict += f"{'s' * (sum(numbers.values()) == 1)} attention."
     verdict = verdict if failures else "Nothing needs attention." if citations else "Nothing is cited yet."
     artifacts = number_of(len({each.citation.artifact for each in citations}), "artifact")
@@ -47,7 +48,9 @@ def front_page(publication: Publication, claims: Claims) -> str:
     failing = failing_citations(citations)
     troubled = sorted((claim for claim in publication.claims if shown_state(claim) in TROUBLE), key=claim_harm)
     doubted = sum(fact.state in TROUBLE for fact in facts)
-    body = [_verdict(publication, {"citation": len(failing), "claim": len(troubled), "fact": doubted}), ""]
+    numbers, problems = {"citation": len(failing), "claim": len(troubled), "fact": doubted}, publication.problems
+    numbers["other problem" if any(numbers.values()) else "problem"] = len(problems)
+    body = [_verdict(publication, numbers), ""]
     if citations:
         summary = summarise(each.citation.status for each in citations)
         body += [charts.status_bar(summary), "", *legend(summary, "statuses/")]
@@ -60,6 +63,11 @@ def front_page(publication: Publication, claims: Claims) -> str:
         body += [claims.row(claim, "") for claim in troubled[:_FRONT]]
         if len(troubled) > _FRONT:
             body += ["[All claims, by note and state](claims/index.md)", ""]
+    if problems:
+        rows = problem_rows(publication, problems[:_FRONT], claims, "")
+        body += ["## Other problems", "", *ABOUT, *PROBLEMS, *rows, ""]
+        if len(problems) > _FRONT:
+            body += [f"[All {len(problems):,} problems](problems/index.md)", ""]
     if facts:
         body += ["## Facts", "", *FACTS, *fact_rows(facts, "")[:_FRONT], ""]
         if len(facts) > _FRONT:

@@ -3,6 +3,7 @@
 import re
 from urllib.parse import quote
 
+from ...notes.note import reading
 from ..diff import changes
 from ..records import ClaimRecord
 
@@ -40,6 +41,12 @@ def in_ascii(html: str) -> str:
 def shown_state(claim: ClaimRecord) -> str:
     """Intact evidence that says the opposite must not earn a tick."""
     return "contradicted" if (claim.state, claim.judgement) == ("checked", "contradicts") else claim.state
+
+
+def claim_words(markdown: str) -> str:
+    """As plain text. The claim of a table is its row."""
+    words = reading(markdown)
+    return " · ".join(filter(None, map(str.strip, re.split(r"(?<!\\)\|", words)))) if words.startswith("|") else words
 
 
 def lines(words: str) -> str:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
-from ...notes.note import reading
 from ..publication import CitationFile, Publication
 from ..records import name_of, place_of
 from .batches import Batch
@@ -11,7 +10,7 @@ from .claims import Claims, place_of_claim, remarks_on, value_of
 from .groups import Groups, slug
 from .layout import page
 from .lists import source_details
-from .markup import shown_state
+from .markup import claim_words, shown_state
 
 Entry = tuple[str, str, str, str]
 """A page's address, title, kind or state, and other words."""
@@ -53,6 +52,6 @@ def search_index(
     yield from ((f"batches/{slug(key, 'batches')}/", key, "batch", each.about) for key, each in batches.items())
     yield from ((f"{claims.folder_of(note)}/", note, "note", "") for note in claims.by_note)
     for claim, address in claims.addresses():
-        words = [claim.text and reading(claim.text), *remarks_on(claim)]
+        words = [claim.text and claim_words(claim.text), *remarks_on(claim)]
         words += [name for _, name, _ in claims.evidence_of(claim)]
         yield address, f"Claim at {place_of_claim(claim)}", shown_state(claim), _joined(words)
