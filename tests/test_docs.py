@@ -169,6 +169,7 @@ def test_every_event_and_field_is_specified():
         "verify.md",
         "citing.md",
         "anchoring.md",
+        "code.md",
         "documents.md",
         "highlights.md",
         "repair.md",
