@@ -14,7 +14,7 @@ from .frames import find_frames
 from .passages import Passages, same_words
 from .replaced import Replacements, framed
 from .scopes import Holders
-from .sentences import leads_of, rest_hash
+from .sentences import leads_of, may_have_rest, rest_hash
 from .twins import Sides, cited_copy, inner_sides, is_at_home, sides_at
 from .units import is_whole, unit_around
 from .verdict import Anchor, Verdict
@@ -201,7 +201,7 @@ def _found(passages: Passages, anchor: Anchor, start: int, sides: Sides, unchang
     verdict = Verdict(span, sides=sum(sides), inner_sides=inner_sides(passages, mark, start, sides), words=words)
     # A whole sentence between the same neighbours is still a whole sentence, though a line may now lead in to it.
     as_it_was = all(sides) and mark.rest is None and (mark.format == 1 or unchanged or not leads_of(passages, span))
-    if not as_it_was and not mark.whole:
+    if not as_it_was and may_have_rest(mark.whole):
         verdict.rest_changed = (
             format1.rest_changed(passages, mark, start, sides)
             if mark.format == 1

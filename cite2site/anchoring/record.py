@@ -20,7 +20,7 @@ from .probes import probe_of
 from .replaced import framed
 from .scopes import scope_hashes
 from .sections import end_hashes, title_hash
-from .sentences import rest_hash
+from .sentences import may_have_rest, rest_hash
 from .stream import loosen
 from .units import is_whole
 
@@ -91,7 +91,7 @@ def _fingerprint(entire: Passages, region: Region, keys: Keys | None, whole: str
         hyphens=hyphens,
         line_hyphens=line_hyphens,
     )
-    rest = None if whole else rest_hash(passages, span, words)
+    rest = rest_hash(passages, span, words) if may_have_rest(whole) else None
     places = passages.find(words)
     if len(places) > passages.limit:
         return replace(mark, copies=0, rest=rest)

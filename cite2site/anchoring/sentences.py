@@ -71,6 +71,11 @@ def _ending(text: str, start: int, end: int, ceiling: int) -> int:
     return ceiling
 
 
+def may_have_rest(whole: str | None) -> bool:
+    """Of the units that can be cited whole, only a subtitle's cue often begins or ends in the middle of a sentence."""
+    return whole in (None, "time")
+
+
 def rest_hash(passages: Passages, span: Span, words: str) -> str | None:
     """None where the passage is all of its sentence. Markup, punctuation and note marks do not count."""
     (start, end), code = sentence_around(passages, span)

@@ -28,6 +28,8 @@ _TAG = re.compile(
     r"<(/?)(i|b|u|s|c|v|br|font|lang|ruby|rt)((?:\.[^\s<>]*+)?(?:\s[^<>]*+)?)/?>|<[\d:.]{5,14}>|\{\\[^{}]*+\}",
     re.IGNORECASE,
 )
+_STRIKE = re.compile(r"\\(?:s([01])(?!\d)|r)")
+"""In SubStation's tags, which players honour in SubRip too. `\\r` resets the style."""
 _TIMED_WORD = re.compile(r"<[\d:.]{5,14}><c[>.]")
 _ENTITY = re.compile(r"&#?\w{1,30};")
 _FLASH = 20
@@ -151,6 +153,8 @@ def _paragraph(marked: str, voice: str) -> tuple[Paragraph, tuple[str, ...]]:
         done, name, opens = tag.end(), (tag[2] or "").lower(), not tag[1]
         if name == "s":
             look = look._replace(struck=opens)
+        elif tag[0].startswith("{") and (switches := _STRIKE.findall(tag[0])):
+            look = look._replace(struck=switches[-1] == "1")
         elif name in ("rt", "ruby"):
             look = look._replace(hidden=opens and name == "rt")
         elif name == "br":

@@ -90,6 +90,23 @@ def test_a_sentence_over_two_cues_survives_new_times_and_new_breaks(project):
     assert project.check() == (0, [])
 
 
+def test_a_cue_that_was_cited_by_its_time_has_the_rest_of_its_sentence_watched(project):
+    project.write("a.srt", srt([FIRST, "I think that", "we should sell the ferry this year.", LAST]))
+    project.cite("a.srt", "--time", "0:04")
+    project.write("a.srt", srt(["Good evening.", "I think that", "we should sell the ferry this year.", "Bye."]))
+    assert project.check() == (0, [])
+    project.write("a.srt", srt([FIRST, "I do not think that", "we should sell the ferry this year.", LAST]))
+    assert project.check() == (0, ["rest_changed"])
+
+
+@pytest.mark.parametrize("tags", [r"{\s1}Oh. {\s0}", r"{\s1}Oh. {\r}", r"{\shad1\fs1}"])
+def test_words_outside_a_substation_strike_stay_in_force(project, tags):
+    project.write("a.srt", srt([FIRST, CITED, LAST]))
+    cited = project.cite("a.srt", "--quote", CITED)
+    project.write("a.srt", srt([FIRST, tags + CITED, LAST]))
+    assert project.status(cited) == "resolved"
+
+
 def test_the_rest_of_a_sentence_is_watched_in_the_next_cue(project):
     project.write("a.srt", srt([CITED[:-1], "or in May."]))
     cited = project.cite("a.srt", "--quote", CITED[:-1])
@@ -102,6 +119,7 @@ def test_the_rest_of_a_sentence_is_watched_in_the_next_cue(project):
     [
         (("--quote", CITED), f"<v Pilot>{CITED}"),
         (("--quote", CITED), f"<v Mate><s>{CITED}</s>"),
+        (("--quote", CITED), f"<v Mate>{{\\i1\\s1}}{CITED}"),
         (("--quote", CITED), f"\nNOTE {CITED}"),
         (("--time", "0:02"), f"<v Mate>{CITED} Or not."),
     ],
