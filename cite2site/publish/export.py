@@ -155,7 +155,10 @@ def _sources(
 def _is_public(use: Use, found: Survey, policy: Disclosure) -> bool:
     """Not a remark, nor a marker of hidden evidence, whose very name would give that away."""
     if not use.claims:
-        return use.marker.kind != "footnote"
+        # A pointer may still use a name that a hidden citation has given up.
+        former = found.state.holders.get(use.marker.name.lower(), ()) if use.marker.kind == "cite" else ()
+        hidden = any(policy.terms(found.state.citations[key], found.outcomes[key]).hidden for key in former)
+        return use.marker.kind != "footnote" and not hidden
     if use.link and policy.rules.hides(use.link.url):
         return False
     records = [policy.claim(claim, found) for claim in use.claims if claim.citation or claim.source]

@@ -121,6 +121,10 @@ def test_a_reader_is_led_from_the_front_page_to_each_problem(port, build, visit)
     assert page.evaluate("document.documentElement.scrollWidth") <= 360 and serious(page) == []
     page.get_by_role("link", name="stay").click()
     expect(page.locator("main")).to_contain_text("The rest of their sentence or statement has changed.")
+    page.goto("search/?q=pointer+no+record")
+    expect(page.locator("#results a")).to_have_count(11)
+    page.locator("#results a").first.click()
+    expect(page.locator("h1")).to_have_text("Other problems")
 
 
 def test_a_claim_in_a_table_is_shown_without_the_tables_bars(port, publish):

@@ -47,6 +47,8 @@ def planted(tmp_path_factory, own_environment):
         remarks = {"note": secret("note", own), "label": secret("label", own)}
         handle = secret("name", own)
         cited = repo.cite_selection(prose, quote=steady, handle=handle, tags=tags, **remarks)
+        repo.set_handle(handle, retired := secret("name", own), action="alias")
+        repo.set_handle(handle, retired, action="retire")
         secrets[cited.content_hash[7:]] = ("hash", (own,))
         changed = repo.cite_selection(prose, quote=edited, tags=tags).citation_id
         cell = repo.cite_selection(table, cell="B2", tags=tags).citation_id
@@ -69,9 +71,8 @@ def planted(tmp_path_factory, own_environment):
         home = (FOLDERS[(number + 1) % 3], None)
         note = place(home[0], secret("notepath", home) + ".md")
         claim = f"We hold that {secret('claim', home)} is so."
-        write(
-            note, f"# {secret('never')}\n\n{claim} Not {secret('never')}.\n\nAlso.[cite:{handle}] And.[^kb-f{number}]\n"
-        )
+        pointing = f"Also.[cite:{handle}] And.[^kb-f{number}]\n\nA problem.[cite:{retired}]"
+        write(note, f"# {secret('never')}\n\n{claim} Not {secret('never')}.\n\n{pointing}\n")
         repo.link(handle, note, quote=claim, judgement="supports")
     return project, secrets, "\n\n".join(pointers)
 

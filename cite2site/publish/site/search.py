@@ -8,7 +8,7 @@ from .batches import Batch
 from .citation import explanation
 from .claims import Claims, place_of_claim, remarks_on, value_of
 from .groups import Groups, slug
-from .layout import page
+from .layout import address_of_row, page
 from .lists import source_details
 from .markup import claim_words, shown_state
 
@@ -51,6 +51,8 @@ def search_index(
         yield from ((f"{folder}/{slug(key, folder)}/", key, kind, "") for key in groups[folder])
     yield from ((f"batches/{slug(key, 'batches')}/", key, "batch", each.about) for key, each in batches.items())
     yield from ((f"{claims.folder_of(note)}/", note, "note", "") for note in claims.by_note)
+    for index, problem in enumerate(publication.problems):
+        yield address_of_row("problems", index), problem.description, "problem", problem.path or ""
     for claim, address in claims.addresses():
         words = [claim.text and claim_words(claim.text), *remarks_on(claim)]
         words += [name for _, name, _ in claims.evidence_of(claim)]
