@@ -24,7 +24,8 @@ from .targets import Found, Targets
 
 def adopt(workspace: Workspace, request: Adopt) -> AdoptAnswer:
     tags = sorted(clean_tags(request.tags))
-    with begin(workspace, dry_run=request.dry_run) as transaction, Revisions(workspace.folder.project) as git:
+    git = Revisions(workspace.folder.project)
+    with begin(workspace, dry_run=request.dry_run) as transaction, git.kept_running():
         if not git.present:
             message = "This folder is not under Git, so nothing shows what a reference meant when it was written."
             raise C2SError("git_ref_unknown", message, "Use `c2s cite-selection` and `c2s link`.")

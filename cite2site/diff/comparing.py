@@ -30,7 +30,7 @@ class _Step(NamedTuple):
 def diff(workspace: Workspace, request: Diff) -> DiffAnswer:
     snapshot = Snapshot(workspace)
     ledger, known = snapshot.ledger, snapshot.state.citations
-    with Revisions(snapshot.folder.project) as git:
+    with Revisions(snapshot.folder.project).kept_running() as git:
         base = Base(snapshot, git, request.ref)
         added = {event.id for event in ledger.events} - base.events.keys()
         steps = [step for step in _steps(ledger.events, added) if step.citation_id in known]

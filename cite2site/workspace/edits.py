@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
-from pathlib import Path
 from typing import NamedTuple
 
 from .git import Git
@@ -23,9 +22,7 @@ class Edit(NamedTuple):
 
 
 class Edits(Git):
-    def __init__(self, folder: Path) -> None:
-        super().__init__(folder)
-        self._asked = 0
+    _asked = 0
 
     def latest(self, name: str, most: int) -> Iterator[Edit]:
         """Up to HEAD."""

@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import takewhile
 from pathlib import Path
 from subprocess import DEVNULL, PIPE, Popen
-from typing import IO, NamedTuple
+from typing import IO, NamedTuple, Self
 
 from ..errors import C2SError
 from .programs import find_program
@@ -32,7 +32,7 @@ class Git:
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._reader: Popen[bytes] | None = None
+        self._readers: dict[str, Popen[bytes]] = {}
         self._users = 0
 
     @cached_property
@@ -83,8 +83,11 @@ class Git:
             return None
         return None if process.returncode and not even_cut else output
 
+    def _ask(self, *args: str) -> str:
+        return (self._run(*args) or b"").decode(errors="replace").strip()
+
     def user_name(self) -> str | None:
-        return (self._run("config", "user.name") or b"").decode(errors="replace").strip() or None
+        return self._ask("config", "user.name") or None
 
     @cached_property
     def partial(self) -> bool:
@@ -181,42 +184,50 @@ class Git:
         return list(dict.fromkeys(found))
 
     @contextmanager
-    def kept_running(self) -> Iterator[None]:
-        """Within this, one process serves every call of `blobs`."""
+    def kept_running(self) -> Iterator[Self]:
+        """Within this, one process serves every call of `read` and `blobs`."""
         self._users += 1
         try:
-            yield
+            yield self
         finally:
             self._users -= 1
             if not self._users:
-                self._stop_reader()
+                self._stop_readers()
 
     def blobs(self, ids: Iterable[str]) -> Iterator[bytes | None]:
-        """The content of each blob in turn, or None where Git lacks it."""
+        """The content of each blob in turn, or None where Git lacks it or cannot be run."""
         with self.kept_running():
-            yield from map(self._blob, ids)
+            for blob in ids:
+                try:
+                    yield self.read(blob) if self.present else None
+                except OSError:
+                    self._stop_readers()
+                    yield None
 
-    def _blob(self, blob: str) -> bytes | None:
-        if not self.present:
+    def read(self, name: str, most: int | None = None) -> bytes | None:
+        """A blob, by its ID or as `COMMIT:PATH`. None if Git lacks it, or it has more than `most` bytes."""
+        if most is not None and not ((header := self._cat("--batch-check", name)[0]) and int(header[2]) <= most):
             return None
-        with suppress(OSError):
-            reader = self._reader = self._reader or self._start("cat-file", "--batch")
-            assert reader.stdin and reader.stdout
-            reader.stdin.write(f"{blob}\n".encode())
-            reader.stdin.flush()
-            header = reader.stdout.readline().split()
-            if len(header) == 2:
-                return None
-            if header and len(data := reader.stdout.read(size := int(header[2]) + 1)) == size:
-                return data[:-1]
-        self._stop_reader()  # Git gives up at a blob that is damaged or not fetched, and the next may be fine
-        return None
+        header, stream = self._cat("--batch", name)
+        if header and len(data := stream.read(size := int(header[2]) + 1)) < size:
+            self._stop_readers()  # it is damaged
+            return None
+        return data[:-1] if header[1:2] == [b"blob"] else None
 
-    def _stop_reader(self) -> None:
-        reader, self._reader = self._reader, None
-        if reader:
+    def _cat(self, option: str, name: str) -> tuple[list[bytes], IO[bytes]]:
+        """An object's ID, type and size, or nothing if Git lacks it; and the stream in which its content follows."""
+        reader = self._readers[option] = self._readers.get(option) or self._start("cat-file", option)
+        assert reader.stdin and reader.stdout
+        reader.stdin.write(os.fsencode(name.replace("\n", "?")) + b"\n")
+        reader.stdin.flush()
+        if not (header := reader.stdout.readline().split()):
+            self._stop_readers()  # Git gives up at an object that is damaged or not fetched, and the next may be fine
+        return header if len(header) == 3 and header[2].isdigit() else [], reader.stdout
+
+    def _stop_readers(self) -> None:
+        while self._readers:
             with suppress(OSError):
-                reader.communicate()
+                self._readers.popitem()[1].communicate()
 
 
 def _pieces(stream: IO[bytes], size: int) -> Iterator[bytes]:

@@ -17,9 +17,6 @@ class Head(Git):
         super().__init__(project)
         self._roots = roots
 
-    def _ask(self, *args: str) -> str:
-        return (self._run(*args) or b"").decode(errors="replace").strip()
-
     @cached_property
     def commit(self) -> str:
         """Empty without Git, and before the first commit."""

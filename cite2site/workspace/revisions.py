@@ -3,11 +3,8 @@
 import codecs
 import os
 from collections.abc import Collection, Iterator
-from contextlib import ExitStack, suppress
 from functools import cached_property
-from pathlib import Path
-from subprocess import Popen
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 from ..errors import C2SError
 from .git import NO_ANSWER_HINT, Git
@@ -30,44 +27,13 @@ class Blamed(NamedTuple):
 
 
 class Revisions(Git):
-    """Use it in a `with` block, since one Git process serves all its reading. Links and submodules are no files."""
-
-    def __init__(self, project: Path) -> None:
-        super().__init__(project)
-        self._processes: dict[str, Popen[bytes]] = {}
-        self._stack = ExitStack()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        with suppress(OSError):
-            self._stack.close()
+    """Use it within `kept_running`. Links and submodules are no files."""
 
     def _fields(self, *args: str, stdin: bytes = b"", separator: str = "\0") -> list[str]:
         if (output := self._run(*args, stdin=stdin)) is None:
             hint = "Fetch what a partial clone lacks." if self.partial else NO_ANSWER_HINT
             raise C2SError("git_ref_unknown", f"`git {args[0]}` could not read the history.", hint)
         return os.fsdecode(output).split(separator)[:-1]
-
-    def _cat(self, option: str, name: str) -> tuple[list[bytes], Popen[bytes]]:
-        if option not in self._processes:
-            self._processes[option] = self._stack.enter_context(self._start("cat-file", option))
-        process = self._processes[option]
-        assert process.stdin and process.stdout
-        process.stdin.write(os.fsencode(name.replace("\n", "?")) + b"\n")
-        process.stdin.flush()
-        if not (header := process.stdout.readline().split()):
-            del self._processes[option]  # Git gives up at an object that a partial clone lacks
-        return header if len(header) == 3 and header[2].isdigit() else [], process
-
-    def read(self, name: str, most: int | None = None) -> bytes | None:
-        """A blob, by its ID or as `COMMIT:PATH`. None if Git lacks it, or it has more than `most` bytes."""
-        if most is not None and not ((header := self._cat("--batch-check", name)[0]) and int(header[2]) <= most):
-            return None
-        header, process = self._cat("--batch", name)
-        data = process.stdout.read(int(header[2]) + 1)[:-1] if header and process.stdout else None
-        return data if header[1:2] == [b"blob"] else None
 
     def commit_named(self, name: str) -> str | None:
         header, _ = self._cat("--batch-check", f"{name}^{{commit}}")
