@@ -6,7 +6,7 @@ import re
 import shutil
 import stat
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable, Mapping
 from contextlib import suppress
 from typing import Any, TextIO, TypeVar
 
@@ -101,6 +101,17 @@ def emit(answer: _Answer, render: Callable[[_Answer], None]) -> None:
     for warning in getattr(answer, "warnings", ()):
         warn(warning)
     render(answer)
+
+
+def ask_key(verbs: Mapping[str, str], keys: Container[str] = ()) -> str:
+    """Wait for a key of `verbs`, or for one of `keys`, which are not listed. `q` quits."""
+    verbs = {**verbs, "q": "quit"}
+    say(*(piece for key, verb in verbs.items() for piece in ((f"[{key}]", "cyan bold"), f" {verb}  ")))
+    while (key := typer.getchar().lower()) not in verbs and key not in keys:
+        pass
+    if key == "q":
+        raise typer.Abort
+    return key
 
 
 def warn(message: str) -> None:

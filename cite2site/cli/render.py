@@ -4,7 +4,7 @@ import os
 import sys
 from collections.abc import Mapping, Sequence
 
-from ..answers import AcceptAnswer, ChangeAnswer, CiteAnswer, SourceImportAnswer
+from ..answers import AcceptAnswer, BatchAnswer, ChangeAnswer, CiteAnswer, HighlightsAnswer, SourceImportAnswer
 from ..ledger.events import Actor
 from ..ledger.receipt import Place, is_url
 from ..publish.diff import changes, quoted_changes
@@ -12,7 +12,7 @@ from ..publish.records import CandidateRecord, CitationRecord, ClaimRecord
 from ..replay.outcome import Status
 from ..replay.problems import root_of
 from .call import call
-from .output import Piece, coloured, harmless, say
+from .output import Piece, coloured, harmless, say, say_rejected
 
 COLOURS = {"resolved": "green", "moved": "yellow", "ambiguous": "yellow", "unavailable": "yellow", "retracted": "dim"}
 CLAIM_STYLES = {"checked": "green", "not_checked": "dim", "out_of_date": "yellow", "failing": "red"}
@@ -139,6 +139,19 @@ def show_cited(answer: CiteAnswer) -> None:
     quotation(answer.text)
     if answer.dry_run:
         say((f"Content hash: {answer.content_hash}", "dim"))
+
+
+def show_batch(answer: BatchAnswer | HighlightsAnswer, new: int, old: int, *more: str) -> None:
+    say(
+        f"{'Would cite' if answer.dry_run else 'Cited'} {count(new, 'passage')}",
+        f" as batch {answer.batch_id}" if answer.batch_id else "",
+        f"; {old} already cited" if old else "",
+        *more,
+        (f"; {len(answer.rejected)} rejected" if answer.rejected else "", "red"),
+        ".",
+    )
+    sys.stdout.flush()
+    say_rejected(answer.rejected)
 
 
 def show_counted(answer: SourceImportAnswer) -> None:

@@ -8,15 +8,14 @@ Example:
 
 from ...answers import AcceptBatchAnswer
 from ...citations.requests import AcceptBatch
-from ..call import Writer, call
-from ..output import emit, say
+from ..options import plain
+from ..output import say
 from ..render import where
-
-
-def run(request: AcceptBatch, writer: Writer) -> None:
-    emit(call.ask(request, writer), _show)
 
 
 def _show(answer: AcceptBatchAnswer) -> None:
     for each in answer.accepted:
         say((each.preferred_handle or each.citation_id, "bold"), f" now cites {where(each.current)}")
+
+
+run = plain(AcceptBatch, _show, actor=True)

@@ -17,8 +17,8 @@ from ...citations.requests import CiteBatch
 from ...errors import C2SError
 from ..call import Writer, call
 from ..inputs import input_bytes
-from ..output import emit, say, say_rejected
-from ..render import count
+from ..output import emit
+from ..render import show_batch
 
 
 def run(batch: Annotated[CiteBatch, {"request": "-"}], writer: Writer) -> None:
@@ -29,12 +29,4 @@ def run(batch: Annotated[CiteBatch, {"request": "-"}], writer: Writer) -> None:
 
 def _batch(answer: BatchAnswer) -> None:
     old = sum(row.existing for row in answer.created)
-    say(
-        f"{'Would cite' if answer.dry_run else 'Cited'} {count(len(answer.created) - old, 'passage')}",
-        f" as batch {answer.batch_id}" if answer.batch_id else "",
-        f"; {old} already cited" if old else "",
-        (f"; {len(answer.rejected)} rejected" if answer.rejected else "", "red"),
-        ".",
-    )
-    sys.stdout.flush()
-    say_rejected(answer.rejected)
+    show_batch(answer, len(answer.created) - old, old)

@@ -8,12 +8,11 @@ Example:
   c2s review --brief
 """
 
-from collections.abc import Mapping
 from contextlib import suppress
 from itertools import groupby
 
 import typer
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from ...answers import ReviewAnswer, ReviewItem
 from ...check.requests import Review
@@ -23,7 +22,7 @@ from ...publish.records import CandidateRecord
 from ...repository import Repository
 from ..call import Writer, call
 from ..editor import open_in_editor
-from ..output import emit, refuse, say
+from ..output import ask_key, emit, refuse, say
 from ..render import count, quotation, show_candidate, show_claims, status_piece, where
 
 _GROUPS = {
@@ -41,7 +40,7 @@ _STRETCHES = {"[": (-1, 0), "]": (1, 0), "-": (0, -1), "+": (0, 1)}
 
 def run(request: Review, writer: Writer) -> None:
     repository = call.open(writer)
-    answer = repository.review(artifact=request.artifact, brief=request.brief)
+    answer = repository.review(**asdict(request))
     if not (call.interactive and answer.items):
         emit(answer, _briefly if answer.edits else _listed)
         return
@@ -121,16 +120,6 @@ def _candidate(item: ReviewItem, index: int, candidate: CandidateRecord) -> None
         show_candidate(item.text, candidate)
 
 
-def _ask(keys: Mapping[str, str]) -> str:
-    keys = {**keys, "q": "quit"}
-    say(*(piece for key, verb in keys.items() for piece in ((f"[{key}]", "cyan bold"), f" {verb}  ")))
-    while (key := typer.getchar().lower()) not in keys:
-        pass
-    if key == "q":
-        raise typer.Abort
-    return key
-
-
 def _decide_group(repository: Repository, items: list[ReviewItem]) -> int | None:
     """How many were mended, or None if they are to be taken one by one."""
     if not items[0].change or len(items) == 1:
@@ -139,7 +128,7 @@ def _decide_group(repository: Repository, items: list[ReviewItem]) -> int | None
         _heading(item, "")
         _candidate(item, 0, item.candidates[0])
         say()
-    key = _ask({"a": f"accept all {len(items)}", "o": "one by one", "s": "skip all"})
+    key = ask_key({"a": f"accept all {len(items)}", "o": "one by one", "s": "skip all"})
     if key != "a":
         return None if key == "o" else 0
     try:
@@ -170,7 +159,7 @@ def _decide(repository: Repository, item: ReviewItem) -> bool:
     while True:
         if candidate:
             _candidate(item, index, candidate)
-        key = _ask(_keys(item))
+        key = ask_key(_keys(item))
         try:
             if key == "n":
                 candidate = item.candidates[index := (index + 1) % len(item.candidates)]

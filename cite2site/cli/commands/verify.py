@@ -25,7 +25,7 @@ from ..call import Writer, call
 from ..findings import FormatOption, place_of, print_report, show_finding
 from ..inputs import input_bytes
 from ..options import OMITTED
-from ..output import Piece, emit, refuse, say, tell
+from ..output import Piece, ask_key, emit, refuse, say, tell
 from ..render import count, path_of, quotation, word_diff
 
 _STYLES = {"verbatim": "green", "faithful": "green", "doubtful": "yellow", "unchecked": "yellow bold"}
@@ -216,17 +216,12 @@ def _decide(repository: Repository, item: Item) -> bool:
     """A number takes that passage as support. `y`, `p` and `c` judge the marked one."""
     chosen, total = 1, len(item.passages)
     keys = {f"1-{total}" if total > 1 else "1": "that one supports it", "p": "partly", "c": "contradicts"}
-    keys |= {"n": "mark the next", "s": "skip", "q": "quit"}
+    keys |= {"n": "mark the next", "s": "skip"}
     while True:
         _show_claim(item, chosen)
-        say(*(piece for key, verb in keys.items() for piece in ((f"[{key}]", "cyan bold"), f" {verb}  ")))
-        while (key := typer.getchar().lower()) not in (*"ypcnsq", *map(str, range(1, total + 1))):
-            pass
-        if key != "n":
+        if (key := ask_key(keys, ["y", *map(str, range(1, total + 1))])) != "n":
             break
         chosen = chosen % total + 1
-    if key == "q":
-        raise typer.Abort
     if key == "s":
         return False
     passage, judgement = item.passages[int(key) - 1 if key.isdigit() else chosen - 1], _JUDGEMENTS.get(key, "supports")
