@@ -17,7 +17,7 @@ from xxhash import xxh3_64_digest
 from .events import AnyEvent, CitationAccepted, CitationEvent, Naming
 from .ledger import Ledger
 from .segments import parse
-from .store import Stamp, Store, plain_file
+from .store import Stamp, Store, plain_file, put_file
 
 # Below both, reading segments costs no more than an index of them does.
 SEGMENTS = 200
@@ -103,12 +103,9 @@ def _load(path: Path, stamps: list[Stamp]) -> _Saved:
 
 
 def _save(path: Path, saved: _Saved) -> None:
-    """It needs no lock: a reader that meets half of it finds the checksum wrong."""
     data = msgspec.msgpack.encode(saved)
     with suppress(OSError):
-        path.unlink(missing_ok=True)
-        with open(path, "xb") as file:
-            file.writelines([xxh3_64_digest(data, _VERSION), data])
+        put_file(path, xxh3_64_digest(data, _VERSION), data)
 
 
 class _Index:

@@ -175,6 +175,13 @@ def _sync(path: Path) -> None:
             os.close(folder)
 
 
+def put_file(path: Path, *pieces: bytes) -> None:
+    """For a file whose hash shows when it is torn, so it needs no lock and no sync. A link is not followed."""
+    path.unlink(missing_ok=True)
+    with open(path, "xb") as file:
+        file.writelines(pieces)
+
+
 def plain_file(path: str) -> bytes | None:
     """A link from someone else's repository could lead anywhere, and a pipe would never end."""
     if not stat.S_ISREG((found := os.lstat(path)).st_mode):

@@ -9,7 +9,7 @@ from typing import TypeVar
 import msgspec
 from xxhash import xxh3_128_digest, xxh3_128_hexdigest
 
-from ..ledger.store import plain_file
+from ..ledger.store import plain_file, put_file
 from .folder import Folder
 
 _Value = TypeVar("_Value")
@@ -35,10 +35,8 @@ class Cache:
         with suppress(OSError):
             if not (folder := self._folder.private("local") / "cache").is_symlink():
                 folder.mkdir(exist_ok=True)
-                (folder / self._file(name)).unlink(missing_ok=True)
                 data = msgspec.msgpack.encode(value)
-                with open(folder / self._file(name), "xb") as file:
-                    file.write(xxh3_128_digest(self._seal + content + data) + data)
+                put_file(folder / self._file(name), xxh3_128_digest(self._seal + content + data), data)
 
     def _file(self, name: str) -> str:
         return f"{self._name}-{xxh3_128_hexdigest(name.encode(errors='replace'))}"

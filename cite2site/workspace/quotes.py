@@ -10,6 +10,7 @@ from pathlib import Path
 
 import msgspec
 
+from ..ledger.store import plain_file, put_file
 from .folder import Folder
 from .git import Git
 from .pages import snapshot_hash
@@ -55,15 +56,10 @@ class Quotes:
         return self._read(key, _PRIVATE) if (data := self._read(key)) is None else data
 
     def _read(self, key: str, folder: str = "") -> bytes | None:
-        path = self._file(key, folder)
-        if not path or os.path.islink(path) or not os.path.isfile(path):
-            return None
-        try:
-            with open(path, "rb") as file:
-                data = file.read()
-        except OSError:
-            return None
-        return data if snapshot_hash(data) == key else None
+        with suppress(OSError):
+            if (data := plain_file(self._file(key, folder) or "")) is not None and snapshot_hash(data) == key:
+                return data
+        return None
 
     @contextmanager
     def adding(self, texts: Mapping[str, str | bytes], pushed: bool) -> Iterator[None]:
@@ -83,7 +79,7 @@ class Quotes:
         try:
             for path, data in files.items():
                 # A torn file that was committed would conflict with a whole one.
-                (self._folder.store.write if pushed else _put)(Path(path), data)
+                (self._folder.store.write if pushed else put_file)(Path(path), data)
             yield
         except Exception:
             for path in files:
@@ -127,14 +123,6 @@ class Quotes:
                 self._folder.store.write(path, msgspec.json.encode(kept))
             erased |= pack.keys() & keys
         return len(erased)
-
-
-def _put(path: Path, data: bytes) -> None:
-    # Not synced: a torn file fails its hash, and reads as absent.
-    if os.path.lexists(path):
-        os.unlink(path)
-    with open(path, "xb") as file:
-        file.write(data)
 
 
 def _unpacked(path: Path) -> dict[str, str]:

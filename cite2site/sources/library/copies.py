@@ -23,8 +23,7 @@ from .work import Copy, Work
 class Copies:
     def __init__(self, snapshot: Snapshot, reach: Reach, known: KnownWorks, folders: Sequence[Path]) -> None:
         self._snapshot, self._reach, self._known = snapshot, reach, known
-        cache = Cache(snapshot.folder, "first-page") if folders and snapshot.folder.exists else None
-        self._loose = LooseFiles(reach, folders, cache)
+        self._loose = LooseFiles(reach, folders, Cache(snapshot.folder, "first-page"))
         self.has_read_loose = False
 
     def may_have_file(self, known: Known) -> bool:

@@ -85,7 +85,7 @@ def first_page(text: str) -> FirstPage:
 class LooseFiles:
     """The files in some folders. None is read until `first_page` is asked for."""
 
-    def __init__(self, reach: Reach, folders: Sequence[Path], cache: Cache | None) -> None:
+    def __init__(self, reach: Reach, folders: Sequence[Path], cache: Cache) -> None:
         self._reach, self._folders, self._cache = reach, folders, cache
 
     @cached_property
@@ -121,11 +121,10 @@ class LooseFiles:
         try:
             data = read_bytes(file.name, file.path)
             digest = xxh3_128_digest(data)
-            if (text := self._cache.get(file.name, digest, str) if self._cache else None) is None:
+            if (text := self._cache.get(file.name, digest, str)) is None:
                 document = open_bytes(file.name, data, None, {}).document
                 text = document.text[: next((at for at in document.breaks if at), _PAGE)][: 2 * _PAGE]
-                if self._cache:
-                    self._cache.put(file.name, digest, text)
+                self._cache.put(file.name, digest, text)
         except C2SError:
             text = ""
         return first_page(text)
