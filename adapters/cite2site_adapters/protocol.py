@@ -29,6 +29,15 @@ def clipped(spans: Sequence[Span], start: int, end: int) -> list[Span]:
     return found
 
 
+def spliced(text: str, edits: Iterable[tuple[int, int, str]]) -> str:
+    """A text with other words in place of some ordered spans."""
+    pieces, done = [], 0
+    for start, end, words in edits:
+        pieces += [text[done:start], words]
+        done = end
+    return "".join([*pieces, text[done:]])
+
+
 def number_of(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from cite2site_adapters import Span
+from cite2site_adapters.protocol import spliced
 
 from ..anchoring.stream import SPACELESS
 from .locators import LABELLED
@@ -47,7 +48,6 @@ class Block(NamedTuple):
 
 
 _AUTHOR = "\ue002"
-_LETTER = rf"(?![{SPACELESS}])[^\W_]"
 # Fewer words are as likely to be a term or a scare quote, unless a verb says that they are someone's.
 _LEAST_WORDS = 3
 _LONGEST_LABEL = 4
@@ -139,11 +139,7 @@ def _attributes(paragraph: Paragraph) -> bool:
 
 
 def _overwritten(text: str, spans: Sequence[tuple[int, int, str]]) -> str:
-    pieces, done = [], 0
-    for start, end, character in spans:
-        pieces += [text[done:start], character * (end - start)]
-        done = end
-    return "".join([*pieces, text[done:]])
+    return spliced(text, ((start, end, character * (end - start)) for start, end, character in spans))
 
 
 def _masked(text: str, found: Sequence[Mention]) -> str:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from ..protocol import Change, Document, Inactive, Setting, Span, View, clipped, touched
+from ..protocol import Change, Document, Inactive, Setting, Span, View, clipped, spliced, touched
 
 _OPENING = re.compile(r"#+:?|//[/!]?|--|;+|/\*")
 
@@ -13,11 +13,8 @@ class CommentView(View):
 
     def __init__(self, source: Document, comments: Sequence[Inactive]) -> None:
         self._source, self._comments = source, [each[:2] for each in comments]
-        pieces, done = [], 0
-        for start, end in self._comments:
-            pieces += [source.text[done:start], _unmarked(source.text[start:end], self._mark(start))]
-            done = end
-        self.text = "".join([*pieces, source.text[done:]])
+        bare = ((start, end, _unmarked(source.text[start:end], self._mark(start))) for start, end in self._comments)
+        self.text = spliced(source.text, bare)
 
     def _mark(self, start: int) -> str:
         """The mark that goes on with a comment. Any other, such as a list's `*` after a `#`, is one of its words."""

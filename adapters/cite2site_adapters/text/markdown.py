@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import cached_property
 
-from ..protocol import Inactive, Span, clipped, touched
+from ..protocol import Inactive, Span, clipped, spliced, touched
 from .lines import TextAdapter
 from .markup import MARKDOWN, Markup
 from .outline import Outline
@@ -55,11 +55,7 @@ class MarkdownDocument(TextDocument):
 
     @cached_property
     def _prose(self) -> str:
-        pieces, done = [], 0
-        for start, end in self._blocks:
-            pieces += [self.text[done:start], "\n" * (end - start)]
-            done = end
-        return "".join([*pieces, self.text[done:]])
+        return spliced(self.text, ((start, end, "\n" * (end - start)) for start, end in self._blocks))
 
     @cached_property
     def _code_comments(self) -> list[Inactive]:

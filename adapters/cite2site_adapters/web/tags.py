@@ -8,7 +8,7 @@ import re
 from collections import Counter
 from html import escape
 
-from ..protocol import AdapterError, limit_tags
+from ..protocol import AdapterError, limit_tags, spliced
 
 
 def names(text: str) -> frozenset[str]:
@@ -105,8 +105,8 @@ class _Nesting:
 def prepared(page: str, xhtml: bool) -> str:
     """The page as HTML that has the same visible text."""
     limit_tags(page.count("<"))
-    pieces: list[str] = []
-    nesting, copied, at = _Nesting(), 0, 0
+    edits: list[tuple[int, int, str]] = []
+    nesting, at = _Nesting(), 0
     while token := _TOKEN.search(page, at):
         at, name, swap = token.end(), (token["name"] or "").lower(), None
         if name in _LISTS:
@@ -130,9 +130,8 @@ def prepared(page: str, xhtml: bool) -> str:
         elif not nesting.start(name, token["rest"]):
             swap = _flat(name)
         if swap is not None:
-            pieces += [page[copied : token.start()], swap]
-            copied = at
-    return "".join([*pieces, page[copied:]])
+            edits.append((token.start(), at, swap))
+    return spliced(page, edits)
 
 
 def _too_deep(message: str) -> AdapterError:
