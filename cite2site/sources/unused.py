@@ -12,7 +12,7 @@ from .requests import PruneSources
 
 
 def prune_sources(workspace: Workspace, request: PruneSources) -> PruneAnswer:
-    with begin(workspace) as transaction:
+    with begin(workspace, dry_run=request.dry_run) as transaction:
         unreadable: dict[str, str] = {}
         unused = [each for each in survey(transaction, unreadable=unreadable).unused() if each.origin == "registered"]
         if unused and unreadable:

@@ -217,6 +217,7 @@ def test_a_dry_run_writes_nothing_even_where_an_index_would_pay(project, monkeyp
     use_index(monkeypatch, True)
     before = set(project.path.rglob("*"))
     assert project.ok("cite-selection", "--artifact", "a.md", "--lines", 1, "--dry-run")["existing"]
+    assert project.ok("source", "prune", "--dry-run")["sources"] == []
     assert set(project.path.rglob("*")) == before
 
 
