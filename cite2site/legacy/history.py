@@ -1,13 +1,13 @@
 """The history that Cite2Site 1.0 wrote: two chains of JSON events. They are only ever read."""
 
 import json
-from hashlib import sha256
 from pathlib import Path
 from typing import Annotated, Literal, NamedTuple, TypeVar
 
 import msgspec
 from msgspec import Meta, Struct
 
+from ..anchoring.forms import content_hash
 from ..errors import C2SError
 from ..ledger.events import ActorKind, HandleAction
 from ..ledger.receipt import Count
@@ -37,7 +37,7 @@ class OldEvidence(Struct):
     content_hash: str
 
     def __post_init__(self) -> None:
-        if self.content_hash != _hash(self.text):
+        if self.content_hash != content_hash(self.text):
             raise ValueError("The quote does not match its content hash")
 
 
@@ -148,7 +148,7 @@ def _chain(path: Path, decoder: "msgspec.json.Decoder[_Event]") -> list[_Event]:
         except (ValueError, RecursionError):
             raise _broken(path, f"line {number} is not a JSON object") from None
         claimed = fields.pop("event_id", None)
-        actual = _hash(json.dumps(fields, sort_keys=True, separators=(",", ":"), ensure_ascii=False))
+        actual = content_hash(json.dumps(fields, sort_keys=True, separators=(",", ":"), ensure_ascii=False))
         if claimed != actual:
             raise _broken(path, f"line {number} does not match its hash")
         if fields.get("previous_event_hash") != previous:
@@ -160,10 +160,6 @@ def _chain(path: Path, decoder: "msgspec.json.Decoder[_Event]") -> list[_Event]:
             message = f"Line {number} of {path} is not an event that Cite2Site 1.0 writes: {error}."
             raise C2SError("import_invalid", message, "Nothing was imported, since events are never skipped.") from None
     return events
-
-
-def _hash(text: str) -> str:
-    return f"sha256:{sha256(text.encode()).hexdigest()}"
 
 
 def _broken(path: Path, why: str) -> C2SError:

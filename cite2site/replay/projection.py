@@ -1,6 +1,5 @@
 """Replay: each citation against its artifact as it is now."""
 
-from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import TypeVar
@@ -15,6 +14,7 @@ from ..anchoring.select import is_pictures
 from ..anchoring.stream import NORMALISER, loosen
 from ..anchoring.verdict import Verdict
 from ..ledger.receipt import is_url
+from ..ledger.subjects.citations import by_reading
 from .judge import explain, judge
 from .moves import follow
 from .outcome import Evidence, Outcome, Unreadable, anchor_of
@@ -63,17 +63,15 @@ def project(
         if settled and (before := settled.get(artifact)) and _has_hash(artifact, citations[0], before[0], evidence):
             outcomes |= before[1]
             continue
-        readings: dict[object, list[Citation]] = defaultdict(list)
-        web = is_url(artifact)
+        web, unread = is_url(artifact), []
         for citation in citations:
             if citation.standings and citation.retracted:
                 outcomes[citation.id] = Outcome("retracted")
             elif web:
                 outcomes[citation.id] = _last_seen(citation, evidence if explaining else None)
             else:
-                receipt = citation.receipt
-                readings[receipt.adapter, frozenset((receipt.options or {}).items())].append(citation)
-        for group in readings.values():
+                unread.append(citation)
+        for group in by_reading(unread):
             receipt = group[0].receipt
             try:
                 document = evidence.document(artifact, receipt)

@@ -44,7 +44,7 @@ class Files:
         pages: Mapping[str, Page | Unreadable],
         unsaved: Mapping[str, str],
     ) -> None:
-        """`fetches` gives a page's history, oldest first. A replay sees `unsaved` text; `read` never does."""
+        """A replay sees `unsaved` text; `read` never does."""
         self.folder = folder
         self.roots = Roots(folder, cwd)
         self.quotes = Quotes(folder)

@@ -6,7 +6,7 @@ import re
 import unicodedata
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 from ..errors import C2SError
@@ -32,7 +32,7 @@ class Roots:
         self._folder, self._cwd = folder, cwd
         self._file = folder.local / "roots.json"
         self._inside: dict[str, Path | None] = {}
-        self._listings: dict[Path, Listing] = {}
+        self._listing = cache(lambda folder: Listing(os.listdir(folder)))
 
     @cached_property
     def mapped(self) -> dict[str, Path]:
@@ -136,9 +136,7 @@ class Roots:
         for name in path.relative_to(base).parts:
             if name != name.swapcase() and all(os.path.lexists(base / each) for each in (name.swapcase(), name)):
                 with suppress(OSError):
-                    if base not in self._listings:
-                        self._listings[base] = Listing(os.listdir(base))
-                    name = self._listings[base].spelling(name)
+                    name = self._listing(base).spelling(name)
             base /= name
         return base
 

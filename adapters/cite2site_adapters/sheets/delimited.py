@@ -5,7 +5,6 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
 from itertools import islice
 
 from ..decoding import decode
@@ -16,12 +15,11 @@ _DELIMITERS = "\t;,|"
 _SAMPLE = 100
 
 
-@dataclass
 class DelimitedAdapter:
-    name: str = "delimited"
-    version: str = "2"
-    former_version: str = "1"
-    family: str = "table"
+    name = "delimited"
+    version = "2"
+    former_version = "1"
+    family = "table"
 
     def read(self, data: bytes, name: str, options: Options) -> Document:
         decoded = decode(data, options)

@@ -6,15 +6,12 @@ from functools import cache
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markdown_it.utils import EnvType
-from mdit_py_plugins.admon import admon_plugin
-from mdit_py_plugins.footnote import footnote_plugin
-from mdit_py_plugins.front_matter import front_matter_plugin
 
 from ..note import front_matter
 from ..prose import Manuscript, Named, Paragraph, ParagraphKind
 from .definitions import definitions_plugin
 from .inline import BRACES, HIDDEN, Dialect, read_inline
-from .markers import TAB
+from .markers import TAB, new_block_parser
 
 # Comments may run over several blocks, so they are hidden before the parse. Code is matched only to be passed over.
 _UNREAD = re.compile(
@@ -48,12 +45,10 @@ _BELOW_ALL_HEADINGS = 7
 
 @cache
 def _parser(mdx: bool) -> MarkdownIt:
-    parser = MarkdownIt("commonmark").enable("table").use(front_matter_plugin).use(admon_plugin).use(definitions_plugin)
-    parser.use(footnote_plugin, inline=False, move_to_end=False)
-    parser.core.ruler.enableOnly(["block"])
+    parser = new_block_parser(mdx).enable("table").use(definitions_plugin)
     parser.normalizeLink = lambda url: url  # type: ignore[method-assign]
     # As in Pandoc and MDX, what stands between HTML tags is prose too.
-    return parser.disable(["html_block", "code"] if mdx else ["html_block"])
+    return parser.disable("html_block")
 
 
 def read_blocks(path: str, text: str) -> Manuscript:

@@ -31,8 +31,7 @@ TAB = re.compile(r'^( *)===(?=[+!]* ")', re.MULTILINE)
 _TAG = "\ue000"
 
 
-@cache
-def block_parser(mdx: bool) -> "MarkdownIt":
+def new_block_parser(mdx: bool) -> "MarkdownIt":
     from markdown_it import MarkdownIt
     from mdit_py_plugins.admon import admon_plugin
     from mdit_py_plugins.footnote import footnote_plugin
@@ -43,6 +42,9 @@ def block_parser(mdx: bool) -> "MarkdownIt":
     # Inline parsing is the slow part, and is done only for the paragraphs that need it.
     parser.core.ruler.enableOnly(["block"])
     return parser.disable("code") if mdx else parser
+
+
+block_parser = cache(new_block_parser)
 
 
 def may_hold_markers(text: str, footnotes: bool = True) -> bool:

@@ -14,8 +14,7 @@ RoundTrip = Callable[[SourceFields], SourceFields]
 """Writes a record to a format's standard fields, and reads it back from those alone."""
 
 
-def lost(fields: SourceFields, round_trip: RoundTrip) -> dict[str, object]:
-    kept = round_trip(fields)
+def lost(fields: SourceFields, kept: SourceFields) -> dict[str, object]:
     return {name: getattr(fields, name) for name in FIELDS if getattr(fields, name) != getattr(kept, name)}
 
 

@@ -1,7 +1,6 @@
 """Records as a library for other programs."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from functools import partial
 
 import msgspec
 
@@ -26,14 +25,15 @@ class Parents:
 
 def write(format: str, records: Sequence[tuple[str, SourceFields]], citekeys: bool = False) -> str:
     """Where records share a citation key, the newest has it, as in Pandoc. The others go by their own keys."""
-    parents = Parents(records)
+    form, parents = originals.FORMATS[format], Parents(records)
     holders = {each.citekey: key for key, each in records if each.citekey}
     names = {key: name for name, key in holders.items() if _can_name(format, name)} if citekeys else {}
     entries = []
     for key, fields in records:
         parent = parents.of(fields)
         entry = originals.written(fields, format, parent)
-        ours = {"key": key, **own.lost(fields, partial(_read_back, entry, parent))}
+        kept = form.fields_of(entry, parent if format == "bibtex" else None, originals.ignore)
+        ours = {"key": key, **own.lost(fields, kept)}
         if fields.citekey and key not in names:
             ours["citekey"] = fields.citekey
         if fields.original and fields.original.format != format:
@@ -41,13 +41,7 @@ def write(format: str, records: Sequence[tuple[str, SourceFields]], citekeys: bo
         if format == "bibtex":
             entry = _relinked(entry, names if citekeys else holders)
         entries.append((names.get(key, key), entry, ours))
-    return originals.FORMATS[format].write(entries)
-
-
-def _read_back(entry: Original, parent: Original | None, _: SourceFields) -> SourceFields:
-    return originals.FORMATS[entry.format].fields_of(
-        entry, parent if entry.format == "bibtex" else None, originals.ignore
-    )
+    return form.write(entries)
 
 
 def _can_name(format: str, citekey: str) -> bool:

@@ -56,7 +56,7 @@ def verify(workspace: Workspace, request: Verify) -> VerifyAnswer:
     _mark_judged(snapshot, judged)
     answer = _answer(snapshot, judged, [*findings, *findings_of(judged)], request.strict)
     if request.html is not None:
-        from .report import write_report
+        from .report.page import write_report
 
         write_report(snapshot, workspace.path(request.html), answer, verifier.parts, judged)
     if request.record:
