@@ -30,6 +30,6 @@ def run(
 
 
 def cite(request: PreflightSelection, writer: Writer, file: str | None, words: str | None) -> None:
-    artifact = once("the file", file, request.artifact)
+    artifact = once("the file, or --artifact,", file, request.artifact)
     quote = request.quote if words is None else once("the words", words, request.quote)
     emit(call.ask(replace(request, artifact=artifact, quote=quote), writer), show_cited)
