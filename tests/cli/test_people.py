@@ -143,6 +143,24 @@ def test_a_passage_is_cited_without_flag_names(project):
     assert project.ok("cite", "a.md", "--lines", "1")["text"] == "It rains."
 
 
+def test_new_words_are_accepted_without_a_flag_name(project):
+    project.write("a.md", "The gate closes at six.\n")
+    project.ok("cite", "a.md", "closes at six", "--handle", "gate")
+    project.write("a.md", "The gate closes at seven.\n")
+    assert project.refused("accept", "gate", "closes at seven", "--quote", "The gate")["code"] == "usage"
+    assert project.ok("accept", "gate", "closes at seven")["text"] == "closes at seven"
+
+
+def test_verify_advises_how_to_see_passages_only_where_none_were_asked_for(project):
+    project.write("wall.txt", "The wall moved by 12 mm in one winter.\n")
+    project.write("paper.md", "The wall had moved by 12 mm in a winter, says the [survey](wall.txt).\n")
+    advised = [
+        "shows the passages proposed" in project.run("verify", "paper.md", *options).out
+        for options in ([], ["--claims"], ["--html", "report.html"])
+    ]
+    assert advised == [True, False, False]
+
+
 @pytest.mark.parametrize("args", [[], ["a.md", "gate", "--quote", "six"], ["gate", "--artifact", "a.md"]])
 def test_a_file_or_a_quote_must_be_given_once(project, args):
     project.write("a.md", "The gate closes at six.\n")

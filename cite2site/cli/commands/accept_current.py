@@ -4,8 +4,10 @@ They come from your confirmation, a selection, a token or an expected hash, and 
 
 Example:
   c2s accept-current gate
-  c2s accept-current gate --quote "The gate closes at seven."
+  c2s accept-current gate "The gate closes at seven."
 """
+
+from typing import Annotated
 
 import typer
 from msgspec.structs import replace
@@ -14,11 +16,18 @@ from ...citations.requests import AcceptCurrent
 from ...errors import C2SError
 from ...publish.records import CandidateRecord
 from ..call import Writer, call
+from ..options import once
 from ..output import emit, say
 from ..render import show_accepted, show_candidate, where
 
 
-def run(request: AcceptCurrent, writer: Writer) -> None:
+def run(
+    request: AcceptCurrent,
+    writer: Writer,
+    words: Annotated[str | None, typer.Argument(metavar="[WORDS]", help="The same as --quote.")] = None,
+) -> None:
+    if words is not None:
+        request = replace(request, quote=once("the words", words, request.quote))
     try:
         answer = call.ask(request, writer)
     except C2SError as error:

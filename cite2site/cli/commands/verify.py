@@ -56,7 +56,7 @@ def run(
     if format:
         return print_report(format, open_repository, ask, _verdict, "verify")
     answer = ask(repository := open_repository())
-    emit(answer, lambda answer: _show(answer, claims))
+    emit(answer, lambda answer: _show(answer, claims, advise=not (claims or review or request.html)))
     if request.html and not call.json:
         say(f"Wrote {request.html}")
     if review:
@@ -64,7 +64,7 @@ def run(
     return 0 if answer.ok else 1
 
 
-def _show(answer: VerifyAnswer, claims: bool) -> None:
+def _show(answer: VerifyAnswer, claims: bool, advise: bool) -> None:
     items = defaultdict(list)
     for item in answer.items:
         if item.verdict or item.unsupported_figures:
@@ -97,7 +97,7 @@ def _show(answer: VerifyAnswer, claims: bool) -> None:
         ]
         say(f"Recorded {', '.join(new)}." if recorded.batch_id else "Nothing new to record.")
     tell(*_verdict(answer))
-    if not claims and any(item.kind == "claim" and item.passages for item in answer.items):
+    if advise and any(item.kind == "claim" and item.passages for item in answer.items):
         say(("--claims, --review or --html FILE shows the passages proposed for the claims.", "dim"))
 
 
