@@ -192,3 +192,16 @@ def test_without_a_repository_a_build_warns_once_and_has_no_traceback(tmp_path, 
     assert (done.returncode, said.count("No cards were added. There is no .c2s")) == (status, 1)
     assert "Traceback" not in said
     assert "Tides, p. 4" in (project.path / "site/index.html").read_text("utf-8")
+
+
+def test_a_mark_stays_on_the_line_of_its_footnotes_number_at_any_width(site, visit):
+    """At the start of the next line, it would seem to speak for the next sentence."""
+    parted = """paragraph => [...Array(300).keys()].filter(more => {
+        paragraph.style.width = `${150 + more}px`;
+        return [...paragraph.querySelectorAll('.c2s-marker')].some(marker =>
+            marker.querySelector('.c2s-mark').getBoundingClientRect().left
+                < marker.previousElementSibling.getBoundingClientRect().left);
+    })"""
+    paragraph = visit(site, "").locator("p:has(.c2s-marker)").first
+    expect(paragraph.locator(".c2s-mark")).to_have_count(4)
+    assert paragraph.evaluate(parted) == []

@@ -27,5 +27,5 @@ def problem_rows(publication: Publication, problems: Sequence[Problem], claims: 
 
 
 def problem_pages(publication: Publication, claims: Claims) -> Pages:
-    if rows := problem_rows(publication, publication.problems, claims, "../"):
-        yield from paged("problems", "Other problems", "", PROBLEMS, rows, ABOUT)
+    rows = problem_rows(publication, publication.problems, claims, "../")
+    return paged("problems", "Other problems", "", PROBLEMS, rows, ABOUT if rows else ())
