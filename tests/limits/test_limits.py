@@ -98,6 +98,8 @@ def test_a_file_that_stands_for_too_much_is_refused(project, name):
         ("cite-batch --request big", "batch_too_large"),
         ("link --request big", "batch_too_large"),
         ("source import big", "import_invalid"),
+        ("highlights big", "highlights_invalid"),
+        ("verify big", "artifact_too_large"),
         ("cite-selection --artifact https://example.invalid/ --whole --snapshot big", "artifact_too_large"),
     ],
 )
@@ -108,10 +110,33 @@ def test_a_huge_file_is_refused_unread(project, command, code):
 
 
 @capping
-@pytest.mark.parametrize("command", ["cite-batch", "link --request -"])
-def test_standard_input_that_never_ends_is_refused(project, command):
+@pytest.mark.parametrize(
+    ("command", "code"),
+    [("cite-batch", "batch_too_large"), ("link --request -", "batch_too_large"), ("verify -", "artifact_too_large")],
+)
+def test_standard_input_that_never_ends_is_refused(project, command, code):
     with open("/dev/zero", "rb") as endless:
-        assert capped(project, *command.split(), stdin=endless) == "batch_too_large"
+        assert capped(project, *command.split(), stdin=endless) == code
+
+
+DOUBLING = {
+    "inputs": {f"{n}.tex": f"\\input{{{n + 1}}} " * 2 for n in range(40)},
+    "includes": {f"{n}.qmd": f"{{{{< include {n + 1}.qmd >}}}}\n\n" * 2 for n in range(40)},
+    "macros": {"0.tex": "".join(f"\\def\\{'m' * n}{{" + f"\\{'m' * (n + 1)} " * 2 + "}" for n in range(1, 40)) + "\\m"},
+    "aliases": {
+        "0.md": "---\na0: &a0 x\n"
+        + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(40))
+        + "bibliography: *a40\nreferences: *a40\n---\n"
+    },
+}
+
+
+@capping
+@pytest.mark.parametrize("kind", DOUBLING)
+def test_a_manuscript_that_doubles_at_each_step_is_answered(project, kind):
+    for name, text in DOUBLING[kind].items():
+        project.write(name, text)
+    assert capped(project, "verify", next(iter(DOUBLING[kind]))) is None
 
 
 @capping
