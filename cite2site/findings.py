@@ -173,6 +173,8 @@ class Finding(Struct, omit_defaults=True):
     """The marker of a note that it concerns, as `kind:name`."""
     commit: str | None = None
     """The commit after which a citation no longer held."""
+    follows: bool = False
+    """Whether a claim or fact fails only because its citation does."""
     claims: tuple[str, ...] = ()
     """Where the claims that fail with a citation are, as `path:line`."""
 
@@ -185,6 +187,7 @@ def new_finding(
     citation_id: str | None = None,
     *,
     marker: str | None = None,
+    follows: bool = False,
     severity: Level | None = None,
     hint: str | None = None,
     **names: str,
@@ -193,7 +196,7 @@ def new_finding(
     kind = KINDS[code]
     severity, hint = severity or kind.severity, hint or kind.hint.format(id=citation_id, subject=subject, **names)
     assert severity != "off"
-    return Finding(code, severity, message, hint, citation_id, *place, subject, marker)
+    return Finding(code, severity, message, hint, citation_id, *place, subject, marker, follows=follows)
 
 
 def in_order(findings: Iterable[Finding]) -> list[Finding]:

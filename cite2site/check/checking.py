@@ -45,5 +45,5 @@ def check(workspace: Workspace, request: Check) -> CheckAnswer:
         with snapshot.files.history.kept_running():
             pinpoint(snapshot, answer.findings)
             add_commits(snapshot, answer.findings)
-    answer.findings = in_order(with_claims(state, outcomes, answer.findings, request.brief or policy.brief))
+    answer.findings = in_order(with_claims(answer.findings, request.brief or policy.brief))
     return answer

@@ -1,6 +1,6 @@
 """Add to a failing citation's finding: where its passage is now, the commit that changed it, and its claims."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 
 from cite2site_adapters import Document
@@ -9,13 +9,12 @@ from ..anchoring.conditions import definition
 from ..anchoring.frames import enclosed, find_frames
 from ..anchoring.passages import Passages
 from ..anchoring.stream import loosen
-from ..findings import KINDS, OF_FAILING_EVIDENCE, Finding, in_order
+from ..findings import KINDS, Finding, in_order
 from ..ledger.receipt import is_url
 from ..ledger.subjects.citations import by_reading
-from ..notes.claims import fails_with
-from ..replay.outcome import Outcome, Unreadable
+from ..replay.outcome import Unreadable
 from ..replay.projection import counted, resolve
-from ..replay.state import Citation, State
+from ..replay.state import Citation
 from ..workspace.snapshot import Snapshot
 
 # Enough of a passage to know its beginning by, and how alike (of 100) that must still be.
@@ -97,17 +96,13 @@ def add_commits(snapshot: Snapshot, findings: Sequence[Finding]) -> None:
                 failing[key].message += f" Commit {commit[:12]} changed it."
 
 
-def with_claims(
-    state: State, outcomes: Mapping[str, Outcome], findings: Sequence[Finding], brief: bool
-) -> list[Finding]:
+def with_claims(findings: Sequence[Finding], brief: bool) -> list[Finding]:
     """In a brief report, the claims that fail with a citation have no findings of their own."""
     failing = {each.citation_id: each for each in findings if KINDS[each.code].about == "status"}
     claims: dict[str, list[Finding]] = {}
     kept = []
     for each in findings:
-        key = each.citation_id
-        follows = key in failing and each.code in OF_FAILING_EVIDENCE
-        if key and follows and each.message.endswith(f"{fails_with(state.citations[key], outcomes[key])}."):
+        if each.follows and (key := each.citation_id) and key in failing:
             claims.setdefault(key, []).append(each)
             if brief:
                 continue

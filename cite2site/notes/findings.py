@@ -88,10 +88,10 @@ def _of_claim(survey: Survey, claim: Claim) -> Iterator[Finding]:
         message = f"{name} quotes words that are not in its evidence, citation {claim.citation.id}."
         yield about("claim_misquotes", message, citation_id=None)
     state, reason = claim.unquoted or (claim.state, claim.reason)
-    if (citation := claim.citation) and state == "failing":
-        outcome = survey.outcomes[citation.id]
-        if reason == fails_with(citation, outcome) and is_lowered(citation, outcome, survey.policy):
-            about = partial(about, severity="warning")
+    outcomes = survey.outcomes
+    if (citation := claim.citation) and state == "failing" and reason == fails_with(citation, outcomes[citation.id]):
+        lowered = is_lowered(citation, outcomes[citation.id], survey.policy)
+        about = partial(about, follows=True, severity="warning" if lowered else None)
     if claim.fact and state in ("failing", "out_of_date"):
         fact = claim.fact.name
         yield about("fact_unsupported", f"The fact {fact} no longer holds: {reason}.", subject=fact)

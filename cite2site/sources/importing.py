@@ -42,7 +42,9 @@ def import_sources(workspace: Workspace, request: ImportSources) -> SourceImport
             except C2SError as error:
                 if request.mode != "partial":
                     raise
-                broken.append(Broken(raw.where, raw.line, error.message.partition(": ")[2].rstrip("."), error.hint))
+                broken.append(
+                    Broken(raw.where, raw.line, error.details.get("why", error.message.rstrip(".")), error.hint)
+                )
         rejected = [
             Rejected(each.where, each.line or 0, "import_invalid", each.message, each.hint, {}) for each in broken
         ]

@@ -66,9 +66,8 @@ _SPELLINGS = {
 
 
 def invalid(where: str, why: str) -> C2SError:
-    return C2SError(
-        "source_invalid", f"{where} is not a valid record: {why}.", "`c2s source add --help` lists the fields."
-    )
+    hint = "`c2s source add --help` lists the fields."
+    return C2SError("source_invalid", f"{where} is not a valid record: {why}.", hint, why=why)
 
 
 def require_valid(transaction: Transaction, source: Source, where: str) -> None:

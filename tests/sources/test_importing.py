@@ -131,6 +131,16 @@ def test_every_broken_entry_is_listed_and_partial_takes_the_rest(project):
     assert (answer["new"], [each["row"] for each in answer["rejected"]]) == (1, [1, 3])
 
 
+@pytest.mark.parametrize(
+    ("fields", "reason"),
+    [("c2s-key={K}", "its key must be ten"), ('c2s-key={AAAAAAAAAA}, c2s-artifacts={["../a.pdf"]}', "outside")],
+)
+def test_partial_says_why_it_left_an_entry_out(project, fields, reason):
+    answer = take(project, f"@book{{a:b, title={{A}}, {fields}}}\n@book{{b, title={{B}}}}", "--mode", "partial")
+    (rejected,) = answer["rejected"]
+    assert reason in rejected["message"]
+
+
 @pytest.mark.parametrize("allowed", [False, True])
 def test_private_fields_are_pushed_only_if_the_policy_allows_it_and_never_reach_the_site(project, allowed):
     project.write(".c2s/policy.toml", f"[publish]\npush_private_fields = {str(allowed).lower()}\n")
