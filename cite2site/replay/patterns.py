@@ -39,6 +39,6 @@ def path_matcher(path: str | None, named_root: str | None) -> Callable[[str], bo
 
     try:
         spec = GitIgnoreSpec.from_lines([re.sub(r"^\./", "/", pattern)])
-    except ValueError:
+    except (ValueError, re.error):
         raise C2SError("policy_invalid", f"The path {path!r} is not a pattern.", "Write it as in .gitignore.") from None
     return lambda artifact: root in ("", root_of(artifact)) and spec.match_file(_parts(artifact)[1])

@@ -1,6 +1,7 @@
 """The files under a folder that are not ignored. Git need not be installed."""
 
 import os
+import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -90,7 +91,7 @@ def patterns(lines: Iterable[str]) -> "GitIgnoreSpec":
     for line in lines:
         try:
             spec += GitIgnoreSpec.from_lines([line])
-        except ValueError:
+        except (ValueError, re.error):
             continue  # Git passes over a malformed pattern too
     return spec
 

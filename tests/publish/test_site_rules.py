@@ -37,7 +37,14 @@ def test_the_strictest_matching_rule_wins_in_any_order(project, publish, order):
 
 @pytest.mark.parametrize(
     "rule",
-    [{"hide": True}, {"path": "!a.md"}, {"path": "a", "hidden": True}, {"tag": "a", "max_share": 10}, {"path": " "}],
+    [
+        {"hide": True},
+        {"path": "!a.md"},
+        {"path": "a", "hidden": True},
+        {"tag": "a", "max_share": 10},
+        {"path": " "},
+        {"path": "[z-a]"},
+    ],
 )
 def test_a_rule_that_would_protect_nothing_is_refused(project, publish, rule):
     publish(project, rule)

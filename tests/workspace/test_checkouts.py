@@ -38,6 +38,12 @@ def test_the_rules_above_a_folder_count_and_the_deepest_decides(top):
     assert list(walk(top / "docs/guide")) == ["a.log", "kept.md"]
 
 
+@pytest.mark.parametrize("pattern", ["[a-Z].txt", "a\\"])
+def test_a_malformed_rule_spoils_no_other(top, pattern):
+    (top / ".gitignore").write_text(f"{pattern}\n*.md\n")
+    assert list(walk(top / "docs/guide")) == ["a.log"]
+
+
 @pytest.mark.parametrize("pattern", ["*", "docs/", "/docs/guide"])
 def test_a_folder_that_its_checkout_ignores_is_still_read(top, pattern):
     (top / ".gitignore").write_text(pattern)
