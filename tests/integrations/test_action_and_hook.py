@@ -162,10 +162,10 @@ def test_the_workflows_and_the_scripts_pass_their_linters(tool):
     assert lint("shellcheck", *(tool / ACTION).glob("*.sh")) == (0, "")
     # It does read the action: an input that the action lacks is noticed.
     wrong = tool / ".github/workflows/wrong.yaml"
-    wrong.write_text((tool / ".github/workflows/shards.yml").read_text().replace("path: docs", "paths: docs"))
+    wrong.write_text((tool / ".github/workflows/shards.yml").read_text().replace("shard: ${{", "shards: ${{"))
     status, said = lint("actionlint")
     wrong.unlink()
-    assert (status, '"paths" is not defined' in said) == (1, True)
+    assert (status, '"shards" is not defined' in said) == (1, True)
 
 
 def test_the_hook_stops_a_commit_that_only_deletes_a_cited_file(tool, borrowing, project, tmp_path):
