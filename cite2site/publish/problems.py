@@ -22,12 +22,13 @@ def other_problems(
 ) -> Iterator[Problem]:
     """The last three are those that are published. A message may name anything, so only its kind is told."""
     state = found.state
-    with_state = {(claim.path, claim.line) for claim in found.claims if claim.citation or claim.source}
+    # A claim or a fact whose citation is not in the ledger has no page that could show its state.
+    unlisted = {claim.link.claim_id for claim in found.claims if claim.link and not (claim.citation or claim.source)}
     for each in findings:
         kind, subject = KINDS[each.code], each.subject or ""
-        if kind.about == "status" or each.code == "fact_unsupported":
+        if kind.about == "status" or (each.code == "fact_unsupported" and each.citation_id):
             continue
-        if each.code in _OF_STATES and (each.path, each.line) in with_state:
+        if each.code in _OF_STATES and subject not in unlisted:
             continue
         fact = state.facts.get(subject.lower()) if each.code == "fact_conflict" else None
         cited = fact.citation_id if fact else each.citation_id
