@@ -137,6 +137,20 @@ class PageCarder:
                 known = homes[others[0]][seen[identity] % len(homes[others[0]]) :] if len(others) == 1 else []
             seen[identity] += 1
             found[use.marker] = known[0].claims if known else []
+        # A plugin may rewrite a sentence, as by filling in `{{ name }}`. That must not earn it a tick.
+        doubted = self._doubted(path, seen)
+        for use in uses:
+            if not found[use.marker] and use.marker.kind == "cite" and all(map(_holds, use.claims)):
+                found[use.marker] = doubted.get(use.marker.name, [])
+        return found
+
+    def _doubted(self, path: str, on_page: Collection[object]) -> dict[str, list[Claim]]:
+        """By name, the `[cite:]` claims of a note that do not hold, and whose sentences are not on its page."""
+        found: dict[str, list[Claim]] = defaultdict(list)
+        for use in self._survey.uses.get(path, ()):
+            claims = [each for each in use.claims if use.marker.kind == "cite" and not _holds(each)]
+            if claims and _identity(self._survey.notes[path], use.marker) not in on_page:
+                found[use.marker.name] += claims
         return found
 
     def _is_included(self, path: str, flat: str, own: str) -> bool:
@@ -211,6 +225,10 @@ def _start(use: Use) -> int:
 
 def _within(uses: list[Use], start: int, end: int) -> list[Use]:
     return uses[bisect_left(uses, start, key=_start) : bisect_left(uses, end, key=_start)]
+
+
+def _holds(claim: Claim) -> bool:
+    return claim.state == "checked" and not (claim.link and claim.link.judgement == "contradicts")
 
 
 def _without_receipt(marker: Marker) -> Claim:

@@ -97,6 +97,39 @@ def test_a_lost_event_is_on_the_front_page(port):
     assert [each["code"] for each in exported(port)[1]["problems"]] == ["parent_missing"]
 
 
+@pytest.mark.parametrize("code", ["claim_unsupported", "fact_unsupported"])
+def test_what_stands_on_a_citation_that_was_recorded_as_lost_is_on_the_front_page(port, code):
+    port.write("guide.md", f"Dogs go on a lead. {NOTE}")
+    port.cite("rules.md", "--lines", "5", "--handle", "dogs")
+    lost = port.segments()[-1]
+    if code == "claim_unsupported":
+        port.ok("link", "dogs", "--note", "guide.md", "--quote", "Dogs go on a lead.")
+    else:
+        port.repo.set_fact("leads", value="1", as_of="2021", citation="dogs")
+    lost.unlink()
+    port.ok("repair")
+    verdict, data = exported(port)
+    assert (port.check(), verdict) == ((1, [code]), "1 problem needs attention.")
+    assert [each["code"] for each in data["problems"]] == [code]
+
+
+def test_a_sentence_that_a_plugin_rewrites_keeps_what_check_has_against_it(port):
+    written = "You can stay {{ nights }} nights [cite:stay].\n\nPay first [cite:stay].\n"
+    page = port.write("guide.md", written)
+
+    def claims():
+        cards = port.repo.cards()(written.replace("{{ nights }}", "nine"), page).page.cards
+        return [(each.claim.state, each.claim.judgement) for card in cards for each in card.evidence]
+
+    port.ok("link", "stay", "--note", "guide.md", "--lines", "1", "--judgement", "supports")
+    assert claims() == [("checked", None)] * 2
+    port.ok("link", "stay", "--note", "guide.md", "--lines", "1", "--judgement", "contradicts")
+    assert claims() == [("checked", "contradicts"), ("checked", None)]
+    edit(port, "rules.md", "three", "two")
+    port.ok("accept-current", "stay", "--quote", STAY.replace("three", "two"))
+    assert [state for state, _ in claims()] == ["out_of_date"] * 2
+
+
 def test_a_problem_names_no_note_without_published_claims_and_tells_nothing_of_what_is_hidden(port, publish):
     port.write("zqdraft.md", "So [cite:zqname].\n")
     port.write("zqhidden/note.md", "So [cite:zqname].\n")
