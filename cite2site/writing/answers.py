@@ -145,6 +145,8 @@ class Item(Struct, omit_defaults=True):
     citation_id: str | None = None
     claim_id: str | None = None
     """With `record`, for a quotation; and for a claim that has been linked and judged."""
+    cause: str | None = None
+    """The reason without the file, page or key that it names, to group items by."""
 
 
 class WorkUsed(Struct):

@@ -151,31 +151,23 @@ def _show_claim(item: Item, chosen: int | None = None) -> None:
         say(("  Nothing in the work is like it.", "dim"))
 
 
-def _cause(reason: str) -> str:
-    """Without the file, page or key that it names."""
-    reason = re.sub(r"^.+?(?= lies outside the project| does not exist\.)", "the work's file", reason)
-    return re.sub(r"https?://\S+", "the web page", re.sub(r"^(no work has the key) .+", r"\1", reason))
-
-
 def _show_unchecked(answer: VerifyAnswer) -> None:
     """Together, by their cause, so that one missing file does not bury the faults."""
     causes = defaultdict(list)
     for item in answer.items:
         if item.verdict == "unchecked":
-            causes[_cause(item.reason or "")].append(item)
+            causes[item.cause or item.reason].append(item)
     for reason, items in causes.items():
         if len({item.reason for item in items}) == 1:
-            reason = items[0].reason or ""
+            reason = items[0].reason
         sources = list(dict.fromkeys(item.source for item in items if item.source))
         whose = f" of {sources[0] if len(sources) == 1 else count(len(sources), 'work')}" if sources else ""
         listed = list(dict.fromkeys(f"{path_of(item.note)}{_line_or_address(item)}" for item in items))
         what = f" {count(len(items), 'quotation')}{whose}: {reason}. "
         tell(("Unchecked:", "yellow bold"), what, (", ".join(listed[:5]) + ", …" * (len(listed) > 5), "dim"))
     if causes:
-        tell(
-            (next((each.hint for each in answer.findings if each.code == "quotation_unchecked"), ""), "dim"),
-            indent="  ",
-        )
+        hint = next((each.hint for each in answer.findings if each.code == "quotation_unchecked"), "")
+        tell((hint, "dim"), indent="  ")
         say()
 
 

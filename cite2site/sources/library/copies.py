@@ -42,10 +42,8 @@ class Copies:
             if url and is_url(url) and work_url(url):
                 copies.append(Copy(public_url(url), None, "its URL"))
                 break
-        missing = (
-            f"{refusals[0].message} {refusals[0].hint}" if refusals and not any(each.file for each in copies) else ""
-        )
-        return Work(known.name, fields, source.key if source else None, copies, missing)
+        work = Work(known.name, fields, source.key if source else None, copies)
+        return work.refused(refusals[0]) if refusals and not any(each.file for each in copies) else work
 
     def _named_files(self, known: Known, source: Source | None) -> tuple[list[Copy], list[C2SError]]:
         found: dict[str, Copy] = {}

@@ -94,7 +94,7 @@ class Library:
         try:
             file = attached(self._reach, list(dict.fromkeys([written, bare, unquote(bare)])), [base])
         except C2SError as error:
-            return Work(written, EMPTY, None, [], f"{error.message} {error.hint}")
+            return Work(written, EMPTY, None, []).refused(error)
         copy = Copy(file.name, file, "the link")
         named = dict.fromkeys(each for _, each in self._known.by_file_name.get(name_key(file.path.name), []))
         works = [self._copies.work(each, False) for each in named]

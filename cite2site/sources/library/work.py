@@ -4,8 +4,14 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
+from ...errors import C2SError
 from ...ledger.source import SourceFields
 from ...workspace.reach import File
+
+_OF_FILES = {
+    "artifact_missing": "the work's file does not exist",
+    "path_outside_roots": "the work's file lies outside the project, its roots and the folders that were named",
+}
 
 
 class Copy(NamedTuple):
@@ -28,3 +34,11 @@ class Work(Struct):
     """Files that exist first, then its URL."""
     missing: str = ""
     """Why there is no copy."""
+    cause: str = ""
+    """The same without the file's name, where it has one."""
+
+    def refused(self, error: C2SError) -> "Work":
+        """Note why its file could not be opened."""
+        self.missing = f"{error.message} {error.hint}"
+        self.cause = f"{_OF_FILES[error.code]}. {error.hint}" if error.code in _OF_FILES else ""
+        return self

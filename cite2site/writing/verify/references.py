@@ -32,6 +32,8 @@ class Cited(NamedTuple):
     problem: str = ""
     """Why there is no work."""
     implied: bool = False
+    cause: str = ""
+    """The problem without the key that it names."""
 
 
 class Referring(NamedTuple):
@@ -80,7 +82,7 @@ class References:
         if reference.kind == "key" and self._whole.lacks_library:
             return Cited(None, problem="the library cannot be read")
         if reference.kind in _KEYED and not self._is_mention(reference):
-            return Cited(None, problem=f"no work has the key {reference.name}")
+            return Cited(None, problem=f"no work has the key {reference.name}", cause="no work has the key")
         return None
 
     def works(self, part: Part, reference: Reference) -> list[Work]:
@@ -126,7 +128,7 @@ class References:
             file = None if is_url(name) else File(name, self._snapshot.files.roots.path_of(name), True)
             work.copies = [Copy(name, file, f"the citation {citation.name}")]
         except C2SError as error:
-            work.missing = error.message
+            work.refused(error)
         return work
 
     def _is_mention(self, reference: Reference) -> bool:

@@ -8,6 +8,7 @@ from ...anchoring.forms import content_hash
 from ...anchoring.omissions import instead_of_first_part, negation_cut_off
 from ...anchoring.twins import DISTINCTIVE
 from ...findings import Finding, new_finding
+from ...ledger.receipt import is_url
 from ...notes.locators import leading_locator, pages_among
 from ...notes.quotations import LONGEST_IDIOM, word_count
 from ...sources.library import Copy, Work
@@ -31,6 +32,13 @@ class Judged(NamedTuple):
     work: Work | None
 
 
+class _Why(NamedTuple):
+    """Why no copy was read: as `Item.reason` and `Item.cause`."""
+
+    reason: str = ""
+    cause: str = ""
+
+
 def _question(referring: Referring, cited: Cited) -> Question:
     return Question(referring.statement.kind, referring.statement.words, cited.locator)
 
@@ -50,18 +58,23 @@ class Judge:
             each for one in found for each in (self._claims if one.statement.kind == "claim" else self._quoted)(one)
         ]
 
-    def _replies(self, referring: Referring, cited: Cited) -> tuple[list[Reply], str]:
+    def _replies(self, referring: Referring, cited: Cited) -> tuple[list[Reply], _Why]:
         """Those of the work's copies, or why there are none."""
         work, question, asker = cited.work, _question(referring, cited), self._asker
         if work is None:
-            return [], cited.problem
+            return [], _Why(cited.problem, cited.cause)
         keys = [(copy.artifact, question) for copy in _copies(work)]
-        unread = (asker.unread[artifact].message for artifact, _ in keys if artifact in asker.unread)
-        replies = [asker.replies[key] for key in keys if key in asker.replies]
-        return replies, "" if replies else (work.missing or next(unread, "") or "no copy of it is at hand").rstrip(".")
+        if replies := [asker.replies[key] for key in keys if key in asker.replies]:
+            return replies, _Why()
+        if work.missing:
+            return [], _Why(work.missing, work.cause)
+        if not (artifact := next((artifact for artifact, _ in keys if artifact in asker.unread), None)):
+            return [], _Why("no copy of it is at hand")
+        message = asker.unread[artifact].message
+        return [], _Why(message, message.replace(artifact, "the web page") if is_url(artifact) else "")
 
     def _quoted(self, referring: Referring) -> Iterator[Judged]:
-        options: list[tuple[Reply, Cited, str]] = []
+        options: list[tuple[Reply, Cited, _Why]] = []
         # A work that is named twice, once with its page, is held to that page.
         paged = {each.work.name for each in referring.cited if each.work and each.locator}
         named = [each for each in referring.cited if each.locator or not each.work or each.work.name not in paged]
@@ -71,8 +84,8 @@ class Judge:
         reply, cited, why = min(options, key=lambda option: _BEST_FIRST.index(option[0].verdict or "unchecked"))
         if reply.verdict == "unchecked" and referring.statement.may_be_term:
             return
-        item = _item(referring, cited, reply, why or None)
-        if reply.verdict == "unchecked" and not why:
+        item = _item(referring, cited, reply, why)
+        if reply.verdict == "unchecked" and not why.reason:
             item.reason = "its words are not in the text, but some pages are images"
         statement = referring.statement
         # That a work has nearly all of a long quotation shows the guess to be right.
@@ -91,7 +104,7 @@ class Judge:
         answered = [(cited, *self._replies(referring, cited)) for cited in reversed(once.values())]
         lacking = [set(reply.unsupported_figures) for _, replies, _ in answered for reply in replies]
         for cited, replies, why in answered:
-            item = _item(referring, cited, replies[0] if replies else Reply(), why or None)
+            item = _item(referring, cited, replies[0] if replies else Reply(), why)
             item.unsupported_figures = [
                 each for each in item.unsupported_figures if all(each in one for one in lacking)
             ]
@@ -137,7 +150,7 @@ def _copies(work: Work | None) -> list[Copy]:
     return [copy for copy in work.copies if copy.file] or work.copies if work else []
 
 
-def _item(referring: Referring, cited: Cited, reply: Reply, reason: str | None) -> Item:
+def _item(referring: Referring, cited: Cited, reply: Reply, why: _Why) -> Item:
     part, statement = referring.part, referring.statement
     return Item(
         *part.place(statement.span[0]),
@@ -155,7 +168,8 @@ def _item(referring: Referring, cited: Cited, reply: Reply, reason: str | None) 
         locator=cited.locator or None,
         page=reply.page,
         hidden=reply.hidden,
-        reason=reason,
+        reason=why.reason.rstrip(".") or None,
+        cause=why.cause.rstrip(".") or None,
     )
 
 

@@ -1,5 +1,7 @@
 """What real manuscripts and libraries do, and what the terminal then shows."""
 
+import json
+
 import pytest
 
 SAFE = "the wall is not safe for heavy traffic"
@@ -49,3 +51,14 @@ def test_the_files_of_another_machine_are_told_of_once(desk):
     shown = desk.run("verify", "p.md").out
     assert shown.count("Unchecked:") == 1
     assert "3 quotations of 3 works: the work's file lies outside" in shown
+
+
+def test_an_unchecked_quotation_has_its_cause_without_the_name(desk):
+    desk.write("refs.bib", "@book{k, title={T}, file={gone.pdf}}\n")
+    desk.paper(f'"{SAFE}" [@k].\n\n"{SAFE}" [@nope].\n\n"{SAFE}" (https://a.org/1).\n\nShe wrote "{SAFE}".')
+    assert [item.get("cause") for item in json.loads(desk.run("verify", "p.md", "--json").out)["items"]] == [
+        "the work's file does not exist. If it lies elsewhere, name its folder with --sources FOLDER",
+        "no work has the key",
+        "There is no snapshot of the web page here",
+        None,
+    ]
