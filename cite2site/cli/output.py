@@ -125,9 +125,11 @@ def refuse(error: C2SError) -> int:
         batch = {"batch_id": None, "created": [], "rejected": rejected} if rejected else {}
         print_json([{"ok": False, "error": Problem.of(error), **batch}])
         return error.exit_status
+    # A batch's message ends with its first refused row, and a library's lists all its broken entries.
     message = error.message.removesuffix(f" {rejected[0].message}") if rejected else error.message
+    listed = message == "\n".join(row.message for row in rejected)
     tell(("error", "red bold"), (f" [{error.code}]", "dim"), f": {message}", error=True)
-    say_rejected(rejected)
+    say_rejected([] if listed else rejected)
     if error.hint:
         tell(("hint: ", "cyan"), error.hint, error=True)
     return error.exit_status

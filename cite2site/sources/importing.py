@@ -51,7 +51,7 @@ def import_sources(workspace: Workspace, request: ImportSources) -> SourceImport
         if broken and (request.mode != "partial" or not entries):
             hint = broken[0].hint + " Or take the other entries with --mode partial." * bool(entries)
             message = "\n".join(each.message for each in broken)
-            raise C2SError("import_invalid", message, hint, rejected=[asdict(each) for each in rejected])
+            raise C2SError("import_invalid", message, hint, rejected=rejected)
         answer = Intake(transaction, "imported").take(entries)
     return replace(answer, rejected=rejected, warnings=answer.warnings + files.warnings())
 

@@ -127,6 +127,8 @@ def test_every_broken_entry_is_listed_and_partial_takes_the_rest(project):
     text = "@book{a, title={A} year={1}}\n@book{b, title={B}}\n@book{c, title={C}, c2s-key={K}, c2s-tags={[}}"
     error = project.refused("source", "import", project.write("l.bib", text))
     assert ("(a)" in error["message"], "(c)" in error["message"], "--mode partial" in error["hint"]) == (True,) * 3
+    told = project.run("source", "import", "l.bib")
+    assert (told.code, told.err.count("(a)"), told.err.count("(c)")) == (2, 1, 1)
     answer = take(project, text, "--mode", "partial")
     assert (answer["new"], [each["row"] for each in answer["rejected"]]) == (1, [1, 3])
 
