@@ -199,4 +199,4 @@ class PdfDocument(Document):
         raise AdapterError("range_invalid", f"There is no one page {value}: the file has {len(self.breaks)}.", hint)
 
 
-ADAPTER = FormatAdapter("pdf", "pdf", PdfDocument, version="3", former_version="1")
+ADAPTER = FormatAdapter("pdf", "pdf", PdfDocument, version="4", former_version="1")

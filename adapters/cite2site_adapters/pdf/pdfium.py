@@ -21,6 +21,7 @@ from .glyphs import with_accents, with_unknown_glyphs
 from .highlights import find_highlights, find_under
 from .inactive import find_inactive
 from .layout import Layout
+from .line_numbers import without_line_numbers
 from .notes import find_notes
 from .page import Page, Quad
 
@@ -55,7 +56,10 @@ class _Opened:
             page = self.document[index]
             textpage = page.get_textpage()
             drawn = Layout(page, textpage, textpage.get_text_range())
-            self.layouts[index] = drawn, in_reading_order(with_accents(with_unknown_glyphs(drawn)))
+            self.layouts[index] = (
+                drawn,
+                in_reading_order(without_line_numbers(with_accents(with_unknown_glyphs(drawn)))),
+            )
         return self.layouts[index][mended]
 
 
