@@ -25,7 +25,8 @@ def quotation_findings(snapshot: Snapshot, verified: Sequence[Claim]) -> Iterato
 
 
 def _of_note(snapshot: Snapshot, name: str, claims: list[Claim]) -> Iterator[Finding]:
-    recorded = {claim.citation.artifact for claim in claims if claim.citation}
+    accepted = (event for claim in claims if claim.citation for event in claim.citation.acceptances)
+    recorded = {event.receipt.place.artifact for event in accepted}
 
     def is_recorded(referring: Referring) -> bool:
         return any(copy.artifact in recorded for each in referring.cited if each.work for copy in each.work.copies)

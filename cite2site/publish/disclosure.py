@@ -136,7 +136,9 @@ class Disclosure:
         return record
 
     def source_terms(self, source: Source) -> Terms:
-        names = filter(None, (*source.fields.artifacts, source.fields.url))
+        files = source.fields.artifacts
+        moved = [later for name in files for later in self._state.later_names(name)] if self._has_rules else []
+        names = filter(None, (*files, *moved, source.fields.url))
         return self.rules.strictest((*names, ""), source.fields.tags)
 
     def claim(self, claim: Claim, survey: Survey) -> ClaimRecord:

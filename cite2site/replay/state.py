@@ -30,6 +30,7 @@ class State:
         """For each lower-case name, the latest event of each citation that ever had it."""
         self._groups: dict[str, list[Citation]] | None = None
         self._fetches: dict[str, list[Fetch]] | None = None
+        self._departures: dict[str, set[str]] | None = None
         causality = Causality(events)
         self.sources, self.claims, self.facts = Sources(causality), Claims(causality, self.citations), Facts(causality)
         self.former: dict[str, CitationAccepted | HandleBound] = {}
@@ -60,7 +61,7 @@ class State:
         return bool(self.facts.writes.rivals(name.lower()))
 
     def apply(self, event: AnyEvent) -> None:
-        self._groups = self._fetches = None
+        self._groups = self._fetches = self._departures = None
         if event.imported:
             # Two branches may import the same history. It counts once, or the later copy would undo newer work.
             if (origin := (event.imported, type(event))) in self.imported:
@@ -136,6 +137,16 @@ class State:
             if (found := self.sources.of(event.receipt.place.artifact)) or event.action != "relocate":
                 return found
         return []
+
+    def later_names(self, artifact: str) -> list[str]:
+        """The files that its citations have since gone to, apart from those that a source record lists."""
+        if self._departures is None:
+            self._departures = {}
+            for citation in self.citations.values():
+                for event in citation.acceptances[:-1]:
+                    self._departures.setdefault(event.receipt.place.artifact, set()).add(citation.artifact)
+        names = self._departures.get(artifact, set()) - {artifact}
+        return sorted(name for name in names if not self.sources.of(name))
 
     def last_fetch(self, url: str, stored: bool = True) -> Fetch | None:
         """The latest that got the page; or without `stored`, the latest that tried to."""

@@ -12,6 +12,7 @@ from ..ledger import index
 from ..ledger.events import Actor
 from ..ledger.ledger import Ledger
 from ..ledger.receipt import is_url
+from ..ledger.subjects.sources import Source
 from ..operation import StrPath
 from ..replay.outcome import Outcome, Unreadable
 from ..replay.projection import Progress, Settled, project
@@ -107,12 +108,20 @@ class Snapshot:
         name = self.files.roots.name_of(typed)
         if not self._may_be_key(name) or len(works := self.state.sources.named(os.fspath(typed))) != 1:
             return name
-        files, url = works[0].fields.artifacts, works[0].fields.url
+        files, url = self.copies_of(works[0]), works[0].fields.url
         copies = [*(each for each in files if is_url(each) or self._is_here(each)), *files]
         if not copies and not (url and is_url(url)):
             hint = f"Name its file with `c2s source amend {works[0].key} --artifact PATH`."
             raise C2SError("artifact_missing", f"The source {typed} has no copy.", hint)
         return copies[0] if copies else self.files.roots.name_of(url or "")
+
+    def copies_of(self, source: Source) -> list[str]:
+        """Those that its record lists. For a file that is gone, the files that its citations went to."""
+        names = []
+        for name in source.fields.artifacts:
+            later = () if is_url(name) or self._is_here(name) else self.state.later_names(name)
+            names += [each for each in later if not is_url(each)] or [name]
+        return list(dict.fromkeys(names))
 
     def _may_be_key(self, name: str) -> bool:
         return not is_url(name) and not self._is_here(name)

@@ -79,7 +79,7 @@ class Linking:
         source = sources.by_key.get(name.strip().upper()) or (
             None if request.source else next(iter(sources.of(name)), None)
         )
-        if source and not (name := next(iter(source.fields.artifacts), source.fields.url)):
+        if source and not (name := next(iter(self._snapshot.copies_of(source)), source.fields.url)):
             hint = f"Give it a copy with `c2s source amend {source.key} --artifact FILE`."
             raise C2SError("row_invalid", f"The source {source.key} has no file or URL to quote from.", hint)
         return name

@@ -95,6 +95,17 @@ def test_a_citation_relocated_out_of_a_hidden_file_does_not_name_it(project, pub
     assert "merger" not in everything(project)
 
 
+def test_a_source_whose_file_moved_into_a_hidden_folder_is_hidden(project, publish):
+    cite_lines(project)
+    project.repo.add_source(type="report", title="The merger", retrieval_status="full", artifacts=["a.md"])
+    publish(project, {"path": "private/", "hide": True})
+    assert [each["title"] for each in export(project)["sources"]] == ["The merger"]
+    (project.path / "a.md").unlink()
+    project.write("private/b.md", TEXT)
+    project.ok("relocate", "--moved")
+    assert "merger" not in everything(project)
+
+
 def test_a_source_registered_from_hidden_notes_alone_is_hidden(project, publish):
     project.write("private/plan.md", "So.[^1] So.[^2]\n\n[^1]: Merger: https://a.invalid/\n[^2]: https://b.invalid/\n")
     project.write("open.md", "So.[^1]\n\n[^1]: https://b.invalid/\n")

@@ -49,7 +49,8 @@ class Copies:
         found: dict[str, Copy] = {}
         refusals = []
         wanted = [(paths, "its file field") for paths in known.paths]
-        for paths, how in (*wanted, *(((name,), "the ledger") for name in (source.fields.artifacts if source else ()))):
+        listed = self._snapshot.copies_of(source) if source else []
+        for paths, how in (*wanted, *(((name,), "the ledger") for name in listed)):
             try:
                 file = self._recorded(paths[0]) if how == "the ledger" else attached(self._reach, paths, known.bases)
                 found.setdefault(file.name if file else paths[0], Copy(file.name if file else paths[0], file, how))

@@ -56,6 +56,26 @@ def test_recording_is_one_operation_that_can_be_repeated_and_check_then_guards_b
     assert ledger.check() == (1, ["claim_unsupported", "citation_changed"])
 
 
+@pytest.mark.parametrize("mend", [("relocate", "--moved"), ("accept", "ID", SAID, "--artifact", "works/report.txt")])
+def test_a_work_stays_guarded_when_its_file_moves(ledger, mend):
+    (item,) = ledger.verify(markdown(ledger, SAID), "--record")["items"]
+    ledger.write("works/report.txt", (ledger.path / "wall.txt").read_text())
+    (ledger.path / "wall.txt").unlink()
+    ledger.ok(*(item["citation_id"] if word == "ID" else word for word in mend))
+    assert (ledger.check(), ledger.verdicts()) == ((0, []), ["verbatim"])
+    assert ledger.ok("read", "lund2001")["artifact"] == "works/report.txt"
+    markdown(ledger, SAID.replace("not ", ""))
+    assert ledger.check() == (1, ["quotation_altered", "claim_out_of_date"])
+
+
+def test_a_citation_that_goes_to_another_file_neither_ends_the_guard_nor_replaces_the_work(ledger):
+    (item,) = ledger.verify(markdown(ledger, SAID), "--record")["items"]
+    ledger.write("letter.txt", f"The engineers found that {SAID}. The mayor thinks that the wall is quite sound.\n")
+    ledger.ok("relocate", item["citation_id"], "--artifact", "letter.txt")
+    markdown(ledger, SAID, 'They add that "the mayor thinks that the wall is quite sound" [@lund2001].')
+    assert ledger.check() == (1, ["quotation_not_found"])
+
+
 def test_recording_again_replaces_a_reworded_sentence_but_not_while_it_misquotes(ledger):
     ledger.verify(markdown(ledger, SAID), "--record")
     ledger.verify(markdown(ledger, SAID.replace("not ", "quite ")), "--record")
