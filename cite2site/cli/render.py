@@ -4,7 +4,7 @@ import os
 import sys
 from collections.abc import Mapping, Sequence
 
-from ..answers import AcceptAnswer, BatchAnswer, ChangeAnswer, CiteAnswer, HighlightsAnswer, SourceImportAnswer
+from ..answers import AcceptAnswer, BatchAnswer, ChangeAnswer, CiteAnswer, HighlightsAnswer, Passage, SourceImportAnswer
 from ..ledger.events import Actor
 from ..ledger.receipt import Place, is_url
 from ..publish.diff import changes, quoted_changes
@@ -36,7 +36,7 @@ def path_of(artifact: str) -> str:
         return os.path.join(call.project, artifact)
 
 
-def where(place: Place) -> str:
+def where(place: Place | Passage) -> str:
     path = path_of(place.artifact)
     return f"{path}:{place.line}" if place.line else f"{path} ({place.address})"
 

@@ -38,6 +38,11 @@ class Claim(Struct):
     other_source: bool = False
     """Its evidence is from a work that its footnote does not name."""
 
+    @property
+    def has_tick(self) -> bool:
+        """Intact evidence that was judged to say the opposite earns none."""
+        return self.state == "checked" and not (self.link and self.link.judgement == "contradicts")
+
 
 class Use(NamedTuple):
     """A marker, with the claims made at it. A footnote that is only a remark has none."""

@@ -6,6 +6,7 @@ from ..notes.claims import REWORDED
 from ..notes.placing import FOOTNOTE_CHANGED
 from ..replay.outcome import Status
 from .cautions import CAUTIONS
+from .records import ClaimRecord
 
 _STATUSES: dict[Status | None, str] = {
     "changed": "The cited passage has changed.",
@@ -25,9 +26,9 @@ _DOUBTS: dict[Doubt, str] = {
 }
 
 
-def explanation(claim: Claim, status: Status | None) -> str:
-    """For a claim that has a reason. `status` is its citation's."""
-    citation = claim.citation
+def explanation(claim: Claim, published: ClaimRecord) -> str:
+    """For a claim that is published with a reason."""
+    citation, status = claim.citation, published.citation_status
     if claim.source and claim.source.withdrawn:
         return "The author has withdrawn this source."
     if not citation:
@@ -35,8 +36,8 @@ def explanation(claim: Claim, status: Status | None) -> str:
         return "The record of its evidence is lost." if lost else "No passage of the source is on record for this."
     if status in _STATUSES and claim.state != "out_of_date":
         return _STATUSES[status].format("page" if is_url(citation.artifact) else "document")
-    if claim.reason and claim.reason in CAUTIONS.values():
-        return f"{claim.reason.capitalize()}."
+    if published.reason and published.reason in CAUTIONS.values():
+        return f"{published.reason.capitalize()}."
     if claim.doubt:
         return _DOUBTS[claim.doubt]
     if claim.state == "out_of_date":

@@ -14,7 +14,6 @@ from ..notes.claims import Claim, ClaimState, Survey, Use
 from ..notes.note import Marker
 from ..replay.state import Citation
 from .card_wording import explanation
-from .cautions import cautioned
 from .disclosure import Disclosure
 from .records import CitationRecord, ClaimRecord, FactRecord, place_of
 
@@ -145,18 +144,16 @@ class Cards:
         return source.origin == "registered" and unchanged and not source.fields.authors and _is_unread(source.fields)
 
     def _evidence(self, claim: Claim) -> Evidence:
-        claim = cautioned(claim, self._survey)
         found = Evidence(self._policy.claim(claim, self._survey))
         if found.claim.reason:
-            found.explanation = explanation(claim, found.claim.citation_status)
+            found.explanation = explanation(claim, found.claim)
         if claim.citation and found.claim.citation_id:
             record = self._record(claim.citation)
             found.date, found.address = (record.checked_at or record.accepted_at)[:10], place_of(record).address
             found.quote, found.link = record.text, record.link
         if (fact := claim.fact) and found.claim.fact:
-            found.fact = FactRecord(
-                fact.name, fact.value, fact.unit, fact.as_of, found.claim.citation_id or "", claim.state
-            )
+            cited = found.claim.citation_id or ""
+            found.fact = FactRecord(fact.name, fact.value, fact.unit, fact.as_of, cited, found.claim.state)
         return found
 
     def _reference(

@@ -29,8 +29,8 @@ def is_caution(finding: Finding) -> bool:
 
 
 def cautioned(claim: Claim, survey: Survey) -> Claim:
-    """The claim as it is published. One that was judged to be contradicted has no tick to lose."""
-    if claim.state != "checked" or not claim.citation or (claim.link and claim.link.judgement == "contradicts"):
+    """The claim as it is published."""
+    if not claim.has_tick or not claim.citation:
         return claim
     about = survey.state, {claim.citation.id: survey.outcomes[claim.citation.id]}, survey.policy
     found = next(filter(is_caution, [*citation_findings(*about), *stale_findings(*about, datetime.now(UTC))]), None)

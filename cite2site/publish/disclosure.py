@@ -144,8 +144,8 @@ class Disclosure:
     def claim(self, claim: Claim, survey: Survey) -> ClaimRecord:
         """Of hidden evidence, only the state and the judgement are left."""
         claim, terms = cautioned(claim, survey), self.rules.of(claim.path, ())
-        quoted = terms.mode == "snippet" and terms.max_share is None
-        record = disclose_claim(claim, survey, cut(survey.words(claim), terms.max_snippet) if quoted else None)
+        words = cut(survey.words(claim), terms.max_snippet) if terms.quotes_uncounted else None
+        record = disclose_claim(claim, survey, words)
         secret = claim.citation and self.terms(claim.citation, survey.outcomes[claim.citation.id]).hidden
         # The evidence may be from another work than the one that the claim names.
         works = [claim.source, *(survey.state.sources_of(claim.citation)[:1] if claim.citation else ())]

@@ -7,8 +7,6 @@ from contextlib import suppress
 from functools import reduce
 from pathlib import Path
 
-from msgspec.structs import replace
-
 from ..errors import C2SError
 from ..findings import Finding
 from ..ledger.events import Event, Restored, Retracted
@@ -27,7 +25,7 @@ from .problems import other_problems
 from .publication import VERSION, CitationFile, Publication, Step
 from .records import CitationRecord, ClaimRecord, FactRecord, SourceRecord
 from .requests import Export
-from .showing import disclosure, fact_record, name_records, record_of
+from .showing import disclosure, name_records, record_of
 from .site.files import site_files
 from .terms import Terms, stricter
 from .theme import theme_files
@@ -103,7 +101,7 @@ def _publication(
         if exposures is not None and (path in shown or terms.hidden):
             exposures.append(_exposure(None, path, terms, ["claims", *["their words"] * quoted]))
     facts = [
-        replace(fact_record(found, fact), state=cautioned(found.of_fact(fact), found).state)
+        FactRecord.of(fact, cautioned(found.of_fact(fact), found).state)
         for _, fact in sorted(state.facts.items())
         if fact.citation_id in records
     ]

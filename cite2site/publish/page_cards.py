@@ -27,14 +27,14 @@ _ENDING = 24
 """So many characters of a note's end are its key in an index."""
 
 
-class Read(NamedTuple):
+class PageReadings(NamedTuple):
     readings: Mapping[Marker, Reading]
     """It lacks a `[@name]` that is no reference, since there is no library at all."""
     problems: Sequence[str]
     """Such as a library that cannot be read."""
 
 
-Reader = Callable[[str, str, Sequence[Marker]], Read]
+Reader = Callable[[str, str, Sequence[Marker]], PageReadings]
 """Given a page's path, its text and its markers, it finds their works and compares their quotations."""
 
 
@@ -87,7 +87,7 @@ class PageCarder:
         keys += [each for each in unread if each.kind == "key"]
         bare = sorted([*self._survey.uses_without_links(note), *(Use(each, []) for each in keys)], key=_start)
         path = self._path_of(file) or self._recognised(note if written == text else parse_note("", written), written)
-        readings, problems = self._read(path, text, [use.marker for use in bare]) if bare else Read({}, ())
+        readings, problems = self._read(path, text, [use.marker for use in bare]) if bare else PageReadings({}, ())
         linked, unsure, uses = self._linked(note, bare, path, written), redefined(note), []
         for use in bare:
             if use.marker.kind == "footnote" and use.marker.name in unsure:
@@ -140,7 +140,7 @@ class PageCarder:
         # A plugin may rewrite a sentence, as by filling in `{{ name }}`. That must not earn it a tick.
         doubted = self._doubted(path, seen)
         for use in uses:
-            if not found[use.marker] and use.marker.kind == "cite" and all(map(_holds, use.claims)):
+            if not found[use.marker] and use.marker.kind == "cite" and all(each.has_tick for each in use.claims):
                 found[use.marker] = doubted.get(use.marker.name, [])
         return found
 
@@ -148,7 +148,7 @@ class PageCarder:
         """By name, the `[cite:]` claims of a note that do not hold, and whose sentences are not on its page."""
         found: dict[str, list[Claim]] = defaultdict(list)
         for use in self._survey.uses.get(path, ()):
-            claims = [each for each in use.claims if use.marker.kind == "cite" and not _holds(each)]
+            claims = [each for each in use.claims if use.marker.kind == "cite" and not each.has_tick]
             if claims and _identity(self._survey.notes[path], use.marker) not in on_page:
                 found[use.marker.name] += claims
         return found
@@ -225,10 +225,6 @@ def _start(use: Use) -> int:
 
 def _within(uses: list[Use], start: int, end: int) -> list[Use]:
     return uses[bisect_left(uses, start, key=_start) : bisect_left(uses, end, key=_start)]
-
-
-def _holds(claim: Claim) -> bool:
-    return claim.state == "checked" and not (claim.link and claim.link.judgement == "contradicts")
 
 
 def _without_receipt(marker: Marker) -> Claim:

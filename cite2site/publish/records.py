@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from ..ledger.events import Actor, Confidence, Judgement
+from ..ledger.events import Actor, Confidence, FactSet, Judgement
 from ..ledger.receipt import Place, Receipt
 from ..ledger.source import Origin, SourceFields
 from ..notes import ClaimState
@@ -105,6 +105,14 @@ class FactRecord(Struct):
     as_of: str
     citation_id: str
     state: ClaimState
+
+    @classmethod
+    def of(cls, fact: FactSet, state: ClaimState) -> "FactRecord":
+        return cls(fact.name, fact.value, fact.unit, fact.as_of, fact.citation_id, state)
+
+    @property
+    def amount(self) -> str:
+        return f"{self.value} {self.unit}" if self.unit else self.value
 
 
 class ClaimRecord(Struct):

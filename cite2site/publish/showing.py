@@ -60,7 +60,7 @@ def name_records(citation: Citation) -> list[NameRecord]:
 
 
 def fact_record(found: Survey, fact: FactSet) -> FactRecord:
-    return FactRecord(fact.name, fact.value, fact.unit, fact.as_of, fact.citation_id, found.of_fact(fact).state)
+    return FactRecord.of(fact, found.of_fact(fact).state)
 
 
 def claim_records(snapshot: Snapshot, found: Survey, claims: Iterable[Claim]) -> list[ClaimRecord]:

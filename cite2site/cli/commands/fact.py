@@ -12,10 +12,10 @@ from ..render import CLAIM_STYLES, table
 
 
 def _facts(answer: FactsAnswer) -> None:
-    rows: list[list[Piece]] = []
-    for each in answer.facts:
-        value = f"{each.value} {each.unit or ''}".strip()
-        rows.append([each.name, value, each.as_of, each.citation_id, (each.state, CLAIM_STYLES[each.state])])
+    rows: list[list[Piece]] = [
+        [each.name, each.amount, each.as_of, each.citation_id, (each.state, CLAIM_STYLES[each.state])]
+        for each in answer.facts
+    ]
     table(["FACT", "VALUE", "AS OF", "CITATION", "STATE"], rows)
 
 

@@ -18,7 +18,7 @@ from ...answers import ReviewAnswer, ReviewItem
 from ...check.requests import Review
 from ...errors import C2SError
 from ...publish.diff import changed_lines
-from ...publish.records import CandidateRecord
+from ...publish.records import CandidateRecord, name_of
 from ...repository import Repository
 from ..call import Writer, call
 from ..editor import open_in_editor
@@ -95,8 +95,7 @@ def _briefly(answer: ReviewAnswer) -> None:
 
 def _heading(item: ReviewItem, prefix: str) -> None:
     record = item.citation
-    name = record.preferred_handle or record.citation_id
-    say((prefix, "dim"), (name, "bold"), "  ", status_piece(record.status), f"  {where(record.locator)}")
+    say((prefix, "dim"), (name_of(record), "bold"), "  ", status_piece(record.status), f"  {where(record.locator)}")
     say(item.finding.message)
     for title, values in (("Aliases", record.aliases), ("Also in", [where(place) for place in record.elsewhere])):
         if values:

@@ -17,8 +17,9 @@ import typer
 from msgspec.structs import asdict, replace
 from typer import Option
 
-from ...answers import Item, Passage, VerifyAnswer
+from ...answers import Item, VerifyAnswer
 from ...errors import C2SError
+from ...ledger.receipt import Place
 from ...repository import Repository
 from ...writing.requests import Verify
 from ..call import Writer, call
@@ -26,7 +27,7 @@ from ..findings import FormatOption, place_of, print_report, show_finding
 from ..inputs import input_bytes
 from ..options import OMITTED
 from ..output import Piece, ask_key, emit, refuse, say, tell
-from ..render import count, path_of, quotation, word_diff
+from ..render import count, path_of, quotation, where, word_diff
 
 _STYLES = {"verbatim": "green", "faithful": "green", "doubtful": "yellow", "unchecked": "yellow bold"}
 _JUDGEMENTS = {"y": "supports", "p": "partly", "c": "contradicts"}
@@ -128,15 +129,7 @@ def _show_words(item: Item) -> None:
     if item.unsupported_figures:
         tell("Not in the source: ", (", ".join(item.unsupported_figures), "yellow"), indent="  ")
         for passage in item.passages[:1]:
-            tell((f"The likeliest passage, at {_where(passage)}: ", "dim"), _plain(passage.text), indent="  ")
-
-
-def _where(passage: Passage) -> str:
-    return f"{path_of(passage.artifact)}{_line_or_address(passage)}"
-
-
-def _line_or_address(place: Item | Passage) -> str:
-    return f":{place.line}" if place.line else f" ({place.address})"
+            tell((f"The likeliest passage, at {where(passage)}: ", "dim"), _plain(passage.text), indent="  ")
 
 
 def _show_claim(item: Item, chosen: int | None = None) -> None:
@@ -146,7 +139,7 @@ def _show_claim(item: Item, chosen: int | None = None) -> None:
         tell("Not in the source: ", (", ".join(item.unsupported_figures), "yellow"), indent="  ")
     for number, passage in enumerate(item.passages, 1):
         mark: Piece = (f"{'>' if number == chosen else ' '} {number}. ", "cyan bold")
-        tell(mark, _plain(passage.text), (f" {_where(passage)}", "dim"))
+        tell(mark, _plain(passage.text), (f" {where(passage)}", "dim"))
     if not item.passages and not item.reason:
         say(("  Nothing in the work is like it.", "dim"))
 
@@ -162,7 +155,8 @@ def _show_unchecked(answer: VerifyAnswer) -> None:
             reason = items[0].reason
         sources = list(dict.fromkeys(item.source for item in items if item.source))
         whose = f" of {sources[0] if len(sources) == 1 else count(len(sources), 'work')}" if sources else ""
-        listed = list(dict.fromkeys(f"{path_of(item.note)}{_line_or_address(item)}" for item in items))
+        places = (Place(item.note, item.start, item.end, item.address, item.line) for item in items)
+        listed = list(dict.fromkeys(map(where, places)))
         what = f" {count(len(items), 'quotation')}{whose}: {reason}. "
         tell(("Unchecked:", "yellow bold"), what, (", ".join(listed[:5]) + ", …" * (len(listed) > 5), "dim"))
     if causes:

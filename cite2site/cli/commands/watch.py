@@ -11,6 +11,7 @@ import time
 from contextlib import suppress
 
 from ...answers import WatchAnswer
+from ...publish.records import name_of, place_of
 from ..call import call
 from ..output import Piece, print_json, say
 from ..render import status_piece, summary, where
@@ -31,8 +32,7 @@ def _changes(answer: WatchAnswer) -> None:
     for change in answer.changes:
         record = change.citation
         was, status = status_piece(change.was or "new"), status_piece(change.status or "not in the ledger")
-        name = record.preferred_handle or record.citation_id
-        say(now, f"{where(record.current or record.locator)}: ", (name, "bold"), " ", (was[0], "dim"), " -> ", status)
+        say(now, f"{where(place_of(record))}: ", (name_of(record), "bold"), " ", (was[0], "dim"), " -> ", status)
     if answer.error:
         say(now, ("error", "red bold"), f": {answer.error.message} {answer.error.hint}")
     else:

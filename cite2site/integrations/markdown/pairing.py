@@ -9,6 +9,7 @@ from bisect import bisect_right
 from collections import defaultdict
 from html import unescape
 
+from ...notes.note import DEFINED
 from ...publish.page_cards import Carded
 from ...publish.page_markers import BRACKET, Name, names_in
 from .scanning import BREAK, Scan, Spot, letters
@@ -22,7 +23,6 @@ _UNSEEN = re.compile(
     r"|</?\w+(?:\s[^<>]*)?/?>|\{[:.# ][^{}]*\}",
     re.DOTALL,
 )
-_DEFINED = re.compile(r"^[ \t>]*(\[\^[^\]\[\s]+\]):", re.MULTILINE)
 
 
 def unread_markers(carded: Carded, scan: Scan) -> list[int]:
@@ -38,7 +38,7 @@ def pair(carded: Carded, scan: Scan) -> dict[Spot, int]:
     """Gives each spot its offset in the Markdown."""
     note, read = carded.note, carded.starts
     definitions = sorted((each.start, each.end) for each in note.definitions.values())
-    labels = {match.start(1) for match in _DEFINED.finditer(note.text)}
+    labels = {match.start(1) - len("[^") for match in DEFINED.finditer(note.text)}
 
     def in_footnote(at: int) -> bool:
         before = bisect_right(definitions, at, key=lambda span: span[0])

@@ -46,6 +46,15 @@ class OwnWords(NamedTuple):
     """The cards that have a marker. One in an image's description has none."""
 
 
+class _Entry(NamedTuple):
+    """What a reference's markers add to its item in the list."""
+
+    cards: list[Card]
+    claims: list[str]
+    back_links: list[str]
+    targets: set[str | None]
+
+
 def _label(state: str) -> str:
     return state.replace("_", " ")
 
@@ -92,8 +101,7 @@ def _evidence(evidence: Evidence, site: str) -> str:
     claim, fact = evidence.claim, evidence.fact
     parts = []
     if fact:
-        value = text(f"{fact.value} {fact.unit or ''}".strip())
-        parts.append(f'<span class="c2s-fact"><strong>{value}</strong> as of {text(fact.as_of)}</span>')
+        parts.append(f'<span class="c2s-fact"><strong>{text(fact.amount)}</strong> as of {text(fact.as_of)}</span>')
     when = ""
     if evidence.date:
         when = f' <span class="c2s-soft">receipt of {text(evidence.date)}, {text(evidence.address or "")}</span>'
@@ -143,17 +151,14 @@ def _sentence(markdown: str) -> str:
 
 def references_html(carded: Carded, own: OwnWords, site: str) -> str:
     note, page = carded.note, carded.page
-    claims: dict[int, list[str]] = {reference.number: [] for reference in page.references}
-    backs: dict[int, list[str]] = {reference.number: [] for reference in page.references}
-    targets: dict[int, set[str | None]] = {reference.number: set() for reference in page.references}
-    templates, cards = [], {reference.number: list[Card]() for reference in page.references}
+    entries, templates = [_Entry([], [], [], set()) for _ in page.references], []
     for number, (use, card, quotations) in enumerate(zip(carded.uses, page.cards, carded.quotations, strict=True), 1):
-        reference, nth = page.references[card.reference - 1], len(backs[card.reference]) + 1
-        cards[card.reference].append(card)
+        reference, entry = page.references[card.reference - 1], entries[card.reference - 1]
+        entry.cards.append(card)
         label = {"footnote": card.name, "fact": f"kb-{card.name}"}.get(card.kind, "")
         footnote = f'<div class="c2s-footnote">{own.footnotes[label]}</div>' if label in own.footnotes else ""
         target = _target(use, footnote)
-        targets[card.reference].add(target)
+        entry.targets.add(target)
         if target and 'href="http' not in footnote:  # Markdown leaves a bare URL as text
             footnote += f'<span><a href="{href(target)}">Open the source</a></span>'
         findings = _findings(card, quotations, site)
@@ -163,24 +168,19 @@ def references_html(carded: Carded, own: OwnWords, site: str) -> str:
         is_named = reference.key or all(each.claim.reason or each.claim.citation_id for each in card.evidence)
         written = own.pointers.get(number) if is_named else None
         written = f'<span class="c2s-soft">Written as {text(written)}</span>' if written else ""
-        claims[card.reference].append(f'<li class="c2s-rows">{row}{footnote}{findings}{written}</li>')
+        entry.claims.append(f'<li class="c2s-rows">{row}{footnote}{findings}{written}</li>')
         if number in own.shown:
-            backs[card.reference].append(
+            nth = len(entry.back_links) + 1
+            entry.back_links.append(
                 f'<a href="#c2s-use-{number}" aria-label="Back to use {nth} of reference {card.reference}">↑{nth}</a>'
             )
             templates.append(
                 f'<template id="c2s-card-{number}">{footnote}{_source(reference, use, bool(footnote))}{findings}'
                 f'<span><a href="#c2s-ref-{card.reference}">In the reference list</a></span></template>'
             )
-    # Where all of a work's footnotes lead to one place in it, so does its entry.
-    places = {number: each.pop() for number, each in targets.items() if len(each) == 1}
-    references = (replace(each, url=places.get(each.number) or each.url) for each in page.references)
-    entries = (
-        _entry(each, cards[each.number], backs[each.number], claims[each.number], own.entries.get(each.number))
-        for each in references
-    )
+    items = (_entry(each, entries[each.number - 1], own.entries.get(each.number)) for each in page.references)
     return (
-        f'<div class="c2s-references"><ol>{"".join(entries)}</ol>'
+        f'<div class="c2s-references"><ol>{"".join(items)}</ol>'
         f"<div data-search-exclude>{''.join(templates)}</div>{_assets()}</div>\n"
     )
 
@@ -201,8 +201,11 @@ def _source(reference: Reference, use: Use, has_footnote: bool) -> str:
     return f"<span><strong><cite>{text(reference.title)}</cite></strong></span>{about}"
 
 
-def _entry(reference: Reference, cards: list[Card], backs: list[str], claims: list[str], listed: str | None) -> str:
-    back = f'<span class="c2s-back">{" ".join(backs)}</span>'
+def _entry(reference: Reference, entry: _Entry, listed: str | None) -> str:
+    cards, claims, back_links, targets = entry
+    if len(targets) == 1:  # where all of a work's footnotes lead to one place in it, so does its entry
+        reference = replace(reference, url=next(iter(targets)) or reference.url)
+    back = f'<span class="c2s-back">{" ".join(back_links)}</span>'
     line = f"<strong>{_title(reference)}</strong> {_state(_worst(reference.state, cards))} {back}"
     label = f"{'Summary and claims' if reference.summary else 'Claims'} ({len(claims)})"
     summary = f"<p>{text(reference.summary)}</p>" if reference.summary else ""

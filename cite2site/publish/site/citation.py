@@ -34,8 +34,6 @@ def explanation(each: CitationFile) -> str:
         said = f"{reason}." if reason.startswith(record.artifact) else sentence(reason)
     else:
         said = MEANINGS[record.status]
-    if not record.flags and record.status != "retracted":
-        return said
     if "nothing_like_it" in record.flags and not record.candidates:
         gone = "Nothing like them is left there, and another file has them."
         said += f" {gone if record.elsewhere else 'Nothing like them is left there: the passage seems to be deleted.'}"

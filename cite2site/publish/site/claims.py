@@ -116,16 +116,12 @@ class Claims:
             yield from paged(folder, text(name), "Claims that stand on", [], [self.row(c, "../../") for c in ordered])
 
 
-def value_of(fact: FactRecord) -> str:
-    return f"{fact.value} {fact.unit}" if fact.unit else fact.value
-
-
 def fact_rows(facts: Iterable[FactRecord], up: str | None) -> list[str]:
     """The worst first. Without `up`, for their citation's own page."""
     rows = []
     for fact in sorted(facts, key=fact_harm):
         name = text(fact.name) if up is None else f"[{text(fact.name)}]({up}citations/{fact.citation_id}.md)"
-        rows.append(f"| {name} | {text(value_of(fact))} | {text(fact.as_of)} | {badge(fact.state)} |")
+        rows.append(f"| {name} | {text(fact.amount)} | {text(fact.as_of)} | {badge(fact.state)} |")
     return rows
 
 

@@ -37,7 +37,6 @@ _COLUMNS: dict[str, Callable[[CitationRecord], str | None]] = {
 }
 # A spreadsheet set to another separator would begin a new cell after it.
 _FORMULA = re.compile(r"""(?:^|(?<=[;\t\r\n]))(?=[\s"]*[-=+@＝＋－＠])|^(?=[\t\r])""")
-_SUSPECT = re.compile(r"""[\0;\t\r\n][\s"=+@＝＋－＠-]""")
 _encode = msgspec.json.Encoder().encode
 
 
@@ -73,11 +72,7 @@ def _csv(publication: Publication) -> str:
     writer = csv.writer(out := io.StringIO(), quoting=csv.QUOTE_ALL)
     writer.writerow(_COLUMNS)
     for each in publication.citations:
-        cells = [cell(each.citation) or "" for cell in _COLUMNS.values()]
-        # One look at the whole row first halves the time: 0.03 s less for 10,000 rows.
-        if _SUSPECT.search("\0".join(["", *cells])):
-            cells = [_FORMULA.sub("'", cell) for cell in cells]
-        writer.writerow(cells)
+        writer.writerow(_FORMULA.sub("'", cell(each.citation) or "") for cell in _COLUMNS.values())
     return out.getvalue()
 
 

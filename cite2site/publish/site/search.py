@@ -6,7 +6,7 @@ from ..publication import CitationFile, Publication
 from ..records import name_of, place_of
 from .batches import Batch
 from .citation import explanation
-from .claims import Claims, place_of_claim, remarks_on, value_of
+from .claims import Claims, place_of_claim, remarks_on
 from .groups import Groups, slug
 from .layout import address_of_row, page
 from .lists import source_details
@@ -45,7 +45,7 @@ def search_index(
         words = [*source_details(source).values(), source.summary, source.url]
         yield f"sources/{slug(key, 'sources')}/", source.title or key, "source", _joined(words)
     for fact in publication.facts:
-        about = f"{value_of(fact)} · as of {fact.as_of} · {fact.state.replace('_', ' ')}"
+        about = f"{fact.amount} · as of {fact.as_of} · {fact.state.replace('_', ' ')}"
         yield f"citations/{fact.citation_id}/#facts", fact.name, "fact", about
     for folder, kind in (("artifacts", "artifact"), ("tags", "tag"), ("dates", "date")):
         yield from ((f"{folder}/{slug(key, folder)}/", key, kind, "") for key in groups[folder])

@@ -12,7 +12,7 @@ from ...notes.resolving import Resolver
 from ...notes.syntax import read_manuscript
 from ...operation import StrPath
 from ...publish.cards import CitedWork, Quotation, Reading
-from ...publish.page_cards import PageCarder, Read
+from ...publish.page_cards import PageCarder, PageReadings
 from ...sources.library import Work
 from ...workspace.notes import note_text
 from ...workspace.reach import File, Reach
@@ -40,7 +40,7 @@ class _Pages:
         self._judge = Judge(Asker(snapshot, cached=False))
         self._verifier = Verifier(snapshot, self._reach, self._given)
 
-    def read(self, path: str, text: str, markers: Sequence[Marker]) -> Read:
+    def read(self, path: str, text: str, markers: Sequence[Marker]) -> PageReadings:
         part, manuscripts = self._part(path, text), Manuscripts(self._reach)
         whole = next(manuscripts.wholes([part]))
         references, resolver = self._verifier.references(whole), Resolver(part.manuscript)
@@ -69,7 +69,7 @@ class _Pages:
                 quotation = Quotation(item.text, item.verdict, item.verdict in FAILING, _cited(work), item.page)
                 readings[marker].quotations.append(quotation)
         problems = [each.message for each in manuscripts.findings]
-        return Read(readings, problems + [f"{name}: {why}" for name, _, why in library.problems])
+        return PageReadings(readings, problems + [f"{name}: {why}" for name, _, why in library.problems])
 
     def _part(self, path: str, text: str) -> Part:
         roots = self._snapshot.files.roots
