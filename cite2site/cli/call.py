@@ -2,8 +2,10 @@
 
 import os
 import sys
+import threading
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import Annotated, Any
 
 from ..ledger.events import Actor, ActorKind
@@ -40,6 +42,8 @@ class Call:
         self.project: str | None = None
         self._began = time.monotonic()
         self._bar: Any = None
+        self._step: tuple[str, int, int | None] = "Working", 0, None
+        self._drawing = threading.Lock()
 
     def update(self, common: Common, values: Iterable[object]) -> None:
         self.repo, self._json_asked = common.repo or self.repo, common.json or self._json_asked
@@ -51,8 +55,12 @@ class Call:
     def interactive(self) -> bool:
         return not self.json and sys.stdin is not None and sys.stdin.isatty() and sys.stdout.isatty()
 
+    @property
+    def _shows_progress(self) -> bool:
+        return sys.stderr.isatty() and not self.json
+
     def open(self, writer: Writer | None = None, required: bool = True) -> Repository:
-        progress = self._progress if sys.stderr.isatty() and not self.json else None
+        progress = self._progress if self._shows_progress else None
         repository = Repository(
             self.repo,
             actor=writer.actor if writer else None,
@@ -64,17 +72,40 @@ class Call:
         return repository
 
     def ask(self, request: Request, writer: Writer | None = None) -> Any:
-        return run(self.open(writer), request)
+        with self.waiting():
+            return run(self.open(writer), request)
+
+    @contextmanager
+    def waiting(self) -> Iterator[None]:
+        """Show the bar even while one long step reports nothing, as reading a large PDF does."""
+        if not self._shows_progress:
+            yield
+            return
+        self._step = "Working", 0, None
+        timer = threading.Timer(_PATIENCE, self._draw)
+        timer.start()
+        try:
+            yield
+        finally:
+            timer.cancel()
+            timer.join()
+            self.quiet()
 
     def _progress(self, label: str, done: int, total: int) -> None:
-        if self._bar is None and time.monotonic() - self._began > _PATIENCE:
-            from rich.console import Console
-            from rich.progress import Progress
+        self._step = label, done, total
+        if self._bar or time.monotonic() - self._began > _PATIENCE:
+            self._draw()
 
-            self._bar = Progress(console=Console(stderr=True), transient=True, redirect_stdout=False)
-            self._bar.add_task(label)
-            self._bar.start()
-        if self._bar:
+    def _draw(self) -> None:
+        with self._drawing:
+            label, done, total = self._step
+            if self._bar is None:
+                from rich.console import Console
+                from rich.progress import Progress
+
+                self._bar = Progress(console=Console(stderr=True), transient=True, redirect_stdout=False)
+                self._bar.add_task(label, total=total, completed=done)
+                self._bar.start()
             self._bar.update(self._bar.task_ids[0], description=label, completed=done, total=total)
 
     def quiet(self) -> None:

@@ -35,7 +35,7 @@ def _adopted(answer: AdoptAnswer) -> None:
         f"{'Would adopt' if answer.dry_run else 'Adopted'} {count(len(answer.adopted) - known, 'reference')}",
         f"; {known} adopted before" * bool(known),
         f"; {len(answer.skipped)} skipped" * bool(answer.skipped),
-        f"; {count(answer.other_blocks, 'code block')} copied from nowhere here" * bool(answer.other_blocks),
+        f"; {count(answer.other_blocks, 'code block')} matched no file" * bool(answer.other_blocks),
         ".",
     )
     if drifted:

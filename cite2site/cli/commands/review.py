@@ -40,7 +40,8 @@ _STRETCHES = {"[": (-1, 0), "]": (1, 0), "-": (0, -1), "+": (0, 1)}
 
 def run(request: Review, writer: Writer) -> None:
     repository = call.open(writer)
-    answer = repository.review(**asdict(request))
+    with call.waiting():
+        answer = repository.review(**asdict(request))
     if not (call.interactive and answer.items):
         emit(answer, _briefly if answer.edits else _listed)
         return

@@ -35,7 +35,8 @@ def run(
     words: Annotated[list[str], Argument(metavar="TEXT", help='Words. A "quoted phrase" is required.')],
 ) -> None:
     text = " ".join(words)
-    answer = run_request(call.open(required=False), replace(request, text=text))
+    with call.waiting():
+        answer = run_request(call.open(required=False), replace(request, text=text))
     emit(answer, lambda answer: _found(answer, Query(text)))
 
 

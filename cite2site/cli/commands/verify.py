@@ -52,7 +52,8 @@ def run(
         return call.open(writer, required=review)
 
     def ask(repository: Repository) -> VerifyAnswer:
-        return repository.verify(**asdict(request))
+        with call.waiting():
+            return repository.verify(**asdict(request))
 
     if format:
         return print_report(format, open_repository, ask, _verdict, "verify")
