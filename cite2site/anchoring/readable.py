@@ -79,7 +79,7 @@ _PRINTED = {
 }
 _PATTERNS = {"markdown": _MARKDOWN, "cut markdown": _MARKDOWN, "latex": _LATEX, "rest": _REST}
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
-_WORDED_MARK = re.compile(r"\[(?:citation needed|(?:note|nb|注) ?\d{1,3}|(?<=[.,;]\[)[a-z])\]")
+_WORDED_MARK = re.compile(r"\[(?:citation needed|(?:note|nb|注) ?\d{1,3}|(?<=[.,;]\[)[a-z]|-?@[^\[\]]{1,500})\]")
 
 
 def syntax_of(document: Document) -> Syntax:
@@ -143,7 +143,7 @@ def _ends_in_bound(marks: re.Match[str]) -> bool:
 
 
 def without_worded_marks(text: str) -> str:
-    """Note marks such as `[citation needed]`. Those in figures are left for the comparison to pass over."""
+    """Note marks such as `[citation needed]` or `[@key]`. Those in figures are left for the comparison to pass over."""
     return _WORDED_MARK.sub(lambda match: BLANK * len(match[0]), text)
 
 

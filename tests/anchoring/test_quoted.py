@@ -50,6 +50,7 @@ def test_the_words_as_they_read_are_verbatim(source, quotation):
         ("It fell. The tide is high.", "It fell. [t]he tide"),
         ("They said “go home” to us.", "said 'go home' to us"),
         ("The tide[16] rises,² they say.[citation needed] It falls.", "The tide rises, they say. It falls"),
+        ("The tide rises [@lund2001, p. 4; @doi:10.1000/k]. It falls.", "The tide rises. It falls"),
         ("The tide[^a] rises[[2]](#note-2) here.", "The tide rises here!"),
         ("The tide, as we saw (Lund 2001), rises.", "The tide . . . rises"),
         ("Then they raised the fee.", "[the owners] raised the fee"),
