@@ -121,6 +121,8 @@ KINDS = {
         "Look at its evidence, and record it again with `c2s fact set`.", settable=True),
     "note_unreadable": Kind("error", "note", "edit", "A note is not text, is too long, or cannot be opened.",
         "Save it as UTF-8, or exclude it.", settable=True),
+    "pointers_unread": Kind("warning", "note", "edit", "A file of docs has pointers, and is not one of the notes.",
+        "Add it to `include`, or to `exclude`, under [notes] in .c2s/config.toml.", settable=True),
     "quotation_altered": Kind("error", "manuscript", "edit", "A work has nearly a quotation's words.",
         "Copy the words from the source, or mark what you changed with … or [ ].", settable=True),
     "quotation_not_found": Kind("error", "manuscript", "edit", "A work has nothing like a quotation.",

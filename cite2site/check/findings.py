@@ -17,6 +17,7 @@ from ..workspace.notes import note_names
 from ..workspace.snapshot import Snapshot
 from ..workspace.survey import survey
 from .shards import Part, home
+from .unread import unread_pointers
 
 
 def replayed(snapshot: Snapshot, part: Part | None) -> tuple[list[Finding], dict[str, Outcome]]:
@@ -24,6 +25,7 @@ def replayed(snapshot: Snapshot, part: Part | None) -> tuple[list[Finding], dict
     state = snapshot.state
     outcomes = snapshot.outcomes(filter(part, state.by_artifact()) if part else None, explaining=False)
     findings = findings_in(snapshot, outcomes, *_surveyed(snapshot, outcomes, part), part)
+    findings += snapshot.policy.check.applied(unread_pointers(snapshot, part))
     return [each for each in findings if part is None or part(home(each, state))], outcomes
 
 
