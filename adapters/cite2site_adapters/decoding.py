@@ -88,6 +88,7 @@ def decode_page(data: bytes, options: Options, transport: str | None = None) -> 
 
     # Unlike a browser, accept a charset in a `meta` that lacks `http-equiv`: receipts rest on such readings.
     head = data[: 1 << 16].lower().replace(b"<meta ", b"<meta http-equiv=content-type ")
+    head = head[: head.rfind(b">") + 1]  # the library crashes on a tag that is cut short
     declared = web_codec(transport) or web_codec(html_body_declared_encoding(head))
     given = {key: web_codec(options[key]) or options[key] for key in ("encoding", FORCED) if options.get(key)}
     codec = named_in(given) or declared

@@ -23,7 +23,7 @@ def public_url(url: str) -> str:
     try:
         parts = urlsplit(url.strip())
         host, port = parts.hostname or "", parts.port
-        if ":" in host:
+        if re.search(r"[][:]", host):
             ip_address(host)
     except ValueError:
         host = ""

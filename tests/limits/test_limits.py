@@ -278,6 +278,19 @@ def test_front_matter_with_an_impossible_escape_has_no_keys():
 
 
 def test_a_url_with_a_broken_address_and_a_setting_with_an_endless_number_are_refused(project):
-    assert project.refused("read", "https://u@[::1]:0:p@[::ken=1")["code"] == "path_invalid"
+    for url in "https://u@[::1]:0:p@[::ken=1", "http://[::]@]8":
+        assert project.refused("read", url)["code"] == "path_invalid"
     project.write(".c2s/policy.toml", f"[check]\nmax_age_days = {'9' * 5000}\n")
     assert project.refused("status")["code"] == "policy_invalid"
+
+
+@pytest.mark.parametrize("page", ["<p>Words.<meta", "<p>Words.".ljust((1 << 16) - 5) + "<meta charset=utf-8>"], ids=len)
+def test_a_page_is_read_wherever_its_head_is_cut(project, page):
+    project.write("a.html", page)
+    assert project.ok("cite", "a.html", "Words.")["text"] == "Words."
+
+
+def test_an_entry_is_named_though_its_key_is_half_a_character(project):
+    project.write("a.json", '[{"id": "\\ud800", "title": "Tides", "issued": {"date-parts": "never"}}]')
+    (warning,) = project.ok("source", "import", "a.json")["warnings"]
+    assert warning.startswith("Entry 1 (\ufffd)")

@@ -7,6 +7,7 @@ from cite2site_adapters.decoding import decode
 from cite2site_adapters.protocol import AdapterError
 
 from ...errors import C2SError
+from .plain import encodable
 
 
 class BadEntry(ValueError):
@@ -26,7 +27,7 @@ def naming(where: str) -> Iterator[None]:
 
 
 def entry_name(number: int, identifier: object) -> str:
-    return f"Entry {number} ({str(identifier)[:80]})" if identifier else f"Entry {number}"
+    return f"Entry {number} ({encodable(str(identifier)[:80])})" if identifier else f"Entry {number}"
 
 
 def text_of(data: bytes, name: str) -> str:
