@@ -36,7 +36,7 @@ class _Opened:
     """The file that this worker read last, with some of its pages still loaded."""
 
     def __init__(self) -> None:
-        self.key = b""
+        self.key = self.data = b""
         self.document: Any = None
         self.layouts: dict[int, tuple[Layout, Layout]] = {}
 
@@ -46,14 +46,23 @@ class _Opened:
             self.document.close()
         self.layouts.clear()
         self.document = pdfium.PdfDocument(data)
-        self.key = key
+        self.key, self.data = key, data
+
+    def _load(self, index: int) -> Any:
+        with suppress(pdfium.PdfiumError):
+            return self.document[index]
+        # In a damaged file, a page may load only when the pages are taken in order.
+        self.open(self.key, self.data)
+        for earlier in range(index):
+            self.document[earlier].close()
+        return self.document[index]
 
     def layout(self, index: int, mended: bool = True) -> Layout:
         """Without `mended`, the text is PDFium's own, which format 1 read."""
         if index not in self.layouts:
             if len(self.layouts) >= _MOST_KEPT:
                 self.layouts.popitem()[1][0].page.close()
-            page = self.document[index]
+            page = self._load(index)
             textpage = page.get_textpage()
             drawn = Layout(page, textpage, textpage.get_text_range())
             self.layouts[index] = (

@@ -168,3 +168,17 @@ def test_a_hyphen_may_move_to_or_from_a_line_end_and_otherwise_counts(project, w
     citation = project.cite("a.pdf", "--quote", sentence.format(was))
     project.write("a.pdf", pdf(["A new first line.", *sentence.format(now).split("\n")]))
     assert project.status(citation) == status
+
+
+def test_the_pages_of_a_damaged_tree_may_be_examined_in_any_order():
+    objects = [
+        "<< /Contents 5 0 R /MediaBox{} >>\nstream",
+        "<< /Contents 5 0 R >>\nendobj",
+        "<< /Pages 4 0 R >>\nendobj",
+        "<< /Kids [ 1 0 R 2 0 R 6 ] >>\nendobj",
+        "<< >>\nstream\n11 Tf (Dues are paid in March.) Tj endobj",
+    ]
+    body = "".join(f"{number} 0 obj\n{each}\n" for number, each in enumerate(objects, 1))
+    document = read(f"%PDF-1.3\n{body}trailer\n<< /Root 3 0 R >>\n".encode())
+    read(pdf(["Another file takes its place in the worker."]))
+    assert [document.inactive(at, at + 4) for at in reversed(document.breaks)] == [[], []]
