@@ -143,7 +143,8 @@ class Note(Struct):
             end = end if below < 0 else below
         words = self.text[start:end]
         last = len(words.rstrip(" \n.!?:;。"))
-        words = words[: next((run.start() for run in MARKER_RUN.finditer(words) if run.end() >= last), None)]
+        if words.endswith("]", 0, last):
+            words = words[: next((run.start() for run in MARKER_RUN.finditer(words) if run.end() >= last), None)]
         return start + len(words) - len(words.lstrip()), start + len(words.rstrip())
 
     def reach(self, end: int) -> int:
