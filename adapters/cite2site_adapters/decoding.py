@@ -64,7 +64,7 @@ def decode(data: bytes, options: Options | None = None) -> Decoded:
 def _decode(data: bytes, encodings: list[str]) -> Decoded:
     if _BINARY.match(data):
         raise _binary()
-    from bs4.dammit import UnicodeDammit  # takes 50 ms, which only a command that reads text should pay
+    from bs4.dammit import UnicodeDammit  # takes up to 90 ms, which only a command that reads text should pay
 
     logging.getLogger("bs4.dammit").disabled = True  # it would print what the refusals below say
     found = UnicodeDammit(data, user_encodings=encodings)

@@ -11,7 +11,7 @@ from cite2site.citations.batch import read_batch
 from cite2site.sources.exchange.reading import entry_of, parse
 
 SIZES = (1 << 12, 1 << 14, 1 << 16, 1 << 18, 1 << 20)
-MOST_SECONDS = 8
+MOST_SECONDS = 8  # of processor time, so that a busy machine is no fault
 
 
 def in_package(module, body):
@@ -284,20 +284,20 @@ def _stop(*args):
 
 def growth(only=()):
     """Whether any form is at fault. A form stops growing once its time shows whether it is linear."""
-    signal.signal(signal.SIGALRM, _stop)
+    signal.signal(signal.SIGPROF, _stop)
     faults = tried = 0
     for name, run, forms in shapes():
         for form in forms if not only or name in only else ():
             tried, before, fault = tried + 1, 0.0, None
             for size in SIZES:
                 began = time.process_time()
-                signal.alarm(MOST_SECONDS)
+                signal.setitimer(signal.ITIMER_PROF, MOST_SECONDS)
                 try:
                     run(filled(form, size))
                 except Exception as error:
                     fault = f"{error!r:.100} at {size:,}"
                 finally:
-                    signal.alarm(0)
+                    signal.setitimer(signal.ITIMER_PROF, 0)
                 took = time.process_time() - began
                 # Four times the input takes four times as long, or sixteen.
                 if not fault and before and took > 0.4 and took > 9 * before:

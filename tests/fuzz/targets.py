@@ -300,7 +300,12 @@ def cite_at_random(read, chance):
             msgspec.json.decode(msgspec.json.encode(receipt), type=type(receipt))
             mark = receipt.fingerprint
             (verdict,) = locate(again, [Anchor(mark, 0, 0)])
-            if all(part.left or part.right for part in mark.parts or [mark]) and verdict.reason != "twins":
+            parts = mark.parts or [mark]
+            # A table's heading has no keys, so the same heading of another table is its twin.
+            twin = verdict.reason == "twins" or (
+                verdict.reason == "keys" and any(len(each.scope) == 1 for each in parts)
+            )
+            if all(part.left or part.right for part in parts) and not twin:
                 assert verdict.span, f"{region} is lost: {verdict.reason}"
                 assert loosen(document.passage(*verdict.span)) == loosen(first.text(region)), f"{region} is misplaced"
             with suppress(C2SError):
