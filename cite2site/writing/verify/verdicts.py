@@ -21,6 +21,8 @@ FAILING = ("wrong_page", "wrong_source", "altered", "not_found")
 _BEST_FIRST = ("verbatim", "faithful", "doubtful", "wrong_page", "altered", "unchecked", "not_found")
 MOST_OTHER_WORKS = 200
 """Besides those that are cited, how many works of a library are read in search of a quotation's real source."""
+MOST_SEARCHES, FEWEST_SOUGHT = 10_000, 100
+"""Seeking every failed quotation in every work would cost their product. Those left out fail all the same."""
 _GUESSED = "the nearest reference does not have these words, and they may not be meant as that work's"
 _IMPLIED = "only a page is given, and the words are not in the work cited last but in {}; name that work"
 assert {*_BEST_FIRST, *FAILING} == set(get_args(Verdict))
@@ -123,6 +125,7 @@ class Judge:
                     break
                 works.setdefault(work.name, work)
         owners = {copy: work for work in reversed(works.values()) for copy in _copies(work)}
+        lost = _worth_seeking(lost, len(owners))
         questions = [Question("elsewhere", each.item.text) for each in lost]
         self._asker.ask(dict.fromkeys(owners, questions), "Searching other works")
         for (item, referring, _), question in zip(lost, questions, strict=True):
@@ -135,6 +138,13 @@ class Judge:
                     elif all(each.implied for each in referring.cited):
                         item.verdict, item.reason = "unchecked", _IMPLIED.format(work.name)
                     break
+
+
+def _worth_seeking(lost: Sequence[Judged], copies: int) -> list[Judged]:
+    """An altered quotation comes last, since the cited work nearly has it."""
+    unfound, altered = ([each for each in lost if each.item.verdict == kind] for kind in ("not_found", "altered"))
+    most = MOST_SEARCHES // max(1, copies)
+    return [*unfound, *altered][: max(most, min(len(unfound), FEWEST_SOUGHT))]
 
 
 def _why_no_work(referring: Referring) -> str:

@@ -7,6 +7,7 @@ import pytest
 from pdf_maker import pdf
 
 from cite2site import Repository
+from cite2site.writing.verify import verdicts
 
 SAFE = '"the wall is not safe for heavy traffic"'
 
@@ -192,3 +193,11 @@ def test_the_answer_fits_its_schema(desk):
 
     desk.paper(f"They found that {SAFE} [@berg1990]. It moved by 21 mm [@lund2001].")
     validate(desk.verify(), json.loads((ROOT / "schemas" / "answer-verify.json").read_bytes()))
+
+
+def test_past_the_bound_on_searches_the_unfound_are_sought_first_and_the_rest_still_fail(desk, monkeypatch):
+    monkeypatch.setattr(verdicts, "MOST_SEARCHES", 1)
+    monkeypatch.setattr(verdicts, "FEWEST_SOUGHT", 1)
+    altered, misplaced = '"the wall is quite safe for heavy traffic" [@lund2001].', f"{SAFE} [@berg1990]."
+    desk.paper("\n\n".join([altered, misplaced, misplaced]))
+    assert [item["verdict"] for item in desk.verify()["items"]] == ["altered", "wrong_source", "not_found"]
